@@ -1,0 +1,145 @@
+package codec
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/helve/helve/internal/jsontree"
+)
+
+type (
+	signed interface {
+		~int | ~int8 | ~int16 | ~int32 | ~int64
+	}
+	unsigned interface {
+		~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
+	}
+)
+
+// String reads a string.
+func String[T ~string](r *Reader, v *T) {
+	s, _ := r.string()
+	*v = T(s)
+}
+
+// Bool reads true or false.
+func Bool[T ~bool](r *Reader, v *T) {
+	if *v = T(r.literal("true")); !bool(*v) && !r.literal("false") {
+		r.mismatch("true or false")
+	}
+}
+
+// Int reads an integer that fits T.
+func Int[T signed](r *Reader, v *T) {
+	magnitude, negative, ok := r.integer()
+	n := int64(magnitude) //nolint:gosec // a wrapped value has the wrong sign, which is checked
+	if negative {
+		n = -n
+	}
+	if *v = T(n); !ok || int64(*v) != n || n != 0 && n < 0 != negative {
+		highest := int64(math.MaxInt64)
+		for int64(T(highest)) != highest {
+			highest >>= 8
+		}
+		r.refuseInteger(-highest-1, uint64(highest))
+	}
+}
+
+// Uint reads an integer that is not negative and fits T.
+func Uint[T unsigned](r *Reader, v *T) {
+	n, negative, ok := r.integer()
+	if *v = T(n); !ok || uint64(*v) != n || negative && n != 0 {
+		r.refuseInteger(0, uint64(^T(0)))
+	}
+}
+
+func (r *Reader) refuseInteger(lowest int64, highest uint64) {
+	if r.GiveUp(); !r.gaveUp {
+		r.refuse(fmt.Sprintf("an integer from %d to %d", lowest, highest), nil)
+	}
+}
+
+// integer reads a value and reports whether it is an integer within 64 bits.
+func (r *Reader) integer() (n uint64, negative, ok bool) {
+	s, i := r.text, 0
+	r.rounded = false
+	negative = r.peek() == '-'
+	if i = r.pos; negative {
+		i++
+	}
+	start := i
+	for ; i < len(s) && s[i]-'0' <= 9; i++ {
+		n = n*10 + uint64(s[i]-'0')
+	}
+	const safeDigits = 19
+	if i > start && i-start <= safeDigits && (s[start] != '0' || i-start == 1) && (i == len(s) || s[i] != '.' && s[i]|0x20 != 'e') {
+		r.pos = i
+		return n, negative, true
+	}
+	literal, ok := r.number()
+	n, err := strconv.ParseUint(strings.TrimPrefix(literal, "-"), 10, 64)
+	return n, negative, ok && err == nil
+}
+
+func (r *Reader) number() (string, bool) {
+	r.peek()
+	start := r.pos
+	end, bounded := jsontree.ScanNumber(r.text, start)
+	if end == start || !bounded {
+		r.mismatch("a number")
+		return "", false
+	}
+	r.pos = end
+	return r.text[start:end], true
+}
+
+// Float32 reads a number that fits a float32.
+func Float32[T ~float32](r *Reader, v *T) { *v = T(r.float(32, 6)) }
+
+// Float64 reads a number that fits a float64.
+func Float64[T ~float64](r *Reader, v *T) { *v = T(r.float(64, 15)) }
+
+// float reads a float, of which exactDigits decimal digits always survive.
+func (r *Reader) float(bits, exactDigits int) float64 {
+	literal, ok := r.number()
+	if !ok {
+		return 0
+	}
+	f, err := strconv.ParseFloat(literal, bits)
+	if err != nil {
+		r.refuse("a number within the range of a "+strconv.Itoa(bits)+"-bit float", nil)
+	}
+	r.rounded = len(literal) > exactDigits || strings.ContainsAny(literal, "eE")
+	return f
+}
+
+// Number reads a number and keeps its literal.
+func Number(r *Reader, v *json.Number) {
+	literal, _ := r.number()
+	*v = json.Number(literal)
+}
+
+// Quoted reads a value out of a string, for a field tagged ",string".
+func Quoted[T any](r *Reader, v *T, read func(*Reader, *T)) {
+	if s, ok := r.string(); ok {
+		Within(r, s, v, read)
+	}
+}
+
+// Within reads a value out of s, which is a string or key just read.
+func Within[T any](r *Reader, s string, v *T, read func(*Reader, *T)) {
+	var inner Reader
+	if Decode(&inner, s, 0, v, read) && s == strings.TrimSpace(s) {
+		r.rounded = inner.rounded
+		return
+	}
+	if r.GiveUp(); r.gaveUp {
+		return
+	}
+	expected := "a plain value"
+	Review(s, v, read, func(_ int, what string, _ error) { expected = what })
+	r.refuse(expected+", written in a string", nil)
+}

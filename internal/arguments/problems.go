@@ -1,0 +1,194 @@
+package arguments
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+
+	"github.com/helve/helve/internal/jsontree"
+)
+
+// validate returns the problems noted so far together with those the schema finds.
+func (r *reading) validate(v *jsontree.Value) []Problem {
+	value := v.Any()
+	failure, failed := errors.AsType[*jsonschema.ValidationError](r.schema.root.Validate(value))
+	if !failed {
+		return r.problems
+	}
+	problems := append(r.problems, report{r.schema, value}.problems(failure)...)
+	if len(problems) == 0 {
+		return []Problem{{Message: "the arguments do not match the tool's schema"}}
+	}
+	return problems
+}
+
+// report turns the validator's errors into problems that a model can act on.
+type report struct {
+	schema *Schema
+	value  any
+}
+
+func (r report) problems(e *jsonschema.ValidationError) []Problem {
+	path := slices.Clip(e.InstanceLocation)
+	var problems []Problem
+	add := func(path []string, message string) { problems = append(problems, Problem{pointer(path), message}) }
+	missing := func(keys []string, when string) {
+		for _, key := range keys {
+			add(append(path, key), "missing required field"+when+r.wanted(append(path, key)))
+		}
+	}
+
+	switch k := e.ErrorKind.(type) {
+	case *kind.Schema, *kind.Group, *kind.AllOf, *kind.Reference:
+		for _, cause := range e.Causes {
+			problems = append(problems, r.problems(cause)...)
+		}
+	case *kind.AnyOf:
+		return r.union(e)
+	case *kind.OneOf:
+		if len(k.Subschemas) == 0 {
+			return r.union(e)
+		}
+		add(path, "matches more than one of the allowed forms; send the fields of one")
+	case *kind.Required:
+		missing(k.Missing, "")
+	case *kind.Dependency:
+		missing(k.Missing, " (needed with "+jsontree.Quote(k.Prop)+")")
+	case *kind.DependentRequired:
+		missing(k.Missing, " (needed with "+jsontree.Quote(k.Prop)+")")
+	case *kind.AdditionalProperties:
+		c, _ := r.schema.along(path)
+		for _, key := range k.Properties {
+			add(append(path, key), unknownField(key, c.names(), len(k.Properties) <= maxListed))
+		}
+	case *kind.PropertyNames:
+		// Reported while mending: the validator's path for these is unreliable.
+	case *kind.FalseSchema:
+		add(path, "no value is allowed here; leave it out")
+	default:
+		add(path, "expected "+expected(k)+", got "+r.got(path))
+	}
+	return problems
+}
+
+// union reports a value that fits no branch. A branch of another type, or with
+// another value in a discriminating field, was evidently not the one meant.
+func (r report) union(e *jsonschema.ValidationError) []Problem {
+	var types typeSet
+	var meant, others [][]Problem
+	for _, branch := range e.Causes {
+		leaf := firstLeaf(branch)
+		if k, ok := leaf.ErrorKind.(*kind.Type); ok && len(leaf.InstanceLocation) == len(e.InstanceLocation) {
+			types |= typesNamed(k.Want)
+			continue
+		}
+		if failsDiscriminator(branch, len(e.InstanceLocation)+1) {
+			others = append(others, r.problems(branch))
+		} else {
+			meant = append(meant, r.problems(branch))
+		}
+	}
+	if len(meant) == 0 {
+		meant = others
+	}
+	here := pointer(e.InstanceLocation)
+	switch len(meant) {
+	case 0:
+		return []Problem{{here, "expected " + types.String() + ", got " + r.got(e.InstanceLocation)}}
+	case 1:
+		return meant[0]
+	}
+	var forms []string
+	for i, problems := range meant {
+		var parts []string
+		for _, p := range problems[:min(len(problems), maxListed)] {
+			parts = append(parts, strings.TrimSpace(strings.TrimPrefix(p.Path, here)+" "+p.Message))
+		}
+		slices.Sort(parts)
+		forms = append(forms, fmt.Sprintf("(%d) %s", i+1, shorten(strings.Join(parts, ", "), 400)))
+	}
+	return []Problem{{here, "fits none of the allowed forms: " + strings.Join(forms, "; ")}}
+}
+
+func firstLeaf(e *jsonschema.ValidationError) *jsonschema.ValidationError {
+	for len(e.Causes) == 1 {
+		e = e.Causes[0]
+	}
+	return e
+}
+
+func failsDiscriminator(e *jsonschema.ValidationError, depth int) bool {
+	switch k := e.ErrorKind.(type) {
+	case *kind.Const:
+		return len(e.InstanceLocation) == depth
+	case *kind.Enum:
+		return len(e.InstanceLocation) == depth && len(k.Want) == 1
+	}
+	return len(e.InstanceLocation) <= depth &&
+		slices.ContainsFunc(e.Causes, func(e *jsonschema.ValidationError) bool { return failsDiscriminator(e, depth) })
+}
+
+// wanted says what belongs at path, if the schema is definite about it.
+func (r report) wanted(path []string) string {
+	c, _ := r.schema.along(path)
+	if len(c) == 0 || c[0].types == anyType {
+		return ""
+	}
+	if values := allowedValues(c[0].Schema); values != nil {
+		return "; expected " + oneOf(values)
+	}
+	return "; expected " + c[0].types.String()
+}
+
+// got describes the value at path.
+func (r report) got(path []string) string {
+	v := r.value
+	for _, token := range path {
+		switch parent := v.(type) {
+		case map[string]any:
+			v = parent[token]
+		case []any:
+			i, _ := strconv.Atoi(token)
+			v = parent[i]
+		}
+	}
+	return describe(v, r.schema.quotable(path))
+}
+
+// rejections places the values that Go types refused. One at or below a known
+// problem is a mere consequence of it.
+func (r *reading) rejections(v *jsontree.Value, rejections []Rejection, known []Problem) []Problem {
+	if len(rejections) == 0 {
+		return nil
+	}
+	ends := map[int]Rejection{}
+	for _, rejection := range slices.Backward(rejections) {
+		ends[rejection.End] = rejection
+	}
+	var problems []Problem
+	described := report{r.schema, v.Any()}
+	v.Locate(func(path []string, end int) {
+		rejection, rejected := ends[end]
+		if !rejected {
+			return
+		}
+		here := pointer(path)
+		if slices.ContainsFunc(known, func(p Problem) bool { return strings.HasPrefix(here+"/", p.Path+"/") }) {
+			return
+		}
+		message := "expected " + rejection.Reason + ", got " + described.got(path)
+		if rejection.Cause != nil && r.schema.quotable(path) {
+			message += ": " + shorten(rejection.Cause.Error(), 200)
+		}
+		problems = append(problems, Problem{here, message})
+	})
+	if len(problems)+len(known) == 0 {
+		return []Problem{{Message: "expected " + rejections[0].Reason}}
+	}
+	return problems
+}

@@ -1,0 +1,223 @@
+package arguments
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helve/helve/internal/jsontree"
+)
+
+// Problem is one reason why arguments were refused.
+type Problem struct {
+	Path    string `json:"path"` // a JSON Pointer; "" is the whole text
+	Message string `json:"message"`
+}
+
+// Repair is one thing that was mended in a call's arguments. It never holds
+// a value.
+type Repair struct {
+	Path    string `json:"path"` // a JSON Pointer; "" is the whole text
+	Message string `json:"message"`
+}
+
+// Options says how to read arguments.
+type Options struct {
+	MaxBytes   int
+	MaxDepth   int
+	NoRepairs  bool
+	NoDefaults bool
+
+	// Decode, if set, reads compact JSON into Go values, and returns those
+	// that a Go type refuses although the schema cannot.
+	Decode func(text string) []Rejection
+}
+
+// Rejection is a value that a Go type refused.
+type Rejection struct {
+	End    int    // the offset after the value
+	Reason string // what was expected
+	Cause  error  // the type's own error, which may quote the value
+}
+
+// Outcome is what came of reading arguments: Value and Text, or Problems.
+type Outcome struct {
+	Value    *jsontree.Value
+	Text     string // Value as compact JSON
+	Repairs  []Repair
+	Problems []Problem
+}
+
+// reading is the state of one Read.
+type reading struct {
+	schema  *Schema
+	options Options
+	notes
+	tried map[attempt]mended
+}
+
+// notes is what a walk over a value found.
+type notes struct {
+	repairs  []Repair
+	problems []Problem
+}
+
+// maxProblemsToDecode keeps hopeless arguments from being decoded as well.
+const maxProblemsToDecode = 100
+
+// Read reads a call's arguments.
+func (s *Schema) Read(text []byte, options Options) Outcome {
+	r := reading{schema: s, options: options}
+	v := r.document(text)
+	if v == nil {
+		return Outcome{Problems: r.problems}
+	}
+	v = r.mend(v, s.root.parts, nil)
+	problems := r.validate(v)
+	if len(problems) == 0 && !options.NoDefaults {
+		// Defaults can contradict each other, or what the model sent.
+		if filled := fill(v, s.root.parts, nil); filled != v && s.root.accepts(filled) {
+			v = r.normalize(filled)
+		}
+	}
+	out := Outcome{Value: v, Text: v.String(), Repairs: r.repairs}
+	if options.Decode != nil && len(problems) <= maxProblemsToDecode {
+		problems = append(problems, r.rejections(v, options.Decode(out.Text), problems)...)
+	}
+	if len(problems) > 0 {
+		slices.SortFunc(problems, func(a, b Problem) int {
+			return cmp.Or(comparePointers(a.Path, b.Path), strings.Compare(a.Message, b.Message))
+		})
+		return Outcome{Repairs: r.repairs, Problems: slices.Compact(problems)}
+	}
+	return out
+}
+
+// Complete returns what Read would for arguments that a generated decoder has
+// accepted, without validating them again.
+func (s *Schema) Complete(text string) (*jsontree.Value, error) {
+	v, err := jsontree.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return fill(v, s.root.parts, nil), nil
+}
+
+// normalize writes whole numbers in filled defaults as integers.
+func (r *reading) normalize(v *jsontree.Value) *jsontree.Value {
+	quiet := reading{schema: r.schema, options: Options{NoRepairs: true}}
+	return quiet.mend(v, r.schema.root.parts, nil)
+}
+
+// document parses the text into an object, or notes a problem and returns nil.
+func (r *reading) document(data []byte) *jsontree.Value {
+	if len(data) > r.options.MaxBytes {
+		r.problem(nil, fmt.Sprintf("the arguments are %d bytes and the limit is %d; send less in one call", len(data), r.options.MaxBytes))
+		return nil
+	}
+	text := string(data)
+	for unwrapped := false; ; unwrapped = true {
+		if inner, ok := unfence(text); ok && !r.options.NoRepairs {
+			r.repaired(nil, "removed a code fence")
+			text = inner
+		}
+		if jsontree.SkipSpace(text, 0) == len(text) {
+			return jsontree.NewObject()
+		}
+		v, err := r.parse(text, nil)
+		switch {
+		case err != nil && err.Limit:
+			r.problem(err.Path, err.Reason)
+		case err != nil:
+			r.problem(nil, "not valid JSON: "+err.Error()+"; send one complete JSON object")
+		case v.Is(jsontree.Object):
+			return v
+		case v.Is(jsontree.Null) && !r.options.NoRepairs:
+			r.repaired(nil, "read null as no arguments")
+			return jsontree.NewObject()
+		case v.Is(jsontree.String) && !r.options.NoRepairs && !unwrapped:
+			r.repaired(nil, "read the arguments out of a string")
+			text = v.Text
+			continue
+		default:
+			r.problem(nil, "expected an object of named arguments, got "+typeOf(v).phrase())
+		}
+		return nil
+	}
+}
+
+// parse parses the text that stands, or is to stand, at path.
+func (r *reading) parse(text string, path []string) (*jsontree.Value, *jsontree.Error) {
+	p := jsontree.Parser{MaxDepth: r.options.MaxDepth - len(path), Lenient: !r.options.NoRepairs, ListDuplicates: true}
+	v, err := p.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	if p.TrailingComma {
+		r.repaired(path, "removed a trailing comma")
+	}
+	if p.RawControl {
+		r.repaired(path, "escaped a control character in a string")
+	}
+	for _, pointer := range p.Duplicates {
+		r.problem(slices.Concat(path, jsontree.SplitPointer(pointer)), "this key appears more than once; send it once")
+	}
+	return v, nil
+}
+
+// unfence returns what is inside a Markdown code fence that spans the text.
+func unfence(text string) (string, bool) {
+	inner, opened := strings.CutPrefix(strings.TrimSpace(text), "```")
+	inner, closed := strings.CutSuffix(inner, "```")
+	if tag, rest, ok := strings.Cut(inner, "\n"); ok && !strings.ContainsAny(tag, `{["`) && strings.TrimSpace(rest) != "" {
+		inner = rest
+	} else {
+		inner = strings.TrimPrefix(inner, "json")
+	}
+	return inner, opened && closed
+}
+
+func (r *reading) repaired(path []string, message string) {
+	if !r.options.NoRepairs {
+		r.repairs = append(r.repairs, Repair{pointer(path), message})
+	}
+}
+
+func (r *reading) problem(path []string, message string) {
+	r.problems = append(r.problems, Problem{pointer(path), message})
+}
+
+// maxToken bounds a key in a reported path. A huge key would otherwise be
+// repeated for each of the many values below it.
+const maxToken = 256
+
+func pointer(path []string) string {
+	if slices.ContainsFunc(path, func(token string) bool { return len(token) > maxToken }) {
+		path = slices.Clone(path)
+		for i, token := range path {
+			path[i] = shorten(token, maxToken)
+		}
+	}
+	return jsontree.Pointer(path...)
+}
+
+// comparePointers orders pointers as a reader would: /items/2 before /items/10.
+func comparePointers(a, b string) int {
+	for a != "" && b != "" {
+		x, restA, _ := strings.Cut(a, "/")
+		y, restB, _ := strings.Cut(b, "/")
+		if x != y {
+			return cmp.Or(cmp.Compare(indexWidth(x), indexWidth(y)), strings.Compare(x, y))
+		}
+		a, b = restA, restB
+	}
+	return cmp.Compare(len(a), len(b))
+}
+
+func indexWidth(token string) int {
+	if strings.Trim(token, "0123456789") == "" {
+		return len(token)
+	}
+	return 0
+}

@@ -1,0 +1,127 @@
+package shape
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+type jsonField struct {
+	name   string
+	tagged bool
+	path   []GoField
+}
+
+// jsonFields lists a struct's properties by encoding/json's rules: embedded
+// structs without a name are flattened, the shallowest of one name wins, a
+// tagged one breaks a tie, and a tie that remains hides them all.
+func jsonFields(g GoType) []jsonField {
+	byName := map[string][]jsonField{}
+	var walk func(g GoType, path []GoField, inside []any)
+	walk = func(g GoType, path []GoField, inside []any) {
+		if slices.Contains(inside, g.ID()) {
+			return
+		}
+		for _, f := range g.Fields() {
+			if !isVisible(f) || f.Tag.Get("json") == "-" {
+				continue
+			}
+			path := append(slices.Clip(path), f)
+			name, _ := jsonTag(f)
+			if inner := embeddedStruct(f); inner != nil && name == "" {
+				walk(inner, path, append(inside, g.ID()))
+				continue
+			}
+			found := jsonField{cmp.Or(name, f.Name), name != "", path}
+			byName[found.name] = append(byName[found.name], found)
+		}
+	}
+	walk(g, nil, nil)
+
+	var fields []jsonField
+	for _, rivals := range byName {
+		slices.SortFunc(rivals, dominance)
+		if len(rivals) == 1 || dominance(rivals[0], rivals[1]) < 0 {
+			fields = append(fields, rivals[0])
+		}
+	}
+	slices.SortFunc(fields, func(a, b jsonField) int {
+		return slices.CompareFunc(a.path, b.path, func(a, b GoField) int { return cmp.Compare(a.Index, b.Index) })
+	})
+	return fields
+}
+
+func dominance(a, b jsonField) int {
+	rank := func(f jsonField) int {
+		if f.tagged {
+			return 2 * len(f.path)
+		}
+		return 2*len(f.path) + 1
+	}
+	return cmp.Compare(rank(a), rank(b))
+}
+
+func isVisible(f GoField) bool { return f.Exported || embeddedStruct(f) != nil }
+
+func embeddedStruct(f GoField) GoType {
+	g := f.Type
+	if g.Kind() == reflect.Pointer {
+		g = g.Elem()
+	}
+	if f.Embedded && g.Kind() == reflect.Struct {
+		return g
+	}
+	return nil
+}
+
+func jsonTag(f GoField) (name string, options []string) {
+	parts := strings.Split(f.Tag.Get("json"), ",")
+	if strings.ContainsFunc(parts[0], func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
+	}) {
+		parts[0] = ""
+	}
+	return parts[0], parts[1:]
+}
+
+// Field builds one property from a struct field, at the end of a path of
+// embedded ones, or from a parameter.
+func (b *Builder) Field(name string, path []GoField, c Constraints) *Field {
+	at := path[len(path)-1]
+	_, options := jsonTag(at)
+	f := &Field{
+		Name:        name,
+		Path:        path,
+		Type:        b.build(at.Type, at),
+		Description: cmp.Or(c["description"], at.Doc),
+		OmitEmpty:   slices.Contains(options, "omitempty"),
+		OmitZero:    slices.Contains(options, "omitzero"),
+	}
+	switch f.Type.Deref().Kind {
+	case Bool, Int, Uint, Float, String, Number:
+		f.Rules.Quoted = slices.Contains(options, "string") && (f.Type.Kind != Pointer || f.Type.Elem.Kind != Pointer)
+	}
+	optional := f.OmitEmpty || f.OmitZero
+	for _, outer := range path[:len(path)-1] {
+		optional = optional || outer.Type.Kind() == reflect.Pointer
+	}
+	for _, step := range path {
+		if step.Embedded && !step.Exported && step.Type.Kind() == reflect.Pointer && b.direction != Output {
+			b.mistake(step, "an embedded pointer to an unexported struct cannot be filled in; embed it by value, or export it")
+		}
+	}
+
+	if b.direction == Input {
+		f.Required = c.has("required") || !optional && f.Type.Kind != Pointer && !c.has("optional") && !c.has("default")
+		f.Secret = c.has("secret")
+	} else {
+		f.Required = !optional
+		c = c.only("type")
+	}
+	if err := b.constrain(f, c); err != nil {
+		b.mistake(at, "%v", err)
+	}
+	return f
+}

@@ -1,0 +1,221 @@
+package shape
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/helve/helve/internal/jsontree"
+)
+
+// Schema returns the JSON Schema of t. Only recursive types go into $defs, since
+// some model APIs refuse references.
+//
+// An output schema has the shape alone. A constraint there would make clients
+// refuse the result of a call that has already run.
+func Schema(t *Type, direction Direction) *jsontree.Value {
+	w := schemaWriter{input: direction == Input, defs: jsontree.NewObject(), names: map[any]string{}}
+	schema := w.inline(t.Deref(), Rules{})
+	if t.Kind == Pointer && !w.input {
+		schema = nullable(schema)
+	}
+	if len(w.defs.Members) > 0 {
+		schema.Set("$defs", w.defs)
+	}
+	return schema
+}
+
+type schemaWriter struct {
+	input bool
+	defs  *jsontree.Value
+	names map[any]string
+}
+
+func typed(name string) *jsontree.Value {
+	return jsontree.NewObject().Set("type", jsontree.NewString(name))
+}
+
+func (w schemaWriter) schema(t *Type, r Rules) *jsontree.Value {
+	if !t.Recursive {
+		return w.inline(t, r)
+	}
+	name, known := w.names[t.Go.ID()]
+	if !known {
+		_, base := t.Go.Name()
+		base, _, _ = strings.Cut(cmp.Or(base, "Value"), "[")
+		name = base
+		for i := 2; w.defs.Get(name) != nil; i++ {
+			name = base + strconv.Itoa(i)
+		}
+		w.names[t.Go.ID()] = name
+		w.defs.Set(name, jsontree.NewObject())
+		w.defs.Set(name, w.inline(t, Rules{}))
+	}
+	return jsontree.NewObject().Set("$ref", jsontree.NewString("#/$defs/"+name))
+}
+
+var quotedPatterns = map[Kind]string{
+	Bool: `^(true|false)$`, Int: `^-?[0-9]+$`, Uint: `^[0-9]+$`, String: `^".*"$`,
+	Float: `^-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$`, Number: `^-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$`,
+}
+
+func (w schemaWriter) inline(t *Type, r Rules) *jsontree.Value {
+	if t.Kind == Pointer {
+		return nullable(w.schema(t.Elem, r))
+	}
+	s := w.bare(t, r)
+	if !w.input {
+		return s
+	}
+	if allowed := r.Allowed(t); allowed != nil {
+		s.Delete("pattern", "minimum", "maximum")
+		s.Set("enum", jsontree.NewArray(allowed...).Clone())
+	}
+	if r.Format != "" {
+		s.Set("format", jsontree.NewString(r.Format))
+	}
+	if r.Pattern != "" {
+		s.Set("pattern", jsontree.NewString(r.Pattern))
+	}
+	if note := inWords(t, r); note != "" {
+		return s.Set("description", jsontree.NewString(note))
+	}
+	keywords := boundKeywords[s.Get("type").Str()]
+	for i, bound := range []string{r.Min, r.Max} {
+		if bound != "" {
+			s.Set(keywords[i], jsontree.NewNumber(bound))
+		}
+	}
+	return s
+}
+
+var boundKeywords = map[string][2]string{
+	"integer": {"minimum", "maximum"}, "number": {"minimum", "maximum"}, "string": {"minLength", "maxLength"},
+	"array": {"minItems", "maxItems"}, "object": {"minProperties", "maxProperties"},
+}
+
+// inWords describes a string that stands for something else, whose form and
+// bounds no keyword can express. The decoder enforces them.
+func inWords(t *Type, r Rules) string {
+	var words []string
+	show := func(bound string) string { return bound }
+	switch {
+	case t.Kind == Duration:
+		words = []string{`A duration such as "90s" or "1h30m".`}
+		show = func(bound string) string { return time.Duration(jsontree.Rat(bound).Num().Int64()).String() }
+	case t.Kind == Bytes:
+		words = []string{"Base64."}
+		show = func(bound string) string { return bound + " bytes" }
+	case !r.Quoted:
+		return ""
+	}
+	if r.Min != "" {
+		words = append(words, fmt.Sprintf("At least %s.", show(r.Min)))
+	}
+	if r.Max != "" {
+		words = append(words, fmt.Sprintf("At most %s.", show(r.Max)))
+	}
+	return strings.Join(words, " ")
+}
+
+func (w schemaWriter) bare(t *Type, r Rules) *jsontree.Value {
+	if stated := r.stated(t); stated != nil {
+		return stated.Clone()
+	}
+	if r.Quoted {
+		return typed("string").Set("pattern", jsontree.NewString(quotedPatterns[t.Kind]))
+	}
+	switch t.Kind {
+	case Bool:
+		return typed("boolean")
+	case Int, Uint:
+		return w.integer(t)
+	case Float, Number:
+		return typed("number")
+	case String, Text, Duration:
+		return typed("string")
+	case Time:
+		return typed("string").Set("format", jsontree.NewString("date-time"))
+	case Bytes:
+		return typed("string").Set("contentEncoding", jsontree.NewString("base64"))
+	case Slice:
+		return typed("array").Set("items", w.schema(t.Elem, r.Item()))
+	case Array:
+		return typed("array").Set("items", w.schema(t.Elem, r.Item())).
+			Set("minItems", jsontree.NewInt(t.Len)).Set("maxItems", jsontree.NewInt(t.Len))
+	case Map:
+		s := typed("object").Set("additionalProperties", w.schema(t.Elem, r.Item()))
+		if t.Key.Enum != nil {
+			s.Set("propertyNames", jsontree.NewObject().Set("enum", jsontree.NewArray(t.Key.Enum...)))
+		} else if w.input && (t.Key.Kind == Int || t.Key.Kind == Uint) {
+			s.Set("propertyNames", jsontree.NewObject().Set("pattern", jsontree.NewString(quotedPatterns[t.Key.Kind])))
+		}
+		return s
+	case Struct:
+		return w.object(t)
+	}
+	return jsontree.NewObject() // any value; some clients refuse the schema true
+}
+
+// integer states the range of the narrow types. That of a 64-bit one would be
+// noise to a model, so the decoder alone enforces it.
+func (w schemaWriter) integer(t *Type) *jsontree.Value {
+	s := typed("integer")
+	switch {
+	case !w.input:
+	case t.Kind == Uint && t.Bits == 64:
+		s.Set("minimum", jsontree.NewInt(0))
+	case t.Kind == Uint:
+		s.Set("minimum", jsontree.NewInt(0)).Set("maximum", jsontree.NewNumber(strconv.FormatInt(1<<t.Bits-1, 10)))
+	case t.Bits < 64:
+		s.Set("minimum", jsontree.NewInt(-1<<(t.Bits-1))).Set("maximum", jsontree.NewInt(1<<(t.Bits-1)-1))
+	}
+	return s
+}
+
+func (w schemaWriter) object(t *Type) *jsontree.Value {
+	properties := jsontree.NewObject()
+	var required []string
+	for _, f := range t.Fields {
+		s := w.schema(f.Type, f.Rules)
+		if description := strings.TrimSpace(f.Description + " " + s.Get("description").Str()); description != "" {
+			s.Set("description", jsontree.NewString(description))
+		}
+		if f.Default != nil {
+			s.Set("default", f.Default)
+		}
+		if f.Secret {
+			s.Set("writeOnly", jsontree.NewBool(true))
+		}
+		properties.Set(f.Name, s)
+		if f.Required {
+			required = append(required, f.Name)
+		}
+	}
+	s := typed("object").Set("properties", properties)
+	if required != nil {
+		s.Set("required", jsontree.NewStrings(required...))
+	}
+	if w.input {
+		s.Set("additionalProperties", jsontree.NewBool(false))
+	}
+	return s
+}
+
+func nullable(s *jsontree.Value) *jsontree.Value {
+	types := s.Get("type").Strings()
+	combined := slices.ContainsFunc([]string{"const", "anyOf", "oneOf", "allOf", "not"}, func(k string) bool { return s.Get(k) != nil })
+	switch {
+	case len(s.Members) == 0, slices.Contains(types, "null"):
+		return s
+	case types == nil || combined:
+		return jsontree.NewObject().Set("anyOf", jsontree.NewArray(s, typed("null")))
+	}
+	if enum := s.Get("enum"); enum != nil {
+		enum.Items = append(enum.Items, jsontree.NewNull())
+	}
+	return s.Set("type", jsontree.NewStrings(append(types, "null")...))
+}

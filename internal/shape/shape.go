@@ -1,0 +1,156 @@
+// Package shape decides how Go types travel as JSON. It is the one home of
+// those rules and of the constraint grammar: the generator feeds it go/types,
+// helve.Func feeds it reflect, and both get the same model and schema.
+package shape
+
+import (
+	"go/token"
+	"reflect"
+
+	"github.com/helve/helve/internal/jsontree"
+)
+
+// GoType is what the rules need to know about a Go type.
+type GoType interface {
+	ID() any        // comparable, and equal for identical types
+	String() string // for messages
+	Name() (pkgPath, name string)
+	Kind() reflect.Kind
+	Elem() GoType
+	Key() GoType
+	Len() int
+	Fields() []GoField
+	NumMethods() int // of an interface
+
+	// Has reports whether a pointer to the type has the method.
+	Has(Method) bool
+	// MarshalsAsTime reports whether its JSON methods are those of an embedded time.Time.
+	MarshalsAsTime() bool
+	// Constants returns the type's enum values, if it is an enum.
+	Constants() []*jsontree.Value
+	// StatedSchema returns what its HelveSchema method returns.
+	StatedSchema() (string, error)
+}
+
+// Method is a method that changes how a type is treated.
+type Method string
+
+// The methods that the rules look for.
+const (
+	MarshalJSON   Method = "MarshalJSON"
+	UnmarshalJSON Method = "UnmarshalJSON"
+	MarshalText   Method = "MarshalText"
+	UnmarshalText Method = "UnmarshalText"
+	IsZero        Method = "IsZero"
+	HelveSchema   Method = "HelveSchema"
+)
+
+// GoField is a struct field or a function's parameter.
+type GoField struct {
+	Name     string
+	Index    int
+	Type     GoType
+	Tag      reflect.StructTag
+	Embedded bool
+	Exported bool
+	Doc      string
+	Pos      token.Pos // unknown under reflection
+}
+
+// Kind is how a type is written.
+type Kind uint8
+
+// The kinds of type.
+const (
+	Invalid Kind = iota
+	Bool
+	Int
+	Uint
+	Float
+	String
+	Number // json.Number
+	Time
+	Duration
+	Bytes
+	Raw // json.RawMessage
+	Any
+	Text // through its text marshaler
+	JSON // through its JSON marshaler
+	Pointer
+	Slice
+	Array
+	Map
+	Struct
+)
+
+// Type is a Go type as it travels in one direction.
+type Type struct {
+	Kind      Kind
+	Go        GoType
+	Bits      int // of a number
+	Len       int // of an array
+	Elem, Key *Type
+	Fields    []*Field
+	Enum      []*jsontree.Value
+	Stated    *jsontree.Value // the schema of a type with its own marshaler
+	Recursive bool            // it is met again inside itself
+}
+
+// Field is one property of an object.
+type Field struct {
+	Name        string
+	Path        []GoField // through embedded structs, to the field itself
+	Type        *Type
+	Description string
+	Required    bool
+	OmitEmpty   bool
+	OmitZero    bool
+	Secret      bool
+	Default     *jsontree.Value
+	Rules       Rules
+}
+
+// Rules are the constraints on one use of a type. They reach through pointers.
+type Rules struct {
+	Min, Max string // number literals: a value, nanoseconds, a length or a count
+	Enum     []*jsontree.Value
+	AnyValue bool // the type's constants are not an enum here
+	Format   string
+	Pattern  string
+	Quoted   bool            // tagged ",string"
+	Stated   *jsontree.Value // from type=
+	Items    *Rules
+}
+
+// Item returns the rules for the items or values of a container.
+func (r Rules) Item() Rules {
+	if r.Items == nil {
+		return Rules{}
+	}
+	return *r.Items
+}
+
+// Allowed returns the values that t may have under r, or nil for any.
+func (r Rules) Allowed(t *Type) []*jsontree.Value {
+	if r.Enum != nil || r.AnyValue {
+		return r.Enum
+	}
+	if !r.Quoted {
+		return t.Enum
+	}
+	var quoted []*jsontree.Value
+	for _, v := range t.Enum {
+		quoted = append(quoted, jsontree.NewString(v.String()))
+	}
+	return quoted
+}
+
+// Deref returns the type that t points at, through any number of pointers.
+func (t *Type) Deref() *Type {
+	for t.Kind == Pointer {
+		t = t.Elem
+	}
+	return t
+}
+
+func (t *Type) isContainer() bool { return t.Kind == Slice || t.Kind == Array || t.Kind == Map }
