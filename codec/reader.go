@@ -65,8 +65,14 @@ func (r *Reader) Once(seen *bool) {
 	*seen = true
 }
 
-// Unknown handles the value of a field that the decoder does not know.
-func (r *Reader) Unknown() { r.mismatch("no such field") }
+// Unknown gives up at a value that has no place to go. A review skips it: the
+// schema has refused it already, or it is part of a stored result whose type
+// has since lost the field.
+func (r *Reader) Unknown() {
+	if r.GiveUp(); !r.gaveUp {
+		r.tree()
+	}
+}
 
 // refuse refuses the value just read.
 func (r *Reader) refuse(expected string, cause error) {

@@ -96,13 +96,7 @@ func (s *Schema) Read(text []byte, options Options) Outcome {
 
 // Complete returns what Read would for arguments that a generated decoder has
 // accepted, without validating them again.
-func (s *Schema) Complete(text string) (*jsontree.Value, error) {
-	v, err := jsontree.Parse(text)
-	if err != nil {
-		return nil, err
-	}
-	return fill(v, s.root.parts, nil), nil
-}
+func (s *Schema) Complete(v *jsontree.Value) *jsontree.Value { return fill(v, s.root.parts, nil) }
 
 // normalize writes whole numbers in filled defaults as integers.
 func (r *reading) normalize(v *jsontree.Value) *jsontree.Value {

@@ -1,0 +1,62 @@
+package helve
+
+import "context"
+
+// Gate decides whether, and when, a call runs. A registry has at most one. With
+// none, it answers R3 and R4 calls with CodeApprovalRequired.
+//
+// Approval never travels in a context, so a tool that calls a tool is gated afresh.
+type Gate interface {
+	// Install is called once, by NewRegistry. It is the only way to get a Runner.
+	Install(*Runner) Installation
+
+	// Pass answers a call that has valid arguments and has passed all
+	// middleware. It calls run to run the tool now, or returns a result of its
+	// own to refuse or defer the call. It never sees a call to an R5 tool, and
+	// is called concurrently.
+	Pass(ctx context.Context, req *Request, run Next) Result
+}
+
+// Installation is what a gate adds to its registry. Every field is optional.
+type Installation struct {
+	// Tools are the gate's own, which no view hides.
+	Tools []Tool
+	// Rate returns the risk under which a tool is registered.
+	Rate func(Definition) Risk
+	// Observer lets the gate record the calls that never reach it.
+	Observer Observer
+}
+
+// Confirm is the simplest gate: it is asked before each R3 call, and the call
+// runs if it answers true. An error counts as no answer. An R4 call needs two
+// people, so it is refused without asking. Other calls run.
+type Confirm func(context.Context, *Request) (bool, error)
+
+// Install adds nothing.
+func (Confirm) Install(*Runner) Installation { return Installation{} }
+
+// Pass asks before an R3 call.
+func (confirm Confirm) Pass(ctx context.Context, req *Request, run Next) Result {
+	if req.Risk() < R3 {
+		return run(ctx)
+	}
+	if req.Risk() > R3 || confirm == nil {
+		return approvalRequired(req)
+	}
+	switch approved, err := confirm(ctx, req); {
+	case err != nil:
+		req.registry.logger().ErrorContext(ctx, "helve: confirmation failed", "tool", req.call.Name, "error", req.Scrub(err.Error()))
+		return approvalRequired(req)
+	case !approved:
+		return failed(CodeDenied, "the user declined this call, so %s did not run. Do not repeat it unless they ask", req.call.Name)
+	}
+	return run(ctx)
+}
+
+func approvalRequired(req *Request) Result {
+	who := "a person's approval"
+	if req.Risk() == R4 {
+		who = "the approval of two people"
+	}
+	return failed(CodeApprovalRequired, "%s did not run: it needs %s, which cannot be had here. Tell the user; repeating the call will not help", req.call.Name, who)
+}

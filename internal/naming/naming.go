@@ -1,0 +1,54 @@
+// Package naming makes and checks the names of tools.
+package naming
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+var valid = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
+
+// Check reports why name cannot be a tool's name, if it cannot.
+func Check(name string) error {
+	if !valid.MatchString(name) {
+		return fmt.Errorf("%q is not a valid tool name; use 1 to 64 ASCII letters, digits, _ or -, starting with a letter or _", name)
+	}
+	return nil
+}
+
+// Snake returns an identifier in snake_case: GetCRMSummary as get_crm_summary.
+func Snake(identifier string) string { return strings.ToLower(strings.Join(Words(identifier), "_")) }
+
+// Words splits text at anything that is not a letter or digit, and inside
+// camelCase. The plural of an initialism, as in ListIDs, stays one word.
+func Words(text string) []string {
+	var words []string
+	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }
+	for field := range strings.FieldsFuncSeq(text, separates) {
+		if !strings.ContainsFunc(field, unicode.IsUpper) {
+			words = append(words, field)
+			continue
+		}
+		runes, start := []rune(field), 0
+		for i := 1; i < len(runes); i++ {
+			if startsWord(runes, i) {
+				words, start = append(words, string(runes[start:i])), i
+			}
+		}
+		words = append(words, string(runes[start:]))
+	}
+	return words
+}
+
+func startsWord(runes []rune, i int) bool {
+	lowerAt := func(i int) bool { return i < len(runes) && unicode.IsLower(runes[i]) }
+	switch {
+	case !unicode.IsUpper(runes[i]):
+		return false
+	case !unicode.IsUpper(runes[i-1]):
+		return true
+	}
+	return lowerAt(i+1) && (runes[i+1] != 's' || lowerAt(i+2))
+}

@@ -1,0 +1,181 @@
+package helve
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+)
+
+// Registry holds tools and answers calls to them. Tools can be added and removed
+// while calls run; a call that has begun finishes with the tool it found.
+type Registry struct {
+	settings
+	rate func(Definition) Risk
+
+	entries sync.Map // name to *entry; read without mu
+
+	mu      sync.Mutex
+	offered []*entry      // in list order; nil until asked for after a change
+	changed chan struct{} // nil until asked for after a change
+}
+
+var _ Toolset = (*Registry)(nil)
+
+// entry is a tool as one registry rates it.
+type entry struct {
+	tool *tool
+	def  Definition
+}
+
+// NewRegistry returns a registry that holds only its gate's own tools, if any.
+func NewRegistry(options ...Option) *Registry {
+	r := new(Registry)
+	WithOptions(options...)(&r.settings)
+	r.limits = r.limits.withDefaults()
+	if r.gate == nil {
+		return r
+	}
+	installed := r.gate.Install(&Runner{r})
+	r.rate = installed.Rate
+	if installed.Observer != nil {
+		r.observers = append(r.observers, installed.Observer)
+	}
+	for _, t := range installed.Tools {
+		e := &entry{t.tool, t.tool.def}
+		e.def.Builtin = true
+		r.entries.Store(e.def.Name, e)
+	}
+	return r
+}
+
+// Add adds all the tools or, if a name is taken or a tool is faulty, none.
+func (r *Registry) Add(tools ...Tool) error { return r.Replace(nil, tools...) }
+
+// Remove removes the named tools. It ignores names that it does not hold.
+func (r *Registry) Remove(names ...string) {
+	_ = r.Replace(names) // only added tools can be at fault
+}
+
+// Replace removes the named tools and adds others as one change, or on an error
+// does neither. A tool that is replaced under its own name is never missing.
+func (r *Registry) Replace(remove []string, add ...Tool) error {
+	added, err := r.newEntries(add)
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	leaving := map[string]bool{}
+	for _, name := range remove {
+		if e := r.load(name); e != nil && !e.def.Builtin {
+			leaving[name] = true
+		}
+	}
+	errs, arriving := []error{err}, map[string]bool{}
+	for _, e := range added {
+		name := e.def.Name
+		if arriving[name] || r.load(name) != nil && !leaving[name] {
+			errs = append(errs, toolError(name, errors.New("the name is taken; rename one of the two tools")))
+		}
+		arriving[name] = true
+	}
+	if err := errors.Join(errs...); err != nil || len(added)+len(leaving) == 0 {
+		return err
+	}
+
+	for _, e := range added {
+		r.entries.Store(e.def.Name, e)
+	}
+	for name := range leaving {
+		if !arriving[name] {
+			r.entries.Delete(name)
+		}
+	}
+	if r.changed != nil {
+		close(r.changed)
+	}
+	r.offered, r.changed = nil, nil
+	return nil
+}
+
+func (r *Registry) newEntries(tools []Tool) ([]*entry, error) {
+	var entries []*entry
+	var errs []error
+	for _, t := range tools {
+		switch {
+		case t.tool == nil:
+			errs = append(errs, errors.New("helve: a Tool is the zero value; check the error that came with it"))
+		case t.tool.err != nil:
+			errs = append(errs, t.tool.err)
+		default:
+			e := &entry{t.tool, t.tool.def}
+			if r.rate != nil {
+				e.def.Risk = r.rate(e.def.clone())
+			}
+			entries = append(entries, e)
+		}
+	}
+	return entries, errors.Join(errs...)
+}
+
+func (r *Registry) load(name string) *entry {
+	v, _ := r.entries.Load(name)
+	e, _ := v.(*entry)
+	return e
+}
+
+// find returns the tool that a call to name means, which may be a forbidden one.
+func (r *Registry) find(name string) *entry {
+	if e := r.load(name); e != nil && (r.experimental || !e.def.Experimental) {
+		return e
+	}
+	return nil
+}
+
+// Lookup finds a tool that is offered: not R5, and not experimental unless the
+// registry has opted in.
+func (r *Registry) Lookup(_ context.Context, name string) (Definition, bool) {
+	if e := r.find(name); e != nil && e.def.Risk < R5 {
+		return e.def.clone(), true
+	}
+	return Definition{}, false
+}
+
+// Definitions lists the tools that are offered: highest priority first, then by name.
+func (r *Registry) Definitions(context.Context) []Definition {
+	all, _ := r.Catalog()
+	return all
+}
+
+// Catalog returns what Definitions does, and a channel that closes at the next change.
+func (r *Registry) Catalog() (all []Definition, changed <-chan struct{}) {
+	offered, changed := r.snapshot()
+	all = make([]Definition, len(offered))
+	for i, e := range offered {
+		all[i] = e.def.clone()
+	}
+	return all, changed
+}
+
+func (r *Registry) snapshot() ([]*entry, <-chan struct{}) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.changed == nil {
+		r.changed = make(chan struct{})
+		for name := range r.entries.Range {
+			if e := r.find(name.(string)); e != nil && e.def.Risk < R5 {
+				r.offered = append(r.offered, e)
+			}
+		}
+		slices.SortFunc(r.offered, func(a, b *entry) int { return listOrder(a.def, b.def) })
+	}
+	return r.offered, r.changed
+}
+
+func (r *Registry) offeredNames() []string {
+	offered, _ := r.snapshot()
+	names := make([]string, len(offered))
+	for i, e := range offered {
+		names[i] = e.def.Name
+	}
+	return names
+}

@@ -1,0 +1,152 @@
+package helve
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/helve/helve/codec"
+)
+
+// Result is the answer to a call. A failure is a result too: the model reads it
+// and tries something else.
+type Result struct {
+	CallID string
+	// Failure is nil if the tool ran and succeeded.
+	Failure *Failure
+	// Repairs lists what was mended in the arguments.
+	Repairs []Repair
+	// ReturnDirect is set on the success of a tool whose result ends the model's turn.
+	ReturnDirect bool
+	// Operation is the id under which a durable gate stored the call, if one did.
+	Operation string
+
+	output
+	limit int // on the text, in bytes; 0 for none
+}
+
+// output is what a tool returned, in the form in which it travels.
+type output struct {
+	text    string
+	isJSON  bool
+	content []Content
+}
+
+// NewResult returns a success that holds v, as if a tool had returned it: a
+// string as it is, a Content or []Content as content, and anything else as JSON.
+// It is for middleware and gates that answer in a tool's place.
+func NewResult(v any) (Result, error) {
+	out, err := outputOf(v)
+	return Result{output: out}, err
+}
+
+func outputOf(v any) (output, error) {
+	switch v := v.(type) {
+	case nil:
+		return output{text: "Success"}, nil
+	case string:
+		return output{text: strings.ToValidUTF8(v, "\uFFFD")}, nil
+	case Content:
+		return contentOutput([]Content{v}), nil
+	case []Content:
+		return contentOutput(slices.Clone(v)), nil
+	case json.RawMessage:
+		return jsonOutput(&v, func(w *codec.Writer, v *json.RawMessage) { w.Raw(*v) })
+	}
+	return jsonOutput(&v, encodeAny)
+}
+
+func encodeAny(w *codec.Writer, v *any) { w.Any(*v) }
+
+func jsonOutput[T any](v *T, encode func(*codec.Writer, *T)) (output, error) {
+	text, err := codec.Encode(v, encode)
+	if err != nil {
+		return output{}, err
+	}
+	return output{text: text, isJSON: true}, nil
+}
+
+func contentOutput(content []Content) output {
+	texts := make([]string, len(content))
+	for i := range content {
+		c := &content[i]
+		c.Kind, c.Text = cmp.Or(c.Kind, KindText), strings.ToValidUTF8(c.Text, "\uFFFD")
+		texts[i] = c.String()
+	}
+	return output{text: strings.Join(texts, "\n"), content: content}
+}
+
+// Text returns what the model reads, on success or failure. Text beyond the
+// registry's limit is cut, with a notice that says so.
+func (r Result) Text() string {
+	if r.Failure == nil {
+		return cut(r.text, r.limit)
+	}
+	text := fmt.Sprintf("Error (%s): %s", r.Failure.Code, r.Failure)
+	if r.Failure.Code == CodePending {
+		text = "Pending: " + r.Failure.Error()
+	}
+	if r.text != "" {
+		text += "\nOutput before the failure:\n" + r.text
+	}
+	return cut(strings.ToValidUTF8(text, "\uFFFD"), r.limit)
+}
+
+// JSON returns the whole of a result that is JSON, however long, and nil for a
+// failure, a string or content.
+func (r Result) JSON() json.RawMessage {
+	if r.Failure != nil || !r.isJSON {
+		return nil
+	}
+	return json.RawMessage(r.text)
+}
+
+// Content returns the result in parts: the tool's own, or else one that holds
+// Text. The texts of the parts share the registry's limit.
+func (r Result) Content() []Content {
+	if r.Failure != nil || len(r.content) == 0 {
+		return []Content{{Kind: KindText, Text: r.Text()}}
+	}
+	var content []Content
+	room := r.limit
+	for _, c := range r.content {
+		if r.limit > 0 && c.Text != "" {
+			if room < 0 {
+				continue
+			}
+			c.Text, room = cut(c.Text, max(room, 1)), room-len(c.Text)
+		}
+		content = append(content, c)
+	}
+	return content
+}
+
+// MarshalJSON returns the reply to the model in OpenAI's form, which many APIs
+// share: {"role":"tool","tool_call_id":…,"content":…}.
+func (r Result) MarshalJSON() ([]byte, error) {
+	text, err := codec.Encode(&r, func(w *codec.Writer, r *Result) {
+		w.Byte('{')
+		for _, field := range [][2]string{{"role", "tool"}, {"tool_call_id", r.CallID}, {"content", r.Text()}} {
+			w.Key(field[0])
+			w.String(field[1])
+		}
+		w.Byte('}')
+	})
+	return []byte(text), err
+}
+
+// cut shortens text to limit bytes, the notice included.
+func cut(text string, limit int) string {
+	if limit <= 0 || len(text) <= limit {
+		return text
+	}
+	notice := fmt.Sprintf("\n[Truncated: this text is %d bytes and was cut to fit the limit. The rest is not shown.]", len(text))
+	keep := max(limit-len(notice), 0)
+	for keep > 0 && !utf8.RuneStart(text[keep]) {
+		keep--
+	}
+	return text[:keep] + notice
+}

@@ -1,0 +1,169 @@
+package helve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+)
+
+// run runs the tool. Nothing stands between here and its effects.
+func (r *Request) run(ctx context.Context) Result {
+	if err := ctx.Err(); err != nil {
+		return failed(interruptionCode(err), "%s did not run: the call had already ended (%v)", r.call.Name, err)
+	}
+	if r.entry.def.Timeout > 0 || r.registry.timeout > 0 {
+		return r.timed(ctx, r.invoke)
+	}
+	return r.invoke(ctx)
+}
+
+// timed runs f under the tool's timeout, and stops waiting for an f that ignores it.
+func (r *Request) timed(ctx context.Context, f Next) Result {
+	timeout := cmp.Or(r.entry.def.Timeout, r.registry.timeout)
+	if timeout <= 0 {
+		return r.guarded(ctx, func() Result { return f(ctx) })
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	done := make(chan Result, 1)
+	go func() {
+		result := r.internal() // stands if f ends its goroutine
+		defer func() { done <- result }()
+		result = r.guarded(ctx, func() Result { return f(ctx) })
+	}()
+	select {
+	case result := <-done:
+		return result
+	case <-ctx.Done():
+	}
+	select {
+	case result := <-done:
+		return result
+	default:
+		return Result{Failure: r.interrupted(ctx.Err())}
+	}
+}
+
+func (r *Request) invoke(ctx context.Context) (result Result) {
+	ran := false
+	defer func() {
+		if p := recover(); p != nil {
+			if result = r.panicked(ctx, p); ran {
+				result = r.unshown()
+			}
+		}
+	}()
+	frame := r.takeFrame()
+	out, err := frame.run(ctx, r)
+	if err != nil {
+		return Result{Failure: r.toolFailure(ctx, err), output: out}
+	}
+	ran = true
+	if result.output, err = frame.result(out); err != nil {
+		r.registry.logger().ErrorContext(ctx, "helve: a result could not be encoded", "tool", r.call.Name, "error", r.Scrub(err.Error()))
+		return r.unshown()
+	}
+	return result
+}
+
+// unshown answers for a call that succeeded but whose result cannot be sent. A
+// write stays a success, since a model repeats what it believes has failed.
+func (r *Request) unshown() Result {
+	message := r.call.Name + " ran and succeeded, but its result could not be encoded. Do not repeat the call"
+	if r.entry.def.Risk >= R2 {
+		return Result{output: output{text: message + "."}}
+	}
+	return failed(CodeInternal, "%s", message)
+}
+
+// toolFailure turns a tool's error into what the model reads.
+func (r *Request) toolFailure(ctx context.Context, err error) *Failure {
+	f := &Failure{Code: CodeToolError}
+	chosen, isFailure := errors.AsType[*Failure](err)
+	switch {
+	case isFailure && chosen != nil:
+		f.Message = err.Error()
+		switch chosen.Code {
+		case "", CodeUnknownTool, CodeApprovalRequired, CodePending, CodeBlocked:
+		case CodeTimeout, CodeCanceled:
+			if f.Code = chosen.Code; r.entry.def.Risk >= R2 {
+				f = r.interrupted(err)
+			}
+		default:
+			f.Code = chosen.Code
+		}
+		if error(chosen) == err && f.Code != CodeOutcomeUnknown { //nolint:errorlint // a wrapped one has its problems in its text
+			f.Message = chosen.Message
+			for _, p := range chosen.Problems {
+				f.Problems = append(f.Problems, Problem{Path: p.Path, Message: r.Scrub(p.Message)})
+			}
+		}
+	case ctx.Err() != nil:
+		f = r.interrupted(ctx.Err())
+	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
+		f = r.interrupted(err)
+	default:
+		f.Message = err.Error()
+	}
+	f.Message, f.cause = r.Scrub(f.Message), err
+	return f
+}
+
+func interruptionCode(err error) Code {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return CodeTimeout
+	}
+	return CodeCanceled
+}
+
+// interrupted answers for a tool that was stopped on its way. For a write that
+// is never "timeout", which invites a retry.
+func (r *Request) interrupted(err error) *Failure {
+	f := &Failure{Code: interruptionCode(err), Message: r.call.Name + " was canceled before it finished", cause: err}
+	if f.Code == CodeTimeout {
+		f.Message = r.call.Name + " ran out of time before it finished"
+	}
+	switch risk := r.entry.def.Risk; {
+	case risk >= R2:
+		f.Code = CodeOutcomeUnknown
+		f.Message = r.call.Name + " was interrupted, and may or may not have taken effect. Do not repeat it; check first, or tell the user"
+	case risk == Unrated:
+		f.Message += ". If it changes anything, check whether it did before repeating it"
+	}
+	return f
+}
+
+// guarded returns f's result, or an internal failure if f panics.
+func (r *Request) guarded(ctx context.Context, f func() Result) (result Result) {
+	defer r.recover(ctx, &result)
+	return f()
+}
+
+// recover must be deferred directly.
+func (r *Request) recover(ctx context.Context, result *Result) {
+	if p := recover(); p != nil {
+		*result = r.panicked(ctx, p)
+	}
+}
+
+func (r *Request) panicked(ctx context.Context, p any) Result {
+	value := "(withheld: it may quote a secret)"
+	if r.entry == nil {
+		value = fmt.Sprint(p)
+	} else if schema, err := r.entry.tool.schema(); err != nil {
+		value = err.Error()
+	} else if r.text != "" || !schema.HasSecrets() {
+		value = r.Scrub(fmt.Sprint(p))
+	}
+	r.registry.logger().ErrorContext(ctx, "helve: panic in a call", "tool", r.call.Name, "panic", value, "stack", string(debug.Stack()))
+	return r.internal()
+}
+
+func (r *Request) internal() Result {
+	if r.used.Load() && !r.Risk().IsRead() {
+		return failed(CodeInternal, "%s failed with an internal error, and may have taken effect in part. Check before repeating it", r.call.Name)
+	}
+	return failed(CodeInternal, "%s failed with an internal error", r.call.Name)
+}

@@ -1,0 +1,144 @@
+package helve
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/helve/helve/internal/jsontree"
+)
+
+// Progress says how far a tool has come.
+type Progress struct {
+	Done    float64
+	Total   float64 // 0 if unknown
+	Message string
+}
+
+// ReportProgress tells whoever follows the call how far its tool has come. It
+// waits until they have taken the report, and does nothing if no one follows.
+func ReportProgress(ctx context.Context, p Progress) {
+	if s, ok := ctx.Value(scopeKey{}).(*scope); ok {
+		p.Message = s.request.Scrub(p.Message)
+		s.emit(Event{Progress: &p})
+	}
+}
+
+// Event is one thing that happens during a call. Exactly one field is set.
+type Event struct {
+	Progress *Progress
+	// Item is one item of a tool that streams.
+	Item *Result
+	// Result is the call's result, and always the last event. For a tool that
+	// streams, it holds all the items.
+	Result *Result
+}
+
+// Events makes a call and yields its events as they come. Leaving the loop
+// early cancels the call and waits for it to end.
+func Events(ctx context.Context, tools Toolset, call Call) iter.Seq[Event] {
+	return func(yield func(Event) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		events, done := make(chan Event), make(chan struct{})
+		var result Result
+		go func() {
+			defer close(done)
+			result = tools.Call(context.WithValue(ctx, listenerKey{}, listener{events, ctx.Done()}), call)
+		}()
+		defer func() {
+			cancel()
+			<-done
+		}()
+		for {
+			select {
+			case event := <-events:
+				if !yield(event) {
+					return
+				}
+			case <-done:
+				yield(Event{Result: &result})
+				return
+			}
+		}
+	}
+}
+
+type listenerKey struct{}
+
+type listener struct {
+	events chan<- Event
+	gone   <-chan struct{}
+}
+
+func (s *scope) emit(event Event) {
+	if l, ok := s.Context.Value(listenerKey{}).(listener); ok {
+		select {
+		case l.events <- event:
+		case <-l.gone:
+		case <-s.Done():
+		}
+	}
+}
+
+// maxCollected bounds the memory that one stream's result takes.
+const maxCollected = 16 << 20
+
+// collector gathers the items of a stream into one result: a list of content
+// if any item is content, and otherwise a JSON array.
+type collector struct {
+	items   []output
+	size    int
+	limit   int
+	dropped int
+}
+
+func (c *collector) add(item output) {
+	const overhead = 64 // of an item in memory, so that empty ones count too
+	c.size += overhead + len(item.text)
+	for _, part := range item.content {
+		c.size += len(part.Data)
+	}
+	if c.size > c.limit && len(c.items) > 0 {
+		c.dropped++
+		return
+	}
+	c.items = append(c.items, item)
+}
+
+// partial returns what a stream that failed had produced, if anything.
+func (c *collector) partial() output {
+	if len(c.items) == 0 {
+		return output{}
+	}
+	return c.output()
+}
+
+func (c *collector) output() output {
+	var content []Content
+	var texts []string
+	rich := false
+	for _, item := range c.items {
+		if item.content != nil {
+			content, rich = append(content, item.content...), true
+			continue
+		}
+		content = append(content, Content{Text: item.text})
+		if !item.isJSON {
+			item.text = jsontree.Quote(item.text)
+		}
+		texts = append(texts, item.text)
+	}
+	out := output{text: "[" + strings.Join(texts, ",") + "]", isJSON: true}
+	if !rich && c.dropped == 0 {
+		return out
+	}
+	if !rich {
+		content = []Content{{Text: out.text}}
+	}
+	if c.dropped > 0 {
+		notice := Content{Text: fmt.Sprintf("[Truncated: the last %d items of the stream were not kept.]", c.dropped)}
+		content = append([]Content{notice}, content...)
+	}
+	return contentOutput(content)
+}
