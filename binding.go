@@ -1,6 +1,7 @@
 package helve
 
 import (
+	"bytes"
 	"context"
 	"encoding"
 	"encoding/json"
@@ -38,6 +39,20 @@ type Binding[In, Out any] struct {
 
 // Bind makes a tool for generated code, whose schemas helvegen has checked.
 func Bind[In, Out any](def Definition, b Binding[In, Out]) Tool {
+	def.InputSchema, def.OutputSchema = compacted(def.InputSchema), compacted(def.OutputSchema)
+	return bind(def, b)
+}
+
+// compacted undoes the layout that a schema has in generated code.
+func compacted(schema json.RawMessage) json.RawMessage {
+	var compact bytes.Buffer
+	if json.Compact(&compact, schema) != nil {
+		return schema
+	}
+	return compact.Bytes()
+}
+
+func bind[In, Out any](def Definition, b Binding[In, Out]) Tool {
 	b.present = presenter(b.Encode)
 	t := newTool(def, b.Undo != nil)
 	t.needsPrincipal = b.Principal

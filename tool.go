@@ -103,7 +103,7 @@ func build[In, Out any](def Definition, handler func(context.Context, In) (Out, 
 		}
 	}
 	def.InputSchema, def.OutputSchema = withoutBOM(def.InputSchema), withoutBOM(def.OutputSchema)
-	t := Bind(def, b)
+	t := bind(def, b)
 	if t.tool.err != nil {
 		return Tool{}, t.tool.err
 	}

@@ -51,6 +51,7 @@ func Int[T signed](r *Reader, v *T) {
 // Uint reads an integer that is not negative and fits T.
 func Uint[T unsigned](r *Reader, v *T) {
 	n, negative, ok := r.integer()
+	r.Check(!negative) // even -0, which the pattern of a quoted one refuses
 	if *v = T(n); !ok || uint64(*v) != n || negative && n != 0 {
 		r.refuseInteger(0, uint64(^T(0)))
 	}

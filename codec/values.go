@@ -30,6 +30,7 @@ func Time(r *Reader, v *time.Time) {
 // Duration reads a duration such as "90s".
 func Duration(r *Reader, v *time.Duration) {
 	s, ok := r.string()
+	r.rounded = false
 	var err error
 	if *v, err = time.ParseDuration(s); ok && err != nil {
 		r.refuse(`a duration with a unit (ms, s, m or h), such as "90s" or "1h30m"`, nil)
@@ -112,6 +113,9 @@ func MakeMap[M ~map[K]V, K comparable, V any](m *M) { *m = M{} }
 
 // Entry returns a zero key and value for m.
 func Entry[M ~map[K]V, K comparable, V any](M) (key K, value V) { return key, value }
+
+// StringKey sets a map's key from its text.
+func StringKey[K ~string](text string, key *K) { *key = K(text) }
 
 // Put adds an entry to m, and refuses a key that is there already.
 func Put[M ~map[K]V, K comparable, V any](r *Reader, m M, key K, value V) {

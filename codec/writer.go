@@ -42,6 +42,12 @@ func Encode[T any](v *T, encode func(*Writer, *T)) (string, error) {
 	return text, err
 }
 
+// Marshal is Encode for a result that a converter hands on.
+func Marshal[T any](v *T, encode func(*Writer, *T)) (json.RawMessage, error) {
+	text, err := Encode(v, encode)
+	return json.RawMessage(text), err
+}
+
 func (w *Writer) fail(err error) {
 	if w.err == nil {
 		w.err = err

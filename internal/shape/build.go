@@ -92,9 +92,24 @@ func fullName(g GoType) [2]string {
 	return [2]string{pkg, name}
 }
 
+const (
+	maxNesting   = 200
+	principalFix = "a model must not say whom it acts for; take a helve.Principal as a parameter of its own, or call helve.PrincipalFrom"
+)
+
+func (b *Builder) isPrincipal(g GoType) bool {
+	return b.direction == Input && fullName(g) == [2]string{HelvePath, "Principal"}
+}
+
 func (b *Builder) build(g GoType, at GoField) *Type {
 	if kind, ok := wellKnown[fullName(g)]; ok {
 		return &Type{Kind: kind, Go: g}
+	}
+	if b.isPrincipal(g) {
+		return b.unsupported(g, at, principalFix)
+	}
+	if len(b.building) > maxNesting {
+		return b.unsupported(g, at, "it is nested without end; use a plainer type")
 	}
 	if g.Kind() == reflect.Interface {
 		if g.NumMethods() > 0 {

@@ -106,6 +106,9 @@ func (b *Builder) Field(name string, path []GoField, c Constraints) *Field {
 	optional := f.OmitEmpty || f.OmitZero
 	for _, outer := range path[:len(path)-1] {
 		optional = optional || outer.Type.Kind() == reflect.Pointer
+		if b.isPrincipal(embeddedStruct(outer)) && at.Index == 0 {
+			b.unsupported(outer.Type, outer, principalFix)
+		}
 	}
 	for _, step := range path {
 		if step.Embedded && !step.Exported && step.Type.Kind() == reflect.Pointer && b.direction != Output {

@@ -10,6 +10,9 @@ import (
 	"github.com/helve/helve/internal/jsontree"
 )
 
+// HelvePath is the import path of package helve.
+const HelvePath = "github.com/helve/helve"
+
 // GoType is what the rules need to know about a Go type.
 type GoType interface {
 	ID() any        // comparable, and equal for identical types
@@ -53,6 +56,7 @@ type GoField struct {
 	Tag      reflect.StructTag
 	Embedded bool
 	Exported bool
+	Hidden   bool // generated code cannot name it
 	Doc      string
 	Pos      token.Pos // unknown under reflection
 }

@@ -1,0 +1,132 @@
+package emit
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/shape"
+)
+
+var readers = map[shape.Kind]string{
+	shape.Bool: "Bool", shape.Int: "Int", shape.Uint: "Uint", shape.String: "String", shape.Number: "Number", shape.Time: "Time",
+	shape.Duration: "Duration", shape.Bytes: "Bytes", shape.Raw: "Raw", shape.Text: "Text", shape.JSON: "JSON",
+}
+
+// reader returns the function of package codec that reads a t.
+func (fn *function) reader(t *shape.Type) string {
+	if t.Kind == shape.Float {
+		return fn.codec + ".Float" + strconv.Itoa(t.Bits)
+	}
+	return fn.codec + "." + readers[t.Kind]
+}
+
+// decodeLeaf reads a value that has no parts, and checks it.
+func (fn *function) decodeLeaf(t *shape.Type, rules shape.Rules, p place) {
+	allowed := rules.Allowed(t)
+	if needsSchema(t, rules) {
+		fn.line("r.GiveUp()")
+		allowed = nil
+	}
+	value := p.value
+	switch {
+	case t.Kind == shape.Any:
+		fn.line("%s = %s.Any(r)", p.value, fn.codec)
+	case rules.Quoted:
+		fn.line("%s.Quoted(r, %s, %s)", fn.codec, p.address(), fn.reader(t))
+	case t.Kind == shape.Text && t.Stated == nil && (allowed != nil || rules.Min+rules.Max+rules.Format+rules.Pattern != ""):
+		value = "text"
+		fn.line("text := %s(r, %s)", fn.reader(t), p.address())
+	default:
+		fn.line("%s(r, %s)", fn.reader(t), p.address())
+	}
+
+	switch {
+	case t.Kind == shape.String, value == "text":
+		fn.check("MinLength", value, rules.Min)
+		fn.check("MaxLength", value, rules.Max)
+		if rules.Format != "" {
+			fn.check("Format", value, strconv.Quote(rules.Format))
+		}
+		fn.check("Match", value, fn.pattern(rules.Pattern))
+	case t.Kind == shape.Int, t.Kind == shape.Uint, t.Kind == shape.Float:
+		fn.check("Min", value, rules.Min)
+		fn.check("Max", value, rules.Max)
+	case t.Kind == shape.Duration:
+		fn.check("Min", value, fn.nanoseconds(rules.Min))
+		fn.check("Max", value, fn.nanoseconds(rules.Max))
+	case t.Kind == shape.Bytes && rules.Min+rules.Max != "":
+		fn.check("Size", "len("+value+")", cmp.Or(rules.Min, "0")+", "+cmp.Or(rules.Max, strconv.Itoa(math.MaxInt32)))
+	}
+	fn.checkEnum(t, allowed, value)
+}
+
+// needsSchema reports rules that are about the text of a value rather than the
+// Go value, which only the careful path can check.
+func needsSchema(t *shape.Type, rules shape.Rules) bool {
+	switch t.Kind {
+	case shape.Bool, shape.Int, shape.Uint, shape.String:
+		return rules.Quoted && rules.Allowed(t) != nil
+	case shape.Text:
+		return t.Stated != nil
+	case shape.Number:
+		return rules.Min+rules.Max != "" || rules.Enum != nil
+	}
+	return rules.Enum != nil
+}
+
+// check calls one of codec's checks, unless it has no operand.
+func (fn *function) check(name, value, operand string) {
+	if operand != "" {
+		fn.line("%s.%s(r, %s, %s)", fn.codec, name, value, operand)
+	}
+}
+
+func (fn *function) checkEnum(t *shape.Type, allowed []*jsontree.Value, value string) {
+	if allowed == nil {
+		return
+	}
+	cases := make([]string, len(allowed))
+	for i, v := range allowed {
+		if cases[i] = v.Text; t.Kind == shape.String || t.Kind == shape.Text {
+			cases[i] = strconv.Quote(v.Text)
+		}
+	}
+	fn.line("switch %s {\ncase %s:\ndefault:\nr.GiveUp()\n}", value, strings.Join(cases, ", "))
+}
+
+// constant returns a value of t as a Go constant, if t has such.
+func (fn *function) constant(t *shape.Type, text string) (string, bool) {
+	switch t.Kind {
+	case shape.Bool, shape.Int, shape.Uint:
+		return text, true
+	case shape.Float:
+		return text, text != "-0" // which is no constant
+	case shape.String, shape.Number:
+		return strconv.Quote(text), true
+	case shape.Duration:
+		d, err := time.ParseDuration(text)
+		return fn.duration(d), err == nil
+	}
+	return "", false
+}
+
+func (fn *function) nanoseconds(bound string) string {
+	if bound == "" {
+		return ""
+	}
+	return fn.duration(time.Duration(jsontree.Rat(bound).Num().Int64()))
+}
+
+// pattern returns the variable that holds a regular expression.
+func (fn *function) pattern(expr string) string {
+	if expr != "" && fn.patterns[expr] == "" {
+		name := fn.name("helvePattern")
+		fn.patterns[expr] = name
+		fn.pending = append(fn.pending, func(b *block) { b.line("\nvar %s = %s.NewPattern(%s)", name, fn.codec, literal(expr)) })
+	}
+	return fn.patterns[expr]
+}

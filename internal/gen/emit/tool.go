@@ -1,0 +1,159 @@
+package emit
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/helve/helve/internal/gen/model"
+	"github.com/helve/helve/internal/shape"
+)
+
+// set writes one HelveTools, and a constructor for each of its tools.
+func (f *file) set(b *block, set *model.Set) {
+	var param, arg string
+	if set.Receiver == "" {
+		b.line("\n// HelveTools returns the package's functions that are tools.")
+		b.line("func HelveTools() []%s.Tool {", f.helve())
+	} else {
+		if param, arg = f.recv+" "+set.Receiver, f.recv; set.Pointer {
+			param = f.recv + " *" + set.Receiver
+		}
+		b.line("\n// HelveTools returns the methods of %s that are tools.", set.Receiver)
+		b.line("func (%s) HelveTools() []%s.Tool {", param, f.helve())
+	}
+	b.line("return []%s.Tool{", f.helve())
+	constructors := make([]string, len(set.Tools))
+	for i, tool := range set.Tools {
+		constructors[i] = f.name("helve" + identifier(set.Receiver+" "+tool.Func.Name))
+		b.line("%s(%s),", constructors[i], arg)
+	}
+	b.line("}\n}")
+	for i, tool := range set.Tools {
+		f.tool(b, tool, constructors[i], param)
+	}
+}
+
+func (f *file) tool(b *block, t *model.Tool, constructor, param string) {
+	stem := strings.TrimPrefix(constructor, "helve")
+	in, out := f.argsType(b, t.Args, constructor), "struct{}"
+	if t.Out != nil {
+		out = f.typeExpr(t.Out)
+	}
+	ctx := fmt.Sprintf("%s %s.Context", f.ctx, f.use("context"))
+
+	b.line("\nfunc %s(%s) %s.Tool {", constructor, param, f.helve())
+	fmt.Fprintf(b, "return %s.Bind(", f.helve())
+	f.definition(b, t.Definition)
+	b.line(", %s.Binding[%s, %s]{", f.helve(), in, out)
+	if t.Func.Takes(model.FromPrincipal) || t.Convert.Takes(model.FromPrincipal) || t.Undo.Takes(model.FromPrincipal) {
+		b.line("Principal: true,")
+	}
+	b.line("Decode: %s,", f.helper(decoding, t.Args, stem+"Args", in))
+	if t.Stream {
+		b.line("Stream: func(%s, %s *%s) %s.Seq2[%s, error] {", ctx, f.in, in, f.use("iter"), out)
+		b.line("return %s", f.call(b, &t.Func))
+	} else {
+		b.line("Run: func(%s, %s *%s) (%s, error) {", ctx, f.in, in, out)
+		f.run(b, &t.Func)
+	}
+	b.line("},")
+	if t.Encoded != nil {
+		b.line("Encode: %s,", f.helper(encoding, t.Encoded, stem+"Result", out))
+	}
+	if t.Convert != nil {
+		b.line("Convert: func(%s, %s %s) (any, error) {", ctx, f.out, out)
+		f.convert(b, t, stem)
+		b.line("},")
+	}
+	if t.Stored != nil {
+		b.line("Restore: %s,", f.helper(restoring, t.Stored, stem+"Result", out))
+	}
+	if t.Undo != nil {
+		b.line("Undo: func(%s, %s %s, %s *%s) error {", ctx, f.out, out, f.in, in)
+		f.undo(b, t.Undo)
+		b.line("},")
+	}
+	b.line("})\n}")
+}
+
+// argsType returns the type of the arguments, and declares one for a parameter list.
+func (f *file) argsType(b *block, args *shape.Type, constructor string) string {
+	if args.Go != nil {
+		return f.typeExpr(args.Go)
+	}
+	if len(args.Fields) == 0 {
+		return "struct{}"
+	}
+	name := f.name(constructor + "Args")
+	b.line("\ntype %s struct {", name)
+	for _, field := range args.Fields {
+		b.line("%s %s", field.Path[0].Name, f.typeExpr(field.Path[0].Type))
+	}
+	b.line("}")
+	return name
+}
+
+// call returns the expression that calls fn, after writing what it needs.
+func (f *file) call(b *block, fn *model.Func) string {
+	if fn.Takes(model.FromPrincipal) {
+		b.line("%s, _ := %s.PrincipalFrom(%s)", f.principal, f.helve(), f.ctx)
+	}
+	args := make([]string, len(fn.Params))
+	for i, p := range fn.Params {
+		args[i] = map[model.Source]string{
+			model.FromContext: f.ctx, model.FromPrincipal: f.principal, model.FromResult: f.out,
+			model.FromArgs: "*" + f.in, model.FromArgsPointer: f.in, model.FromField: f.in + "." + p.Field,
+		}[p.Source]
+		if p.Variadic {
+			args[i] += "..."
+		}
+	}
+	name := fn.Name
+	if fn.Method {
+		name = f.recv + "." + name
+	} else if fn.Package.Path != "" {
+		name = f.qualify(fn.Package) + "." + name
+	}
+	return name + "(" + strings.Join(args, ", ") + ")"
+}
+
+func (f *file) run(b *block, fn *model.Func) {
+	switch call := f.call(b, fn); {
+	case fn.Value && fn.Err:
+		b.line("return %s", call)
+	case fn.Value:
+		b.line("return %s, nil", call)
+	case fn.Err:
+		b.line("return struct{}{}, %s", call)
+	default:
+		b.line("%s\nreturn struct{}{}, nil", call)
+	}
+}
+
+func (f *file) convert(b *block, t *model.Tool, stem string) {
+	if t.Shown == nil {
+		f.run(b, t.Convert)
+		return
+	}
+	if call := f.call(b, t.Convert); t.Convert.Err {
+		b.line("%s, %s := %s\nif %[2]s != nil {\nreturn nil, %[2]s\n}", f.shown, f.err, call)
+	} else {
+		b.line("%s := %s", f.shown, call)
+	}
+	if t.Shown.Kind == shape.String {
+		b.line("return %s, nil", converted("string", t.Shown, f.shown))
+		return
+	}
+	b.line("return %s.Marshal(&%s, %s)", f.codec(), f.shown, f.helper(encoding, t.Shown, stem+"Shown", f.typeExpr(t.Shown.Go)))
+}
+
+func (f *file) undo(b *block, fn *model.Func) {
+	switch call := f.call(b, fn); {
+	case fn.Value:
+		b.line("_, %s := %s\nreturn %[1]s", f.err, call)
+	case fn.Err:
+		b.line("return %s", call)
+	default:
+		b.line("%s\nreturn nil", call)
+	}
+}

@@ -1,0 +1,91 @@
+// Package gen keeps the generated files of annotated packages current: it loads
+// their source into a model, and emits code from that.
+package gen
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/helve/helve/internal/gen/emit"
+	"github.com/helve/helve/internal/gen/load"
+	"github.com/helve/helve/internal/gen/model"
+)
+
+// Change is a generated file that is out of date.
+type Change struct {
+	Path    string // relative to the directory of the run, where it can be
+	Content []byte // nil if the package has no tools any more
+}
+
+// Plan is what a run has found.
+type Plan struct {
+	Tools   int
+	Changes []Change
+}
+
+// Prepare works out what must be written. If the source has mistakes, the error
+// lists them all, one to a line.
+func Prepare(ctx context.Context, config load.Config) (Plan, error) {
+	var plan Plan
+	packages, mistakes, err := load.Load(ctx, config)
+	if err != nil {
+		return plan, fmt.Errorf("helvegen: %w", err)
+	}
+	if len(mistakes) > 0 {
+		lines := make([]string, len(mistakes))
+		for i, m := range mistakes {
+			m.Position.Filename = relative(config.Dir, m.Position.Filename)
+			lines[i] = fmt.Sprintf("%s: %s", m.Position, m.Message)
+		}
+		return plan, errors.New(strings.Join(lines, "\n"))
+	}
+	for _, pkg := range packages {
+		path := filepath.Join(pkg.Dir, model.FileName)
+		old, err := os.ReadFile(path) //nolint:gosec // the package's own file
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return plan, fmt.Errorf("helvegen: %w", err)
+		}
+		// A checkout may have changed the line endings, which changes no meaning.
+		old = bytes.ReplaceAll(bytes.TrimPrefix(old, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+		change := Change{Path: relative(config.Dir, path)}
+		for _, set := range pkg.Sets {
+			plan.Tools += len(set.Tools)
+		}
+		if len(pkg.Sets) > 0 {
+			if change.Content, err = emit.File(pkg); err != nil {
+				return plan, fmt.Errorf("helvegen: the code for %s does not parse, which is a fault in helvegen: %w", pkg.Path, err)
+			}
+		} else if !bytes.HasPrefix(old, []byte(emit.Header)) || pkg.Excluded {
+			continue
+		}
+		if !bytes.Equal(old, change.Content) {
+			plan.Changes = append(plan.Changes, change)
+		}
+	}
+	return plan, nil
+}
+
+// Apply writes or removes the file, whose path starts at dir.
+func (c Change) Apply(dir string) error {
+	path := c.Path
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	if c.Content == nil {
+		return os.Remove(path)
+	}
+	return os.WriteFile(path, c.Content, 0o666) //nolint:gosec // source code, so the umask decides
+}
+
+func relative(dir, path string) string {
+	if rel, err := filepath.Rel(dir, path); err == nil {
+		return rel
+	}
+	return path
+}

@@ -1,0 +1,137 @@
+package load
+
+import (
+	"cmp"
+	"errors"
+	"go/token"
+	"go/types"
+	"reflect"
+	"slices"
+
+	"github.com/helve/helve/internal/gen/directive"
+	"github.com/helve/helve/internal/gen/model"
+	"github.com/helve/helve/internal/shape"
+)
+
+// readParams gives f the parameters that are injected, and a place for each of
+// the others, which it returns.
+func readParams(signature *types.Signature, f *model.Func) (data []parameter) {
+	f.Params = make([]model.Param, signature.Params().Len())
+	for i := range f.Params {
+		switch v := signature.Params().At(i); {
+		case isType(v.Type(), "context", "Context"):
+			f.Params[i].Source = model.FromContext
+		case isType(v.Type(), shape.HelvePath, "Principal"):
+			f.Params[i].Source = model.FromPrincipal
+		default:
+			f.Params[i] = model.Param{Source: model.FromField, Field: v.Name(), Variadic: signature.Variadic() && i == len(f.Params)-1}
+			data = append(data, parameter{v, &f.Params[i]})
+		}
+	}
+	return data
+}
+
+// parameter is one that is not injected.
+type parameter struct {
+	*types.Var
+	passed *model.Param
+}
+
+// arguments reads a tool's parameters.
+func (r *reader) arguments(f function, t *model.Tool) {
+	data := readParams(f.object.Signature(), &t.Func)
+	if len(data) == 1 {
+		if whole, source, ok := r.loneStruct(data[0].Var); ok {
+			for _, a := range f.annotations.named("param") {
+				r.mistake(a.pos, "the arguments of %s are the fields of %s; describe them with doc comments and helve tags, not //helve:param", f.object.Name(), r.show(whole.Type()))
+			}
+			t.Args, data[0].passed.Source = r.shape(shape.Input, whole), source
+			return
+		}
+	}
+	stated := r.paramDirectives(f, data)
+	t.Args = &shape.Type{Kind: shape.Struct}
+	for i, p := range data {
+		if p.Name() == "" || p.Name() == "_" {
+			r.mistake(p.Pos(), "a parameter's name is its argument's name; give this one a name")
+			continue
+		}
+		d := stated[p.Name()]
+		at := shape.GoField{Name: p.Name(), Index: i, Type: r.goType(p.Type()), Pos: cmp.Or(d.pos, p.Pos())}
+		if p.passed.Variadic {
+			at.Tag = `json:",omitempty"`
+		}
+		field := r.shapes[shape.Input].Field(cmp.Or(d.name, p.Name()), []shape.GoField{at}, d.constraints)
+		r.checkShape(shape.Input, field.Type, p.Pos())
+		if slices.ContainsFunc(t.Args.Fields, func(other *shape.Field) bool { return other.Name == field.Name }) {
+			r.mistake(at.Pos, "two arguments are named %q; change a name=", field.Name)
+		}
+		t.Args.Fields = append(t.Args.Fields, field)
+	}
+}
+
+// loneStruct reports whether a tool's only parameter gives the top-level
+// properties. One that reads itself, as time.Time does, is a single value.
+func (r *reader) loneStruct(v *types.Var) (whole *types.Var, source model.Source, ok bool) {
+	whole, source = v, model.FromArgs
+	if pointer, isPointer := types.Unalias(v.Type()).(*types.Pointer); isPointer {
+		whole, source = types.NewVar(v.Pos(), nil, v.Name(), pointer.Elem()), model.FromArgsPointer
+	}
+	g := r.goType(whole.Type())
+	return whole, source, g.Kind() == reflect.Struct && !g.Has(shape.UnmarshalJSON) && !g.Has(shape.UnmarshalText)
+}
+
+// paramDirective is what one //helve:param says.
+type paramDirective struct {
+	pos         token.Pos
+	name        string
+	constraints shape.Constraints
+}
+
+func (r *reader) paramDirectives(f function, data []parameter) map[string]paramDirective {
+	var names []string
+	for _, p := range data {
+		names = append(names, p.Name())
+	}
+	stated := map[string]paramDirective{}
+	for _, a := range f.annotations.named("param") {
+		name, d, ok := r.paramDirective(a)
+		switch _, repeated := stated[name]; {
+		case !ok:
+		case len(names) == 0:
+			r.mistake(d.pos, "%s has no parameter %q, nor any other that a model sets; remove the directive", f.object.Name(), name)
+		case !slices.Contains(names, name):
+			r.mistake(d.pos, "%s has no parameter %q that a model sets%s", f.object.Name(), name, advice(name, names))
+		case repeated:
+			r.mistake(d.pos, "the parameter %s has two directives; join them", name)
+		default:
+			stated[name] = d
+		}
+	}
+	return stated
+}
+
+func (r *reader) paramDirective(a annotation) (param string, d paramDirective, ok bool) {
+	if len(a.tokens) == 0 || a.tokens[0].Kind != directive.Flag {
+		r.mistake(a.pos, `//helve:param starts with a parameter's name; write //helve:param NAME "description"`)
+		return "", d, false
+	}
+	d = paramDirective{pos: a.at(a.tokens[0]), constraints: shape.Constraints{}}
+	for _, t := range a.tokens[1:] {
+		var err error
+		switch {
+		case t.Kind == directive.Text:
+			err = d.constraints.Set("description", t.Value, true)
+		case t.Key != "name":
+			err = d.constraints.Set(t.Key, t.Plain(), t.Kind != directive.Flag)
+		case t.Plain() == "" || d.name != "":
+			err = errors.New("name takes one value; write name=… once")
+		default:
+			d.name = t.Plain()
+		}
+		if err != nil {
+			r.mistake(a.at(t), "%v", err)
+		}
+	}
+	return a.tokens[0].Key, d, true
+}

@@ -1,0 +1,88 @@
+package load
+
+import (
+	"bytes"
+	"go/build"
+	"go/build/constraint"
+	"go/token"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// sharedConstraint returns the build constraint under which the declarations at
+// the positions exist. One generated file cannot serve two different ones.
+func (r *reader) sharedConstraint(positions []token.Pos) string {
+	if len(positions) == 0 {
+		return ""
+	}
+	shared := r.constraintAt(positions[0])
+	if i := slices.IndexFunc(positions, func(pos token.Pos) bool { return r.constraintAt(pos) != shared }); i >= 0 {
+		r.mistake(positions[i], "this tool is built under other conditions than the one at %s; "+
+			"declare tools in files with the same build constraint, and let them call the code that varies", r.brief(positions[0]))
+	}
+	return shared
+}
+
+// excludesTools reports whether a file that this build leaves out declares a tool.
+func (r *reader) excludesTools() bool {
+	return slices.ContainsFunc(r.pkg.IgnoredFiles, func(name string) bool {
+		src, _ := os.ReadFile(name) //nolint:gosec // the package's own file
+		return bytes.Contains(src, []byte("\n//helve:tool"))
+	})
+}
+
+// constraintAt joins a file's //go:build line with what its name implies.
+func (r *reader) constraintAt(pos token.Pos) string {
+	file := r.fileAt(pos).syntax
+	var all constraint.Expr
+	add := func(e constraint.Expr) {
+		if all != nil {
+			e = &constraint.AndExpr{X: all, Y: e}
+		}
+		all = e
+	}
+	for _, group := range file.Comments {
+		for _, c := range group.List {
+			if e, err := constraint.Parse(c.Text); err == nil && c.Pos() < file.Package && constraint.IsGoBuild(c.Text) {
+				add(e)
+			}
+		}
+	}
+	for _, tag := range tagsInName(filepath.Base(r.fset.Position(pos).Filename)) {
+		add(&constraint.TagExpr{Tag: tag})
+	}
+	if all == nil {
+		return ""
+	}
+	return all.String()
+}
+
+// tagsInName returns the system and architecture that a file's name ends in.
+// Package build keeps its lists of those to itself, so it is asked.
+func tagsInName(name string) []string {
+	builds := func(tags ...string) bool {
+		ctx := build.Context{BuildTags: tags, OpenFile: func(string) (io.ReadCloser, error) {
+			return io.NopCloser(strings.NewReader("package p")), nil
+		}}
+		ok, _ := ctx.MatchFile("", name)
+		return ok
+	}
+	stem, _, _ := strings.Cut(name, ".")
+	words := strings.Split(stem, "_")
+	for n := range min(len(words), 3) {
+		if tags := words[len(words)-n:]; builds(tags...) {
+			return tags
+		}
+	}
+	return nil
+}
+
+// brief returns a position as file:line, for use inside a message.
+func (r *reader) brief(pos token.Pos) string {
+	p := r.fset.Position(pos)
+	p.Filename, p.Column = filepath.Base(p.Filename), 0
+	return p.String()
+}

@@ -1,0 +1,180 @@
+package load
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/helve/helve/internal/gen/model"
+	"github.com/helve/helve/internal/shape"
+)
+
+const entryPoint = "HelveTools"
+
+// function is a declared function or method with its directives.
+type function struct {
+	decl        *ast.FuncDecl
+	object      *types.Func
+	receiver    *types.Named // nil for a function
+	annotations annotations
+}
+
+// read finds the package's tools.
+func (r *reader) read() *model.Package {
+	pkg := &model.Package{Name: r.pkg.Name, Path: r.pkg.PkgPath, Dir: r.pkg.Dir, Declared: r.pkg.Types.Scope().Names()}
+	functions, toolTypes := r.declarations()
+	sets, names := map[*types.Named]*model.Set{}, map[string]token.Pos{}
+	var sources []token.Pos
+	for _, f := range functions {
+		inherited, ok := r.selected(f, toolTypes)
+		if !ok {
+			continue
+		}
+		set := sets[f.receiver]
+		if set == nil {
+			set = r.newSet(f.receiver)
+			sets[f.receiver], pkg.Sets = set, append(pkg.Sets, set)
+		}
+		tool := r.tool(f, inherited)
+		name, pos := tool.Definition.Name, f.decl.Name.Pos()
+		if first, taken := names[name]; taken {
+			r.mistake(pos, "duplicate tool name %q, which the tool at %s has too; give one of them another with name=", name, r.brief(first))
+		} else {
+			names[name] = pos
+		}
+		set.Tools, sources = append(set.Tools, tool), append(sources, pos)
+	}
+	for t, defaults := range toolTypes {
+		if sets[t] == nil {
+			r.mistake(defaults.pos, "%s declares no exported method that is not skipped, so it has no tools; add one, or remove the directive", t.Obj().Name())
+		}
+	}
+	pkg.Constraint, pkg.Excluded = r.sharedConstraint(sources), r.excludesTools()
+	return pkg
+}
+
+// declarations lists the package's functions in source order, and the types
+// whose methods are all tools.
+func (r *reader) declarations() ([]function, map[*types.Named]settings) {
+	var functions []function
+	toolTypes := map[*types.Named]settings{}
+	for _, file := range r.pkg.Syntax {
+		unclaimed := r.annotations(file)
+		claim := func(doc *ast.CommentGroup) annotations {
+			defer delete(unclaimed, doc)
+			return unclaimed[doc]
+		}
+		for _, decl := range file.Decls {
+			switch decl := decl.(type) {
+			case *ast.FuncDecl:
+				if object, ok := r.pkg.TypesInfo.Defs[decl.Name].(*types.Func); ok {
+					functions = append(functions, function{decl, object, receiverOf(object), claim(decl.Doc)})
+				}
+			case *ast.GenDecl:
+				for _, spec := range decl.Specs {
+					if spec, ok := spec.(*ast.TypeSpec); ok {
+						list := claim(spec.Doc)
+						if len(decl.Specs) == 1 {
+							list = append(list, claim(decl.Doc)...)
+						}
+						r.toolType(spec, list, toolTypes)
+					}
+				}
+			}
+		}
+		for _, list := range unclaimed {
+			r.mistake(list[0].pos, "//helve:%s belongs to nothing; put it in the doc comment of a function, method or type, with no blank line before the declaration", list[0].name)
+		}
+	}
+	return functions, toolTypes
+}
+
+func receiverOf(f *types.Func) *types.Named {
+	recv := f.Signature().Recv()
+	if recv == nil {
+		return nil
+	}
+	t := types.Unalias(recv.Type())
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = types.Unalias(pointer.Elem())
+	}
+	named, ok := t.(*types.Named)
+	if !ok {
+		return nil
+	}
+	return named.Origin()
+}
+
+// toolType records a type whose directives make its methods tools.
+func (r *reader) toolType(spec *ast.TypeSpec, list annotations, toolTypes map[*types.Named]settings) {
+	object := r.pkg.TypesInfo.Defs[spec.Name]
+	if len(list) == 0 || object == nil {
+		return
+	}
+	for _, a := range list {
+		if a.name != "tool" && a.name != "meta" {
+			r.mistake(a.pos, "//helve:%s is about one method; move it there", a.name)
+		} else if !list.has("tool") {
+			r.mistake(a.pos, "//helve:%s needs a //helve:tool beside it; add one", a.name)
+		}
+	}
+	named, ok := object.Type().(*types.Named)
+	switch {
+	case !list.has("tool"):
+	case !ok || types.IsInterface(named):
+		r.mistake(spec.Name.Pos(), "an alias or interface cannot be given a HelveTools method; put the directive on the concrete type")
+	default:
+		toolTypes[named] = r.settings(list, settings{}, true)
+	}
+}
+
+// selected reports whether f is a tool, and returns what it inherits from its type.
+func (r *reader) selected(f function, toolTypes map[*types.Named]settings) (settings, bool) {
+	inherited, ofToolType := toolTypes[f.receiver]
+	name, list := f.object.Name(), f.annotations
+	if skip, ok := r.single(list, "skip"); ok {
+		switch {
+		case len(list) > len(list.named("skip")):
+			r.mistake(skip.pos, "//helve:skip contradicts the other directives on %s; keep one or the other", name)
+		case len(skip.tokens) > 0:
+			r.mistake(skip.at(skip.tokens[0]), "//helve:skip takes nothing; write a reason after // or on another line")
+		}
+		return settings{}, false
+	}
+	implied := ofToolType && f.object.Exported() && name != entryPoint && name != string(shape.HelveSchema)
+	signature := f.object.Signature()
+	switch {
+	case !implied && !list.has("tool"):
+		if len(list) > 0 {
+			r.mistake(list[0].pos, "//helve:%s needs a //helve:tool beside it; add one", list[0].name)
+		}
+	case signature.TypeParams().Len()+signature.RecvTypeParams().Len() > 0:
+		r.mistake(f.decl.Name.Pos(), "%s has type parameters, so it has no one schema; annotate a function that calls it with concrete types", name)
+	case name == "_" || f.receiver == nil && name == "init":
+		r.mistake(f.decl.Name.Pos(), "%s cannot be called, so it cannot be a tool; rename it", name)
+	default:
+		return inherited, true
+	}
+	return settings{}, false
+}
+
+func (r *reader) newSet(receiver *types.Named) *model.Set {
+	set, taken := &model.Set{}, r.pkg.Types.Scope().Lookup(entryPoint)
+	if receiver != nil {
+		// One method that takes a pointer means that the value is not to be copied.
+		set.Receiver = receiver.Obj().Name()
+		set.Pointer = slices.ContainsFunc(slices.Collect(receiver.Methods()), func(m *types.Func) bool {
+			_, isPointer := types.Unalias(m.Signature().Recv().Type()).(*types.Pointer)
+			return isPointer
+		})
+		var path []int
+		if taken, path, _ = types.LookupFieldOrMethod(receiver, true, r.pkg.Types, entryPoint); len(path) > 1 {
+			taken = nil // promoted, and so hidden by the generated one
+		}
+	}
+	if taken != nil {
+		r.mistake(taken.Pos(), "helvegen declares %s here; rename this one", entryPoint)
+	}
+	return set
+}

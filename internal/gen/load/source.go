@@ -1,0 +1,59 @@
+package load
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ast/astutil"
+	"golang.org/x/tools/go/packages"
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// source leads from types back to their syntax, in every package that was loaded.
+type source struct {
+	fset     *token.FileSet
+	files    map[*token.File]sourceFile
+	packages map[*types.Package]*packages.Package
+	interned typeutil.Map
+}
+
+type sourceFile struct {
+	syntax *ast.File
+	pkg    *packages.Package
+}
+
+func newSource(fset *token.FileSet, roots []*packages.Package) *source {
+	s := &source{fset: fset, files: map[*token.File]sourceFile{}, packages: map[*types.Package]*packages.Package{}}
+	for pkg := range packages.Postorder(roots) {
+		s.packages[pkg.Types] = pkg
+		for _, file := range pkg.Syntax {
+			s.files[fset.File(file.FileStart)] = sourceFile{file, pkg}
+		}
+	}
+	return s
+}
+
+func (s *source) fileAt(pos token.Pos) sourceFile { return s.files[s.fset.File(pos)] }
+
+// intern returns the same value for identical types.
+func (s *source) intern(t types.Type) types.Type {
+	if known, ok := s.interned.At(t).(types.Type); ok {
+		return known
+	}
+	s.interned.Set(t, t)
+	return t
+}
+
+// enclosing returns the innermost node of type N around pos.
+func enclosing[N ast.Node](s *source, pos token.Pos) (node N, found bool) {
+	if file := s.fileAt(pos).syntax; file != nil {
+		path, _ := astutil.PathEnclosingInterval(file, pos, pos+1)
+		for _, n := range path {
+			if node, found = n.(N); found {
+				break
+			}
+		}
+	}
+	return node, found
+}

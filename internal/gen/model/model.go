@@ -1,0 +1,119 @@
+// Package model is what the generator has learned about a package: all that the
+// emitter needs, and no syntax.
+package model
+
+import (
+	"go/token"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/internal/shape"
+)
+
+// FileName is the name of the generated file.
+const FileName = "helve_gen.go"
+
+// Package is one Go package.
+type Package struct {
+	Name, Path, Dir string
+	// Constraint is the build constraint that its tools' files share, if any.
+	Constraint string
+	// Excluded says that files which this build leaves out have tools.
+	Excluded bool
+	// Declared lists the names at package level, which generated code must avoid.
+	Declared []string
+	Sets     []*Set
+}
+
+// Set is what one HelveTools returns.
+type Set struct {
+	// Receiver is the type whose methods the tools are, or "" for functions.
+	Receiver string
+	Pointer  bool
+	Tools    []*Tool
+}
+
+// Tool is one annotated function or method.
+type Tool struct {
+	Definition helve.Definition
+	Func       Func
+
+	// Args is a struct. If its Go type is nil, it stands for a parameter list.
+	Args *shape.Type
+
+	// Out is the type of the result, or of a stream's items. It is nil for none.
+	Out    GoType
+	Stream bool
+	// Encoded is Out as JSON, if it is ever written so.
+	Encoded *shape.Type
+
+	Convert *Func
+	// Shown is what Convert returns, or nil if such values say how they travel.
+	Shown *shape.Type
+
+	Undo *Func
+	// Stored is Out as Undo reads it back.
+	Stored *shape.Type
+}
+
+// Func is a function that generated code calls.
+type Func struct {
+	Name    string
+	Package Import // zero for one in the same package
+	Method  bool   // of the set's receiver
+	Params  []Param
+	// Value and Err say what it returns, in that order.
+	Value, Err bool
+}
+
+// Takes reports whether the function has a parameter from the source.
+func (f *Func) Takes(source Source) bool {
+	if f == nil {
+		return false
+	}
+	for _, p := range f.Params {
+		if p.Source == source {
+			return true
+		}
+	}
+	return false
+}
+
+// Param is what generated code passes for one parameter.
+type Param struct {
+	Source   Source
+	Field    string // for FromField
+	Variadic bool
+}
+
+// Source is where the value of a parameter comes from.
+type Source uint8
+
+// The sources of a parameter's value.
+const (
+	FromContext Source = iota
+	FromPrincipal
+	FromResult
+	FromArgs        // the whole struct
+	FromArgsPointer // its address
+	FromField       // one field of a parameter list
+)
+
+// Import names another package.
+type Import struct{ Path, Name string }
+
+// GoType is a type that generated code may have to write. Every shape.GoType in
+// a model is one.
+type GoType interface {
+	shape.GoType
+	// Nameable reports whether the package can refer to the type.
+	Nameable() bool
+	// Expr returns the type as source, calling qualify for each package in it.
+	Expr(qualify func(Import) string) string
+	Comparable() bool
+}
+
+// Mistake is something that the author must fix.
+type Mistake struct {
+	Position token.Position
+	Message  string
+}
