@@ -144,7 +144,7 @@ func (b *Builder) build(g GoType, at GoField) *Type {
 	case reflect.Map:
 		return b.container(Map, g, at)
 	case reflect.Invalid:
-		return b.unsupported(g, at, "it does not compile; fix that first")
+		return b.unsupported(g, at, "it does not compile; fix that first, or run go mod tidy if a module is missing")
 	}
 	return b.unsupported(g, at, "it has no JSON form; use another type, or leave a field out with `json:\"-\"`")
 }

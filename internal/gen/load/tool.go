@@ -135,7 +135,7 @@ func (r *reader) checkShape(direction shape.Direction, t *shape.Type, use token.
 		if owner := r.fileAt(m.Field.Pos).pkg; owner == r.pkg || owner != nil && owner.Module != nil && owner.Module.Main {
 			r.mistake(m.Field.Pos, "%s", m.Message)
 		} else if !reported {
-			r.mistake(use, "this type cannot be used; declare one of your own. Its field %s (%s) has this fault: %s", m.Field.Name, r.brief(m.Field.Pos), m.Message)
+			r.mistake(use, "this type cannot be used; declare one of your own. Its field %s has this fault: %s", m.Field.Name, m.Message)
 			reported = true
 		}
 	}
