@@ -101,9 +101,9 @@ type execution interface {
 	review(text string) []arguments.Rejection
 
 	// run calls the tool. Only a stream gives output here, even when it fails.
-	run(context.Context, *Request) (output, error)
-	// result returns what run produced, or why that cannot be shown.
-	result(streamed output) (output, error)
+	run(context.Context, *Request) (*collector, error)
+	// show returns what run produced, or why that cannot be shown.
+	show() (output, error)
 
 	// receipt returns what undo will need, or why the call cannot be undone.
 	receipt(*Request) (json.RawMessage, error)
@@ -113,17 +113,15 @@ type execution interface {
 type frame[In, Out any] struct {
 	binding *Binding[In, Out]
 	req     Request
-	reader  codec.Reader
 	scope   scope
 	in      In
 	out     Out
-	unshown error // why an item of a stream could not be shown
 }
 
 func (f *frame[In, Out]) request() *Request { return &f.req }
 
 func (f *frame[In, Out]) decode(text string, maxDepth int) bool {
-	return codec.Decode(&f.reader, text, maxDepth, &f.in, f.binding.Decode)
+	return codec.Decode(text, maxDepth, &f.in, f.binding.Decode)
 }
 
 func (f *frame[In, Out]) review(text string) []arguments.Rejection {
@@ -138,44 +136,37 @@ func review[T any](text string, v *T, decode func(*codec.Reader, *T)) (rejection
 	return rejections
 }
 
-func (f *frame[In, Out]) run(ctx context.Context, req *Request) (_ output, err error) {
+func (f *frame[In, Out]) run(ctx context.Context, req *Request) (_ *collector, err error) {
 	f.scope = scope{ctx, req}
 	if f.binding.Stream != nil {
 		return f.stream()
 	}
 	f.out, err = f.binding.Run(&f.scope, &f.in)
-	return output{}, err
+	return nil, err
 }
 
-func (f *frame[In, Out]) stream() (output, error) {
+func (f *frame[In, Out]) stream() (*collector, error) {
 	items := f.binding.Stream(&f.scope, &f.in)
-	c := collector{limit: max(f.scope.request.registry.limits.ResultBytes, maxCollected)}
+	c := &collector{limit: max(f.scope.request.registry.limits.ResultBytes, maxCollected)}
 	if items == nil {
-		return c.output(), nil
+		return c, nil
 	}
 	for item, err := range items {
 		if err != nil {
-			return c.partial(), err
+			return c, err
 		}
 		f.out = item
 		if out, err := f.show(); err != nil {
-			f.unshown = err // the tool's work goes on all the same
+			c.unshown = err // the tool's work goes on all the same
 		} else {
 			c.add(out)
 			f.scope.emit(Event{Item: &Result{output: out, limit: f.scope.request.registry.limits.ResultBytes}})
 		}
 		if err := f.scope.Err(); err != nil {
-			return c.partial(), err
+			return c, err
 		}
 	}
-	return c.output(), nil
-}
-
-func (f *frame[In, Out]) result(streamed output) (output, error) {
-	if f.binding.Stream != nil {
-		return streamed, f.unshown
-	}
-	return f.show()
+	return c, nil
 }
 
 func (f *frame[In, Out]) show() (output, error) {

@@ -44,8 +44,10 @@ func (r *Registry) newRequest(e *entry, call *Call) *Request {
 		req = frame.request()
 		req.frame = frame
 	}
-	req.registry, req.entry = r, e
-	req.call = Call{ID: call.ID, Name: call.Name, Conversation: call.Conversation, IdempotencyKey: call.IdempotencyKey}
+	req.registry, req.entry, req.id = r, e, call.ID
+	if e == nil || call.Conversation != "" || call.IdempotencyKey != "" {
+		req.call = &Call{ID: call.ID, Name: call.Name, Conversation: call.Conversation, IdempotencyKey: call.IdempotencyKey}
+	}
 	return req
 }
 
@@ -53,17 +55,17 @@ func (r *Request) dispatch(ctx context.Context, arguments []byte, result *Result
 	defer r.recover(ctx, result)
 	switch {
 	case r.entry == nil:
-		*result = unknownTool(r.call.Name, r.registry.offeredNames())
+		*result = unknownTool(r.name(), r.registry.offeredNames())
 		return
 	case r.entry.def.Risk >= R5:
-		*result = blocked(r.call.Name)
+		*result = blocked(r.name())
 		return
 	}
 	r.reach(StageArguments)
 	repairs, failure := r.read(arguments)
 	if result.Failure = failure; failure == nil {
 		r.reach(StageMiddleware)
-		*result = r.pass(ctx, r.registry.middleware)
+		r.pass(ctx, r.registry.middleware, result)
 	}
 	result.Repairs = repairs
 }
@@ -74,36 +76,42 @@ func (r *Request) reach(stage Stage) {
 	}
 }
 
-// pass takes the call through the remaining middleware and then the gate.
-func (r *Request) pass(ctx context.Context, middleware []Middleware) Result {
+// pass takes the call through the remaining middleware and then the gate. It
+// fills in a zero result: one is too large to hand back at every step.
+func (r *Request) pass(ctx context.Context, middleware []Middleware, result *Result) {
 	if len(middleware) > 0 {
-		return middleware[0](ctx, r, func(ctx context.Context) (result Result) {
+		*result = middleware[0](ctx, r, func(ctx context.Context) (result Result) {
 			defer r.stamp(&result)
 			defer r.recover(ctx, &result)
-			return r.pass(ctx, middleware[1:])
+			r.pass(ctx, middleware[1:], &result)
+			return result
 		})
+		return
 	}
 	if r.entry.tool.needsPrincipal {
 		if _, ok := PrincipalFrom(ctx); !ok {
-			return noPrincipal(r.call.Name)
+			*result = noPrincipal(r.name())
+			return
 		}
 	}
 	r.reach(StageGate)
 	switch {
 	case r.registry.gate != nil:
-		return r.registry.gate.Pass(ctx, r, func(ctx context.Context) (result Result) {
-			defer r.stamp(&result)
-			return r.run(ctx)
+		*result = r.registry.gate.Pass(ctx, r, func(ctx context.Context) (result Result) {
+			r.run(ctx, &result)
+			r.stamp(&result)
+			return result
 		})
 	case r.entry.def.Risk >= R3:
-		return approvalRequired(r)
+		*result = approvalRequired(r)
+	default:
+		r.run(ctx, result)
 	}
-	return r.run(ctx)
 }
 
 // stamp fills in what the registry knows about a result, whoever made it.
 func (r *Request) stamp(result *Result) {
-	result.CallID, result.limit = r.call.ID, r.registry.limits.ResultBytes
+	result.CallID, result.limit = r.id, r.registry.limits.ResultBytes
 	result.ReturnDirect = result.Failure == nil && (result.ReturnDirect || r.entry != nil && r.entry.def.ReturnDirect)
 }
 

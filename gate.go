@@ -45,10 +45,10 @@ func (confirm Confirm) Pass(ctx context.Context, req *Request, run Next) Result 
 	}
 	switch approved, err := confirm(ctx, req); {
 	case err != nil:
-		req.registry.logger().ErrorContext(ctx, "helve: confirmation failed", "tool", req.call.Name, "error", req.Scrub(err.Error()))
+		req.registry.logger().ErrorContext(ctx, "helve: confirmation failed", "tool", req.name(), "error", req.Scrub(err.Error()))
 		return approvalRequired(req)
 	case !approved:
-		return failed(CodeDenied, "the user declined this call, so %s did not run. Do not repeat it unless they ask", req.call.Name)
+		return failed(CodeDenied, "the user declined this call, so %s did not run. Do not repeat it unless they ask", req.name())
 	}
 	return run(ctx)
 }
@@ -58,5 +58,5 @@ func approvalRequired(req *Request) Result {
 	if req.Risk() == R4 {
 		who = "the approval of two people"
 	}
-	return failed(CodeApprovalRequired, "%s did not run: it needs %s, which cannot be had here. Tell the user; repeating the call will not help", req.call.Name, who)
+	return failed(CodeApprovalRequired, "%s did not run: it needs %s, which cannot be had here. Tell the user; repeating the call will not help", req.name(), who)
 }

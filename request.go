@@ -2,7 +2,6 @@ package helve
 
 import (
 	"encoding/json"
-	"sync"
 	"sync/atomic"
 
 	"github.com/helve/helve/internal/arguments"
@@ -15,11 +14,11 @@ import (
 type Request struct {
 	registry *Registry
 	entry    *entry // nil if the tool is unknown
-	call     Call   // without its arguments
+	id       string
+	call     *Call // without its arguments; nil if id and entry say all
 
-	text     string // the accepted arguments; "" if they were refused
-	complete sync.Once
-	value    *jsontree.Value
+	text  string // the accepted arguments; "" if they were refused
+	value atomic.Pointer[jsontree.Value]
 
 	frame execution
 	used  atomic.Bool // frame has been handed to the tool
@@ -28,7 +27,14 @@ type Request struct {
 
 // Call returns the call without the text that the model sent, which may not be
 // what the tool gets: read that with Arguments.
-func (r *Request) Call() Call { return r.call }
+func (r *Request) Call() Call {
+	if r.call != nil {
+		return *r.call
+	}
+	return Call{ID: r.id, Name: r.entry.def.Name}
+}
+
+func (r *Request) name() string { return r.Call().Name }
 
 // Definition returns the tool's definition, or the zero one if the tool is unknown.
 func (r *Request) Definition() Definition {
@@ -86,19 +92,17 @@ func (r *Request) Scrub(text string) string {
 func (r *Request) schema() *arguments.Schema {
 	schema, err := r.entry.tool.schema()
 	if err != nil {
-		panic(toolError(r.call.Name, err))
+		panic(toolError(r.name(), err))
 	}
 	return schema
 }
 
 // arguments makes up for the fast path, which builds no tree, when first asked.
 func (r *Request) arguments() *jsontree.Value {
-	r.complete.Do(func() {
-		if r.value == nil {
-			r.value = r.schema().Complete(jsontree.MustParse(r.text))
-		}
-	})
-	return r.value
+	if r.value.Load() == nil {
+		r.value.Store(r.schema().Complete(jsontree.MustParse(r.text)))
+	}
+	return r.value.Load()
 }
 
 // read accepts the arguments, by the fast path if they are clean.
@@ -126,10 +130,11 @@ func (r *Request) readCarefully(data []byte, options arguments.Options) ([]Repai
 	options.Decode = r.frame.review
 	out := r.schema().Read(data, options)
 	if out.Problems != nil {
-		message := r.call.Name + " did not run. Correct its arguments and call it again:"
+		message := r.name() + " did not run. Correct its arguments and call it again:"
 		return out.Repairs, &Failure{Code: CodeInvalidArguments, Message: message, Problems: out.Problems}
 	}
-	r.text, r.value = out.Text, out.Value
+	r.text = out.Text
+	r.value.Store(out.Value)
 	return out.Repairs, nil
 }
 

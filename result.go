@@ -28,11 +28,19 @@ type Result struct {
 	limit int // on the text, in bytes; 0 for none
 }
 
-// output is what a tool returned, in the form in which it travels.
+// output is what a tool returned, in the form in which it travels. It is kept
+// small enough to be passed in registers.
 type output struct {
-	text    string
-	isJSON  bool
-	content []Content
+	text   string
+	parts  *[]Content // nil unless the tool returned content
+	isJSON bool
+}
+
+func (o output) content() []Content {
+	if o.parts == nil {
+		return nil
+	}
+	return *o.parts
 }
 
 // NewResult returns a success that holds v, as if a tool had returned it: a
@@ -76,12 +84,19 @@ func contentOutput(content []Content) output {
 		c.Kind, c.Text = cmp.Or(c.Kind, KindText), strings.ToValidUTF8(c.Text, "\uFFFD")
 		texts[i] = c.String()
 	}
-	return output{text: strings.Join(texts, "\n"), content: content}
+	return output{text: strings.Join(texts, "\n"), parts: &content}
 }
 
 // Text returns what the model reads, on success or failure. Text beyond the
 // registry's limit is cut, with a notice that says so.
 func (r Result) Text() string {
+	if r.Failure == nil && len(r.text) <= r.limit {
+		return r.text
+	}
+	return r.composeText()
+}
+
+func (r *Result) composeText() string {
 	if r.Failure == nil {
 		return cut(r.text, r.limit)
 	}
@@ -107,12 +122,12 @@ func (r Result) JSON() json.RawMessage {
 // Content returns the result in parts: the tool's own, or else one that holds
 // Text. The texts of the parts share the registry's limit.
 func (r Result) Content() []Content {
-	if r.Failure != nil || len(r.content) == 0 {
+	if r.Failure != nil || len(r.content()) == 0 {
 		return []Content{{Kind: KindText, Text: r.Text()}}
 	}
 	var content []Content
 	room := r.limit
-	for _, c := range r.content {
+	for _, c := range r.content() {
 		if r.limit > 0 && c.Text != "" {
 			if room < 0 {
 				continue

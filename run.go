@@ -9,14 +9,18 @@ import (
 )
 
 // run runs the tool. Nothing stands between here and its effects.
-func (r *Request) run(ctx context.Context) Result {
-	if err := ctx.Err(); err != nil {
-		return failed(interruptionCode(err), "%s did not run: the call had already ended (%v)", r.call.Name, err)
+func (r *Request) run(ctx context.Context, result *Result) {
+	switch err := ctx.Err(); {
+	case err != nil:
+		*result = failed(interruptionCode(err), "%s did not run: the call had already ended (%v)", r.name(), err)
+	case r.entry.def.Timeout > 0 || r.registry.timeout > 0:
+		*result = r.timed(ctx, func(ctx context.Context) (result Result) {
+			r.invoke(ctx, &result)
+			return result
+		})
+	default:
+		r.invoke(ctx, result)
 	}
-	if r.entry.def.Timeout > 0 || r.registry.timeout > 0 {
-		return r.timed(ctx, r.invoke)
-	}
-	return r.invoke(ctx)
 }
 
 // timed runs f under the tool's timeout, and stops waiting for an f that ignores it.
@@ -46,32 +50,36 @@ func (r *Request) timed(ctx context.Context, f Next) Result {
 	}
 }
 
-func (r *Request) invoke(ctx context.Context) (result Result) {
+func (r *Request) invoke(ctx context.Context, result *Result) {
 	ran := false
 	defer func() {
 		if p := recover(); p != nil {
-			if result = r.panicked(ctx, p); ran {
-				result = r.unshown()
+			if *result = r.panicked(ctx, p); ran {
+				*result = r.unshown()
 			}
 		}
 	}()
 	frame := r.takeFrame()
-	out, err := frame.run(ctx, r)
+	streamed, err := frame.run(ctx, r)
 	if err != nil {
-		return Result{Failure: r.toolFailure(ctx, err), output: out}
+		*result = Result{Failure: r.toolFailure(ctx, err), output: streamed.partial()}
+		return
 	}
-	ran = true
-	if result.output, err = frame.result(out); err != nil {
-		r.registry.logger().ErrorContext(ctx, "helve: a result could not be encoded", "tool", r.call.Name, "error", r.Scrub(err.Error()))
-		return r.unshown()
+	if ran = true; streamed != nil {
+		result.output, err = streamed.output(), streamed.unshown
+	} else {
+		result.output, err = frame.show()
 	}
-	return result
+	if err != nil {
+		r.registry.logger().ErrorContext(ctx, "helve: a result could not be encoded", "tool", r.name(), "error", r.Scrub(err.Error()))
+		*result = r.unshown()
+	}
 }
 
 // unshown answers for a call that succeeded but whose result cannot be sent. A
 // write stays a success, since a model repeats what it believes has failed.
 func (r *Request) unshown() Result {
-	message := r.call.Name + " ran and succeeded, but its result could not be encoded. Do not repeat the call"
+	message := r.name() + " ran and succeeded, but its result could not be encoded. Do not repeat the call"
 	if r.entry.def.Risk >= R2 {
 		return Result{output: output{text: message + "."}}
 	}
@@ -121,14 +129,14 @@ func interruptionCode(err error) Code {
 // interrupted answers for a tool that was stopped on its way. For a write that
 // is never "timeout", which invites a retry.
 func (r *Request) interrupted(err error) *Failure {
-	f := &Failure{Code: interruptionCode(err), Message: r.call.Name + " was canceled before it finished", cause: err}
+	f := &Failure{Code: interruptionCode(err), Message: r.name() + " was canceled before it finished", cause: err}
 	if f.Code == CodeTimeout {
-		f.Message = r.call.Name + " ran out of time before it finished"
+		f.Message = r.name() + " ran out of time before it finished"
 	}
 	switch risk := r.entry.def.Risk; {
 	case risk >= R2:
 		f.Code = CodeOutcomeUnknown
-		f.Message = r.call.Name + " was interrupted, and may or may not have taken effect. Do not repeat it; check first, or tell the user"
+		f.Message = r.name() + " was interrupted, and may or may not have taken effect. Do not repeat it; check first, or tell the user"
 	case risk == Unrated:
 		f.Message += ". If it changes anything, check whether it did before repeating it"
 	}
@@ -157,13 +165,13 @@ func (r *Request) panicked(ctx context.Context, p any) Result {
 	} else if r.text != "" || !schema.HasSecrets() {
 		value = r.Scrub(fmt.Sprint(p))
 	}
-	r.registry.logger().ErrorContext(ctx, "helve: panic in a call", "tool", r.call.Name, "panic", value, "stack", string(debug.Stack()))
+	r.registry.logger().ErrorContext(ctx, "helve: panic in a call", "tool", r.name(), "panic", value, "stack", string(debug.Stack()))
 	return r.internal()
 }
 
 func (r *Request) internal() Result {
 	if r.used.Load() && !r.Risk().IsRead() {
-		return failed(CodeInternal, "%s failed with an internal error, and may have taken effect in part. Check before repeating it", r.call.Name)
+		return failed(CodeInternal, "%s failed with an internal error, and may have taken effect in part. Check before repeating it", r.name())
 	}
-	return failed(CodeInternal, "%s failed with an internal error", r.call.Name)
+	return failed(CodeInternal, "%s failed with an internal error", r.name())
 }

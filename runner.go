@@ -68,7 +68,8 @@ func (r *Runner) Run(ctx context.Context, stored StoredCall) Outcome {
 	if failure != nil {
 		return Outcome{Result: Result{CallID: stored.Call.ID, Failure: failure}}
 	}
-	out := Outcome{Result: req.run(WithPrincipal(ctx, stored.Principal))}
+	var out Outcome
+	req.run(WithPrincipal(ctx, stored.Principal), &out.Result)
 	req.stamp(&out.Result)
 	if out.Result.Failure == nil {
 		out.NoUndo = "its result could not be stored" // stands if receipt panics

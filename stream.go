@@ -91,12 +91,13 @@ type collector struct {
 	size    int
 	limit   int
 	dropped int
+	unshown error // why an item could not be shown
 }
 
 func (c *collector) add(item output) {
 	const overhead = 64 // of an item in memory, so that empty ones count too
 	c.size += overhead + len(item.text)
-	for _, part := range item.content {
+	for _, part := range item.content() {
 		c.size += len(part.Data)
 	}
 	if c.size > c.limit && len(c.items) > 0 {
@@ -108,7 +109,7 @@ func (c *collector) add(item output) {
 
 // partial returns what a stream that failed had produced, if anything.
 func (c *collector) partial() output {
-	if len(c.items) == 0 {
+	if c == nil || len(c.items) == 0 {
 		return output{}
 	}
 	return c.output()
@@ -119,8 +120,8 @@ func (c *collector) output() output {
 	var texts []string
 	rich := false
 	for _, item := range c.items {
-		if item.content != nil {
-			content, rich = append(content, item.content...), true
+		if item.parts != nil {
+			content, rich = append(content, item.content()...), true
 			continue
 		}
 		content = append(content, Content{Text: item.text})

@@ -17,7 +17,7 @@ import (
 func agree[T any](t *testing.T, text string, read func(*codec.Reader, *T)) bool {
 	t.Helper()
 	var got, want T
-	if !codec.Decode(new(codec.Reader), text, 64, &got, read) {
+	if !codec.Decode(text, 64, &got, read) {
 		return false
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))
@@ -36,7 +36,7 @@ func readLists(r *codec.Reader, v *map[string][]int) {
 	for more := r.Object(); more; more = r.NextField() {
 		key, list := r.Key(), []int{}
 		for more := r.Array(); more; more = r.NextItem() {
-			codec.Int(r, codec.Append(&list))
+			codec.Int(r, codec.Append(r, &list))
 		}
 		codec.Put(r, *v, key, list)
 	}
@@ -87,6 +87,14 @@ func FuzzWriterAgreesWithEncodingJSON(f *testing.F) {
 	})
 }
 
+func TestShortDecimalsAreWrittenAsEncodingJSONDoes(t *testing.T) {
+	for n := range 30_000 {
+		for _, v := range []float64{float64(n) / 1000, float64(n) * 0.01, 1e12 - float64(n)/100} {
+			expect.Equal(t, expect.Must(codec.Encode(&v, func(w *codec.Writer, v *float64) { w.Float(*v, 64) })), expect.Text(v))
+		}
+	}
+}
+
 func TestCleanTextTakesTheFastPath(t *testing.T) {
 	expect.Equal(t, []bool{
 		agree(t, `-128`, codec.Int[int8]), agree(t, `18446744073709551615`, codec.Uint[uint64]), agree(t, `-9223372036854775808`, codec.Int[int64]),
@@ -98,6 +106,6 @@ func TestSurprisesAreLeftToTheCarefulPath(t *testing.T) {
 	expect.Equal(t, []bool{
 		agree(t, `128`, codec.Int[int8]), agree(t, `1.0`, codec.Int[int]), agree(t, `null`, codec.String[string]), agree(t, `1 2`, codec.Int[int]),
 		agree(t, `{"a":[],"a":[]}`, readLists), agree(t, `"\ud800"`, codec.String[string]), agree(t, `"2027-01-15T9:30:00Z"`, codec.Time),
-		codec.Decode(new(codec.Reader), `"90"`, 1, new(time.Duration), codec.Duration),
+		codec.Decode(`"90"`, 1, new(time.Duration), codec.Duration),
 	}, make([]bool, 8))
 }

@@ -10,6 +10,7 @@ package codec
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/helve/helve/internal/jsontree"
 )
@@ -31,11 +32,21 @@ type Reader struct {
 
 // Decode reads text into v with a generated decoder, and reports whether the
 // text was clean. If it was not, v holds nothing of use.
-func Decode[T any](r *Reader, text string, maxDepth int, v *T, decode func(*Reader, *T)) bool {
-	*r = Reader{text: text, room: maxDepth}
+func Decode[T any](text string, maxDepth int, v *T, decode func(*Reader, *T)) bool {
+	r := readers.Get().(*Reader)
+	r.text, r.room = text, maxDepth
 	decode(r, v)
+	clean := r.finished()
+	*r = Reader{}
+	readers.Put(r)
+	return clean
+}
+
+var readers = sync.Pool{New: func() any { return new(Reader) }}
+
+func (r *Reader) finished() bool {
 	r.peek()
-	return !r.gaveUp && r.pos == len(text)
+	return !r.gaveUp && r.pos == len(r.text)
 }
 
 // Review reads compact, well-formed text into v without giving up. It calls
@@ -138,6 +149,14 @@ func (r *Reader) open(opener, closer byte, expected string) bool {
 }
 
 func (r *Reader) next(closer byte) bool {
+	if r.pos < len(r.text) && r.text[r.pos] == ',' {
+		r.pos++
+		return true
+	}
+	return r.nextAfterSpace(closer)
+}
+
+func (r *Reader) nextAfterSpace(closer byte) bool {
 	switch r.peek() {
 	case ',':
 		r.pos++
@@ -153,6 +172,12 @@ func (r *Reader) next(closer byte) bool {
 
 // Key reads a field's key and the colon after it.
 func (r *Reader) Key() string {
+	if s, i := r.text, r.pos; i < len(s) && s[i] == '"' {
+		if end := jsontree.SkipPlain(s, i+1); end+1 < len(s) && s[end] == '"' && s[end+1] == ':' {
+			r.pos = end + 2
+			return s[i+1 : end]
+		}
+	}
 	key, _ := r.string()
 	if r.peek() == ':' {
 		r.pos++
@@ -168,11 +193,12 @@ func (r *Reader) string() (string, bool) {
 		return "", false
 	}
 	start := r.pos + 1
-	if end := jsontree.SkipPlain(r.text, start); end < len(r.text) && r.text[end] == '"' {
-		r.pos = end + 1
-		return r.text[start:end], true
+	plain := jsontree.SkipPlain(r.text, start)
+	if plain < len(r.text) && r.text[plain] == '"' {
+		r.pos = plain + 1
+		return r.text[start:plain], true
 	}
-	s, end, flaw := jsontree.ScanString(r.text, start, &r.arena)
+	s, end, flaw := jsontree.ScanString(r.text, start, plain, &r.arena)
 	r.pos = end
 	r.Check(flaw == jsontree.NoFlaw)
 	return s, flaw == jsontree.NoFlaw

@@ -132,8 +132,8 @@ func Quoted[T any](r *Reader, v *T, read func(*Reader, *T)) {
 
 // Within reads a value out of s, which is a string or key just read.
 func Within[T any](r *Reader, s string, v *T, read func(*Reader, *T)) {
-	var inner Reader
-	if Decode(&inner, s, 0, v, read) && s == strings.TrimSpace(s) {
+	inner := Reader{text: s}
+	if read(&inner, v); inner.finished() && s == strings.TrimSpace(s) {
 		r.rounded = inner.rounded
 		return
 	}

@@ -99,13 +99,22 @@ func New[P ~*T, T any](p *P) *T {
 func MakeSlice[S ~[]E, E any](s *S) { *s = S{} }
 
 // Append adds a zero item to *s and returns it.
-func Append[S ~[]E, E any](s *S) *E {
-	if cap(*s) == 0 {
-		*s = make(S, 0, 4)
+func Append[S ~[]E, E any](r *Reader, s *S) *E {
+	n := len(*s)
+	if n == cap(*s) {
+		grown := make(S, n, r.capacityAfter(n))
+		copy(grown, *s)
+		*s = grown
 	}
-	var zero E
-	*s = append(*s, zero)
-	return &(*s)[len(*s)-1]
+	*s = (*s)[:n+1]
+	return &(*s)[n]
+}
+
+// capacityAfter guesses the size of an array of which n items have been read. A
+// long one usually fills the rest of the text, so it is copied less if that is assumed.
+func (r *Reader) capacityAfter(n int) int {
+	guess := float64(n) * float64(len(r.text)) / float64(r.pos+1) * 1.05
+	return max(4, n+n/2, int(min(guess, float64(8*n))))
 }
 
 // MakeMap sets *m to an empty map.

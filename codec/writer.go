@@ -36,7 +36,7 @@ func Encode[T any](v *T, encode func(*Writer, *T)) (string, error) {
 	encode(w, v)
 	text, err := string(w.buf), w.err
 	if cap(w.buf) <= maxPooled {
-		*w = Writer{buf: w.buf[:0]}
+		w.buf, w.depth, w.err = w.buf[:0], 0, nil
 		writers.Put(w)
 	}
 	return text, err
@@ -96,6 +96,16 @@ func (w *Writer) Uint(v uint64) { w.buf = strconv.AppendUint(w.buf, v, 10) }
 
 // Float writes a float of 32 or 64 bits.
 func (w *Writer) Float(v float64, bits int) {
+	// Prices and measurements have few decimals, and need no search for the shortest form.
+	if hundredths := int64(v*100 + 0.5); bits == 64 && v > 0 && v < 1e12 && float64(hundredths)/100 == v {
+		w.Int(hundredths / 100)
+		if tenths, last := byte(hundredths%100/10), byte(hundredths%10); last > 0 {
+			w.buf = append(w.buf, '.', '0'+tenths, '0'+last)
+		} else if tenths > 0 {
+			w.buf = append(w.buf, '.', '0'+tenths)
+		}
+		return
+	}
 	if math.IsNaN(v) || math.IsInf(v, 0) {
 		w.fail(fmt.Errorf("%v is not a JSON number", v))
 	}

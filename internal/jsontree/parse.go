@@ -224,7 +224,7 @@ func (s *keySet) has(object *Value, key string) bool {
 }
 
 func (p *Parser) string() (string, *Error) {
-	s, end, flaw := ScanString(p.s, p.i, &p.arena)
+	s, end, flaw := ScanString(p.s, p.i, SkipPlain(p.s, p.i), &p.arena)
 	p.i = end
 	switch flaw {
 	case RawControl:

@@ -33,11 +33,18 @@ func SkipPlain(s string, i int) int {
 			return i + bits.TrailingZeros64(hits)/8
 		}
 	}
-	for i < len(s) && s[i] >= ' ' && s[i] < utf8.RuneSelf && s[i] != '"' && s[i] != '\\' {
+	for i < len(s) && plain[s[i]] {
 		i++
 	}
 	return i
 }
+
+var plain = func() (table [256]bool) {
+	for c := ' '; c < utf8.RuneSelf; c++ {
+		table[c] = c != '"' && c != '\\'
+	}
+	return table
+}()
 
 // Flaw is what ScanString found wrong with a string.
 type Flaw uint8
@@ -51,12 +58,12 @@ const (
 	BadUnicode
 )
 
-// ScanString reads the string whose content starts at s[i] and returns it with
-// the index after its closing quote. A string without escapes is a substring of
-// s; one with escapes is built at the end of arena.
-func ScanString(s string, i int, arena *strings.Builder) (text string, end int, flaw Flaw) {
-	start, mark := i, -1
-	for i = SkipPlain(s, i); i < len(s); i = SkipPlain(s, i) {
+// ScanString reads the string whose content starts at s[start], and is plain up
+// to s[i]. It returns it with the index after its closing quote. A string without
+// escapes is a substring of s; one with escapes is built at the end of arena.
+func ScanString(s string, start, i int, arena *strings.Builder) (text string, end int, flaw Flaw) {
+	mark := -1
+	for ; i < len(s); i = SkipPlain(s, i) {
 		switch c := s[i]; {
 		case c == '"' && mark < 0:
 			return s[start:i], i + 1, flaw
@@ -67,9 +74,9 @@ func ScanString(s string, i int, arena *strings.Builder) (text string, end int, 
 			if mark < 0 {
 				// Strings already handed out keep a full arena alive, so start
 				// another rather than let it copy them.
-				if arena.Cap()-arena.Len() < min(i-start+128, len(s)-start) {
+				if likely := min(i-start+96, len(s)-start); arena.Cap()-arena.Len() < likely {
 					arena.Reset()
-					arena.Grow(min(len(s)-start, 4096))
+					arena.Grow(max(likely, min((len(s)-start)/8, 4096)))
 				}
 				mark = arena.Len()
 			}

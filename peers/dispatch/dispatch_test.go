@@ -33,7 +33,9 @@ var workloads = []workload{
 	{"large", "batch_create_followups", libraries(BatchCreateFollowups)},
 }
 
-func (w workload) file(suffix string) []byte { return expect.Must(os.ReadFile("testdata/" + w.size + suffix)) }
+func (w workload) file(suffix string) []byte {
+	return expect.Must(os.ReadFile("testdata/" + w.size + suffix))
+}
 
 func libraries[In, Out any](handler func(context.Context, In) (Out, error)) func(testing.TB, workload, []byte) []library {
 	return func(tb testing.TB, w workload, args []byte) []library {

@@ -233,7 +233,7 @@ func helveDecodeFollowup(r *codec.Reader, v *Followup) {
 			r.Once(&seen[5])
 			codec.MakeSlice(&v.Tags)
 			for more := r.Array(); more; more = r.NextItem() {
-				item := codec.Append(&v.Tags)
+				item := codec.Append(r, &v.Tags)
 				codec.String(r, item)
 				codec.MaxLength(r, *item, 32)
 			}
@@ -296,7 +296,7 @@ func helveDecodeBatch(r *codec.Reader, v *Batch) {
 			r.Once(&seen[1])
 			codec.MakeSlice(&v.Items)
 			for more := r.Array(); more; more = r.NextItem() {
-				item := codec.Append(&v.Items)
+				item := codec.Append(r, &v.Items)
 				helveDecodeFollowup(r, item)
 			}
 			r.Check(len(v.Items) >= 1 && len(v.Items) <= 500)

@@ -37,7 +37,7 @@ func (fn *function) decodeInPlace(t *shape.Type, rules shape.Rules, p place) {
 		item, release := fn.local("item")
 		defer release()
 		fn.line("%s.MakeSlice(%s)", fn.codec, p.address())
-		fn.line("for more := r.Array(); more; more = r.NextItem() {\n%s := %s.Append(%s)", item, fn.codec, p.address())
+		fn.line("for more := r.Array(); more; more = r.NextItem() {\n%s := %s.Append(r, %s)", item, fn.codec, p.address())
 		fn.decode(t.Elem, rules.Item(), at(item))
 		fn.line("}")
 		fn.checkCount(rules, p)

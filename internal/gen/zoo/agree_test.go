@@ -76,7 +76,7 @@ func (p *paths[T]) check(t expect.T, text string) bool {
 		}
 	}
 	var fast T
-	if !codec.Decode(new(codec.Reader), text, 64, &fast, p.decode) {
+	if !codec.Decode(text, 64, &fast, p.decode) {
 		return false
 	}
 	var reviewed T

@@ -1015,7 +1015,7 @@ func helveDecodeShapes(r *codec.Reader, v *Shapes) {
 			r.Once(&seen[3])
 			codec.MakeSlice(&v.Note)
 			for more := r.Array(); more; more = r.NextItem() {
-				item := codec.Append(&v.Note)
+				item := codec.Append(r, &v.Note)
 				codec.String(r, item)
 				codec.MaxLength(r, *item, 3)
 			}
@@ -1024,7 +1024,7 @@ func helveDecodeShapes(r *codec.Reader, v *Shapes) {
 			r.Once(&seen[4])
 			codec.MakeSlice(&v.Tags)
 			for more := r.Array(); more; more = r.NextItem() {
-				item := codec.Append(&v.Tags)
+				item := codec.Append(r, &v.Tags)
 				codec.String(r, item)
 				switch *item {
 				case "low", "normal", "high":
@@ -1036,7 +1036,7 @@ func helveDecodeShapes(r *codec.Reader, v *Shapes) {
 			r.Once(&seen[5])
 			codec.MakeSlice(&v.Grid)
 			for more := r.Array(); more; more = r.NextItem() {
-				item := codec.Append(&v.Grid)
+				item := codec.Append(r, &v.Grid)
 				n := 0
 				for more := r.Array(); more; more = r.NextItem() {
 					if n < 2 {
@@ -1052,7 +1052,7 @@ func helveDecodeShapes(r *codec.Reader, v *Shapes) {
 			r.Once(&seen[6])
 			codec.MakeSlice(&v.Holes)
 			for more := r.Array(); more; more = r.NextItem() {
-				item := codec.Append(&v.Holes)
+				item := codec.Append(r, &v.Holes)
 				if !r.Null() {
 					p := codec.New(item)
 					codec.Int(r, p)
@@ -1073,7 +1073,7 @@ func helveDecodeShapes(r *codec.Reader, v *Shapes) {
 				p := codec.New(&v.List)
 				codec.MakeSlice(p)
 				for more := r.Array(); more; more = r.NextItem() {
-					item := codec.Append(p)
+					item := codec.Append(r, p)
 					codec.Int(r, item)
 				}
 			}
@@ -1096,7 +1096,7 @@ func helveDecodeShapes(r *codec.Reader, v *Shapes) {
 				key, value := codec.Entry(v.ByID)
 				codec.MakeSlice(&value)
 				for more := r.Array(); more; more = r.NextItem() {
-					item := codec.Append(&value)
+					item := codec.Append(r, &value)
 					codec.Bool(r, item)
 				}
 				codec.Within(r, name, &key, codec.Int)
@@ -1153,7 +1153,7 @@ func helveDecodeShapes(r *codec.Reader, v *Shapes) {
 			r.Once(&seen[18])
 			codec.MakeSlice(&v.Nothings)
 			for more := r.Array(); more; more = r.NextItem() {
-				item := codec.Append(&v.Nothings)
+				item := codec.Append(r, &v.Nothings)
 				_ = item
 				for more := r.Object(); more; more = r.NextField() {
 					r.Key()
@@ -1354,7 +1354,7 @@ func helveDecodeNode(r *codec.Reader, v *Node) {
 			r.Once(&seen[1])
 			codec.MakeSlice(&v.Children)
 			for more := r.Array(); more; more = r.NextItem() {
-				item := codec.Append(&v.Children)
+				item := codec.Append(r, &v.Children)
 				helveDecodeNode(r, item)
 			}
 		case "next":
@@ -1402,7 +1402,7 @@ func helveDecodeGetCRMSummaryArgs(r *codec.Reader, v *helveGetCRMSummaryArgs) {
 			r.Once(&seen[3])
 			codec.MakeSlice(&v.tags)
 			for more := r.Array(); more; more = r.NextItem() {
-				item := codec.Append(&v.tags)
+				item := codec.Append(r, &v.tags)
 				codec.String(r, item)
 			}
 		default:
@@ -1514,7 +1514,7 @@ func helveRestorePageTimeDuration(r *codec.Reader, v *Page[time.Duration]) {
 			r.Once(&seen[0])
 			codec.MakeSlice(&v.Items)
 			for more := r.Array(); more; more = r.NextItem() {
-				item := codec.Append(&v.Items)
+				item := codec.Append(r, &v.Items)
 				codec.Duration(r, item)
 			}
 		case "next":
@@ -1555,7 +1555,7 @@ func helveDecodePageExtra(r *codec.Reader, v *Page[Extra]) {
 			r.Once(&seen[0])
 			codec.MakeSlice(&v.Items)
 			for more := r.Array(); more; more = r.NextItem() {
-				item := codec.Append(&v.Items)
+				item := codec.Append(r, &v.Items)
 				helveDecodeExtra(r, item)
 			}
 			r.Check(len(v.Items) <= 3)
@@ -1623,7 +1623,7 @@ func helveDecodeForeignAddress(r *codec.Reader, v *foreign.Address) {
 			r.Once(&seen[4])
 			codec.MakeSlice(&v.Route)
 			for more := r.Array(); more; more = r.NextItem() {
-				item := codec.Append(&v.Route)
+				item := codec.Append(r, &v.Route)
 				var seen2 [1]bool
 				for more := r.Object(); more; more = r.NextField() {
 					switch r.Key() {
