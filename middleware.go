@@ -30,7 +30,7 @@ type Report struct {
 }
 
 // Stage is a step on the path of a call.
-type Stage uint8
+type Stage uint32
 
 // The stages, in the order in which a call passes them.
 const (

@@ -98,11 +98,12 @@ func (w *Writer) Uint(v uint64) { w.buf = strconv.AppendUint(w.buf, v, 10) }
 func (w *Writer) Float(v float64, bits int) {
 	// Prices and measurements have few decimals, and need no search for the shortest form.
 	if hundredths := int64(v*100 + 0.5); bits == 64 && v > 0 && v < 1e12 && float64(hundredths)/100 == v {
+		const digits = "0123456789"
 		w.Int(hundredths / 100)
-		if tenths, last := byte(hundredths%100/10), byte(hundredths%10); last > 0 {
-			w.buf = append(w.buf, '.', '0'+tenths, '0'+last)
+		if tenths, last := hundredths%100/10, hundredths%10; last > 0 {
+			w.buf = append(w.buf, '.', digits[tenths], digits[last])
 		} else if tenths > 0 {
-			w.buf = append(w.buf, '.', '0'+tenths)
+			w.buf = append(w.buf, '.', digits[tenths])
 		}
 		return
 	}

@@ -31,7 +31,7 @@ func main() {
 	log.SetFlags(0)
 	calls, err := sampleCalls, error(nil)
 	if len(os.Args) > 1 {
-		calls, err = os.ReadFile(os.Args[1]) //nolint:gosec // the user's own file
+		calls, err = os.ReadFile(os.Args[1])
 	}
 	if err == nil {
 		err = run(os.Stdout, calls)

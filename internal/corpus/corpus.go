@@ -55,10 +55,10 @@ func lines[T any](tb testing.TB, name string) (values []T) {
 	tb.Helper()
 	dir := os.Getenv("HELVE_CORPUS")
 	expect.Available(tb, dir != "", "the BFCL corpus; set HELVE_CORPUS to its folder")
-	if _, err := os.Stat(filepath.Join(dir, "bfcl")); err == nil { //nolint:gosec // the developer's own folder
+	if _, err := os.Stat(filepath.Join(dir, "bfcl")); err == nil {
 		dir = filepath.Join(dir, "bfcl")
 	}
-	data, err := os.ReadFile(filepath.Join(dir, name)) //nolint:gosec // the developer's own folder
+	data, err := os.ReadFile(filepath.Join(dir, name))
 	if err != nil {
 		tb.Fatal(err)
 	}

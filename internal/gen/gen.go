@@ -47,7 +47,7 @@ func Prepare(ctx context.Context, config load.Config) (Plan, error) {
 	}
 	for _, pkg := range packages {
 		path := filepath.Join(pkg.Dir, model.FileName)
-		old, err := os.ReadFile(path) //nolint:gosec // the package's own file
+		old, err := os.ReadFile(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return plan, fmt.Errorf("helvegen: %w", err)
 		}

@@ -29,7 +29,7 @@ func (list annotations) named(name string) annotations {
 	return slices.DeleteFunc(slices.Clone(list), func(a annotation) bool { return a.name != name })
 }
 
-func (list annotations) has(name string) bool { return len(list.named(name)) > 0 }
+func (list annotations) hasTool() bool { return len(list.named("tool")) > 0 }
 
 // nearMiss matches what was meant as a directive and is not one. Ignoring a
 // misspelt skip would expose a method.

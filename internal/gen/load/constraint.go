@@ -29,7 +29,7 @@ func (r *reader) sharedConstraint(positions []token.Pos) string {
 // excludesTools reports whether a file that this build leaves out declares a tool.
 func (r *reader) excludesTools() bool {
 	return slices.ContainsFunc(r.pkg.IgnoredFiles, func(name string) bool {
-		src, _ := os.ReadFile(name) //nolint:gosec // the package's own file
+		src, _ := os.ReadFile(name)
 		return bytes.Contains(src, []byte("\n//helve:tool"))
 	})
 }

@@ -115,13 +115,13 @@ func (r *reader) toolType(spec *ast.TypeSpec, list annotations, toolTypes map[*t
 	for _, a := range list {
 		if a.name != "tool" && a.name != "meta" {
 			r.mistake(a.pos, "//helve:%s is about one method; move it there", a.name)
-		} else if !list.has("tool") {
+		} else if !list.hasTool() {
 			r.mistake(a.pos, "//helve:%s needs a //helve:tool beside it; add one", a.name)
 		}
 	}
 	named, ok := object.Type().(*types.Named)
 	switch {
-	case !list.has("tool"):
+	case !list.hasTool():
 	case !ok || types.IsInterface(named):
 		r.mistake(spec.Name.Pos(), "an alias or interface cannot be given a HelveTools method; put the directive on the concrete type")
 	default:
@@ -145,7 +145,7 @@ func (r *reader) selected(f function, toolTypes map[*types.Named]settings) (sett
 	implied := ofToolType && f.object.Exported() && name != entryPoint && name != string(shape.HelveSchema)
 	signature := f.object.Signature()
 	switch {
-	case !implied && !list.has("tool"):
+	case !implied && !list.hasTool():
 		if len(list) > 0 {
 			r.mistake(list[0].pos, "//helve:%s needs a //helve:tool beside it; add one", list[0].name)
 		}

@@ -23,7 +23,7 @@ func (r *reader) tool(f function, inherited settings) *model.Tool {
 	}
 	if def.Description = cmp.Or(def.Description, describe(name, f.decl.Doc.Text())); def.Description == "" {
 		fix := "write a doc comment that tells a model what it does"
-		if !f.annotations.has("tool") {
+		if !f.annotations.hasTool() {
 			fix += ", or leave it out with //helve:skip"
 		}
 		r.mistake(pos, "tool %s has no description; %s", def.Name, fix)

@@ -113,6 +113,6 @@ func (l *Ledger) Cancel(_ context.Context, by helve.Principal, booked Page[time.
 	return nil
 }
 
-func receipt(_ context.Context, booked Page[time.Duration]) (Extra, error) {
-	return Extra{len(booked.Items)}, nil
+func receipt(ctx context.Context, booked Page[time.Duration]) (Extra, error) {
+	return Extra{len(booked.Items)}, ctx.Err()
 }

@@ -1,0 +1,57 @@
+package docs
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/helve/helve/internal/expect"
+)
+
+// files returns the text of each file in the project that has the extension.
+func files(t *testing.T, extension string) map[string]string {
+	root, texts := os.DirFS(".."), map[string]string{}
+	expect.OK(t, fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules") {
+			return fs.SkipDir
+		}
+		if path.Ext(name) == extension {
+			texts[name] = string(expect.Must(fs.ReadFile(root, name)))
+		}
+		return err
+	}))
+	return texts
+}
+
+func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// A snippet is made of runs of lines, with blank lines between them. Each run
+// must be in a Go file of the project, where it is compiled.
+func TestGoSnippetsAreCodeThatCompiles(t *testing.T) {
+	var code strings.Builder
+	for _, text := range files(t, ".go") {
+		code.WriteString(squeeze(text))
+	}
+	for name, text := range files(t, ".md") {
+		for _, block := range regexp.MustCompile("(?s)```go\r?\n(.*?)```").FindAllStringSubmatch(text, -1) {
+			for _, run := range regexp.MustCompile(`\n\s*\n`).Split(block[1], -1) {
+				if !strings.Contains(code.String(), squeeze(run)) {
+					t.Errorf("%s has a snippet that is in no Go file:\n%s", name, run)
+				}
+			}
+		}
+	}
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	for name, text := range files(t, ".md") {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(text, -1) {
+			if _, err := os.Stat(path.Join("..", path.Dir(name), link[1])); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+	}
+}
