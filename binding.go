@@ -21,7 +21,7 @@ type Binding[In, Out any] struct {
 	Principal bool
 
 	Decode func(*codec.Reader, *In)
-	// One of Run and Stream is set.
+	// One of Run and Stream is set. The *In is theirs only until they are done.
 	Run    func(context.Context, *In) (Out, error)
 	Stream func(context.Context, *In) iter.Seq2[Out, error]
 	// Encode is nil if the tool has no result, or one that is never JSON.
@@ -56,7 +56,7 @@ func bind[In, Out any](def Definition, b Binding[In, Out]) Tool {
 	b.present = presenter(b.Encode)
 	t := newTool(def, b.Undo != nil)
 	t.needsPrincipal = b.Principal
-	t.newFrame = func() execution { return &frame[In, Out]{binding: &b} }
+	t.frames.New = func() any { return &frame[In, Out]{binding: &b} }
 	return Tool{t}
 }
 
@@ -95,6 +95,8 @@ func presenter[T any](encode func(*codec.Writer, *T)) func(*T) (output, error) {
 type execution interface {
 	// request returns room for the Request, to save the hot path an allocation.
 	request() *Request
+	// recycle gives the frame, and its request, back to the tool.
+	recycle()
 
 	// decode is the fast path, and review the end of the careful one.
 	decode(text string, maxDepth int) bool
@@ -113,12 +115,18 @@ type execution interface {
 type frame[In, Out any] struct {
 	binding *Binding[In, Out]
 	req     Request
-	scope   scope
+	scope   *scope
 	in      In
 	out     Out
 }
 
 func (f *frame[In, Out]) request() *Request { return &f.req }
+
+func (f *frame[In, Out]) recycle() {
+	t := f.req.entry.tool
+	*f = frame[In, Out]{binding: f.binding}
+	t.frames.Put(f)
+}
 
 func (f *frame[In, Out]) decode(text string, maxDepth int) bool {
 	return codec.Decode(text, maxDepth, &f.in, f.binding.Decode)
@@ -137,17 +145,17 @@ func review[T any](text string, v *T, decode func(*codec.Reader, *T)) (rejection
 }
 
 func (f *frame[In, Out]) run(ctx context.Context, req *Request) (_ *collector, err error) {
-	f.scope = scope{ctx, req}
+	f.scope = &scope{ctx, req.facts}
 	if f.binding.Stream != nil {
-		return f.stream()
+		return f.stream(req.registry.limits.ResultBytes)
 	}
-	f.out, err = f.binding.Run(&f.scope, &f.in)
+	f.out, err = f.binding.Run(f.scope, &f.in)
 	return nil, err
 }
 
-func (f *frame[In, Out]) stream() (*collector, error) {
-	items := f.binding.Stream(&f.scope, &f.in)
-	c := &collector{limit: max(f.scope.request.registry.limits.ResultBytes, maxCollected)}
+func (f *frame[In, Out]) stream(limit int) (*collector, error) {
+	items := f.binding.Stream(f.scope, &f.in)
+	c := &collector{limit: max(limit, maxCollected)}
 	if items == nil {
 		return c, nil
 	}
@@ -160,7 +168,7 @@ func (f *frame[In, Out]) stream() (*collector, error) {
 			c.unshown = err // the tool's work goes on all the same
 		} else {
 			c.add(out)
-			f.scope.emit(Event{Item: &Result{output: out, limit: f.scope.request.registry.limits.ResultBytes}})
+			f.scope.emit(Event{Item: &Result{output: out, limit: limit}})
 		}
 		if err := f.scope.Err(); err != nil {
 			return c, err
@@ -173,7 +181,7 @@ func (f *frame[In, Out]) show() (output, error) {
 	if f.binding.Convert == nil {
 		return f.binding.present(&f.out)
 	}
-	shown, err := f.binding.Convert(&f.scope, f.out)
+	shown, err := f.binding.Convert(f.scope, f.out)
 	if out, ready := shown.(output); ready || err != nil {
 		return out, err
 	}
@@ -204,6 +212,6 @@ func (f *frame[In, Out]) undo(ctx context.Context, req *Request, receipt string)
 			return fmt.Errorf("the stored result no longer fits its Go type: expected %s", rejections[0].Reason)
 		}
 	}
-	f.scope = scope{ctx, req}
-	return f.binding.Undo(&f.scope, f.out, &f.in)
+	f.scope = &scope{ctx, req.facts}
+	return f.binding.Undo(f.scope, f.out, &f.in)
 }

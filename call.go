@@ -70,16 +70,20 @@ func CallFrom(ctx context.Context) (Call, bool) {
 	if !ok {
 		return Call{}, false
 	}
-	call := s.request.Call()
-	call.Arguments = s.request.Arguments()
+	req := s.request()
+	call := req.Call()
+	call.Arguments = req.Arguments()
 	return call, true
 }
 
-// scope is the context of a running tool.
+// scope is the context of a running tool. The tool may keep it, so it shares
+// nothing with the frame, which is used again.
 type scope struct {
 	context.Context
-	request *Request
+	facts
 }
+
+func (s *scope) request() *Request { return &Request{facts: s.facts} }
 
 type scopeKey struct{}
 

@@ -22,8 +22,15 @@ func (r *Registry) Call(ctx context.Context, call Call) (result Result) {
 	req.stamp(&result)
 	if len(r.observers) > 0 {
 		r.observe(ctx, Report{Request: req, Result: result, Start: start, Duration: time.Since(start), Stage: Stage(req.stage.Load())})
+	} else if req.isPrivate() {
+		req.frame.recycle()
 	}
 	return result
+}
+
+// isPrivate reports that no middleware, gate or timed-out tool can still hold the request.
+func (r *Request) isPrivate() bool {
+	return r.entry != nil && r.entry.def.Timeout == 0 && r.registry.timeout <= 0 && r.registry.gate == nil && len(r.registry.middleware) == 0
 }
 
 func (r *Registry) observe(ctx context.Context, report Report) {

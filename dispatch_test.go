@@ -133,6 +133,20 @@ func TestARetryGetsFreshArguments(t *testing.T) {
 	expect.Equal(t, call(t, reg, "t", `{"List":[1]}`).Text(), "2")
 }
 
+func TestAContextThatIsKeptStillTellsOfItsOwnCall(t *testing.T) {
+	var kept []context.Context
+	reg := registry(t, expect.Must(helve.New(helve.Definition{Name: "t", InputSchema: json.RawMessage(`{"type":"object"}`)},
+		func(ctx context.Context, _ json.RawMessage) (any, error) {
+			kept = append(kept, ctx)
+			return "", nil
+		})))
+	first := helve.Call{ID: "c0", Name: "t", Arguments: json.RawMessage(`{"n":1}`), Conversation: "k"}
+	reg.Call(t.Context(), first)
+	call(t, reg, "t", `{"n":2}`)
+	got, _ := helve.CallFrom(kept[0])
+	expect.Equal(t, got, first)
+}
+
 func TestObserversHearOfRefusals(t *testing.T) {
 	var heard []string
 	reg, _ := logged(t, named(helve.Definition{Name: "t"}), helve.WithObserver(func(_ context.Context, r helve.Report) {

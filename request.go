@@ -12,17 +12,22 @@ import (
 // read but not changed, so what they see is what runs. Its methods are safe for
 // concurrent use.
 type Request struct {
+	facts
 	registry *Registry
-	entry    *entry // nil if the tool is unknown
-	id       string
-	call     *Call // without its arguments; nil if id and entry say all
-
-	text  string // the accepted arguments; "" if they were refused
-	value atomic.Pointer[jsontree.Value]
+	value    atomic.Pointer[jsontree.Value] // text as a tree, once it is needed
 
 	frame execution
 	used  atomic.Bool // frame has been handed to the tool
 	stage atomic.Uint32
+}
+
+// facts is what stays true of a request, and what its tool's context keeps of it.
+type facts struct {
+	entry    *entry // nil if the tool is unknown
+	id       string
+	call     *Call  // without its arguments; nil if id and entry say all
+	text     string // the accepted arguments; "" if they were refused
+	complete bool   // text has its defaults, as the careful path leaves it
 }
 
 // Call returns the call without the text that the model sent, which may not be
@@ -100,7 +105,11 @@ func (r *Request) schema() *arguments.Schema {
 // arguments makes up for the fast path, which builds no tree, when first asked.
 func (r *Request) arguments() *jsontree.Value {
 	if r.value.Load() == nil {
-		r.value.Store(r.schema().Complete(jsontree.MustParse(r.text)))
+		value := jsontree.MustParse(r.text)
+		if !r.complete {
+			value = r.schema().Complete(value)
+		}
+		r.value.Store(value)
 	}
 	return r.value.Load()
 }
@@ -133,7 +142,7 @@ func (r *Request) readCarefully(data []byte, options arguments.Options) ([]Repai
 		message := r.name() + " did not run. Correct its arguments and call it again:"
 		return out.Repairs, &Failure{Code: CodeInvalidArguments, Message: message, Problems: out.Problems}
 	}
-	r.text = out.Text
+	r.text, r.complete = out.Text, true
 	r.value.Store(out.Value)
 	return out.Repairs, nil
 }

@@ -20,7 +20,7 @@ type Progress struct {
 // waits until they have taken the report, and does nothing if no one follows.
 func ReportProgress(ctx context.Context, p Progress) {
 	if s, ok := ctx.Value(scopeKey{}).(*scope); ok {
-		p.Message = s.request.Scrub(p.Message)
+		p.Message = s.request().Scrub(p.Message)
 		s.emit(Event{Progress: &p})
 	}
 }

@@ -23,12 +23,14 @@ type tool struct {
 	def            Definition
 	err            error // why a generated tool cannot be added
 	needsPrincipal bool
-	newFrame       func() execution
+	frames         sync.Pool // of execution
 
 	// Generated tools seldom need these, so they are made on first use.
 	schema      func() (*arguments.Schema, error)
 	fingerprint func() string
 }
+
+func (t *tool) newFrame() execution { return t.frames.Get().(execution) }
 
 // Definition returns the tool's definition.
 func (t Tool) Definition() Definition {

@@ -102,7 +102,7 @@ func (f *file) call(b *block, fn *model.Func) string {
 	for i, p := range fn.Params {
 		args[i] = map[model.Source]string{
 			model.FromContext: f.ctx, model.FromPrincipal: f.principal, model.FromResult: f.out,
-			model.FromArgs: "*" + f.in, model.FromArgsPointer: f.in, model.FromField: f.in + "." + p.Field,
+			model.FromArgs: "*" + f.in, model.FromArgsPointer: "new(*" + f.in + ")", model.FromField: f.in + "." + p.Field,
 		}[p.Source]
 		if p.Variadic {
 			args[i] += "..."

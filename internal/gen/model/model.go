@@ -94,7 +94,7 @@ const (
 	FromPrincipal
 	FromResult
 	FromArgs        // the whole struct
-	FromArgsPointer // its address
+	FromArgsPointer // the address of a copy
 	FromField       // one field of a parameter list
 )
 

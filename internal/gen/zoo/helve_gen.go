@@ -162,7 +162,7 @@ func helveEchoTexts(recv *Echo) helve.Tool {
 	}, helve.Binding[Texts, Texts]{
 		Decode: helveDecodeTexts,
 		Run: func(ctx context.Context, in *Texts) (Texts, error) {
-			return recv.Texts(in), nil
+			return recv.Texts(new(*in)), nil
 		},
 		Encode: helveEncodeTexts,
 	})
