@@ -1,0 +1,50 @@
+package helve
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+)
+
+// LogCalls returns an observer that logs every call: a success or a pending call
+// at Info, an internal fault or unknown outcome at Error, and any other failure
+// at Warn. A logger that takes Debug also gets the arguments, with secrets masked.
+// Results are never logged.
+func LogCalls(logger *slog.Logger) Observer {
+	return func(ctx context.Context, report Report) {
+		call, result := report.Request.Call(), report.Result
+		level, outcome := slog.LevelInfo, "ok"
+		if result.Failure != nil {
+			switch outcome = string(result.Failure.Code); result.Failure.Code {
+			case CodePending:
+			case CodeInternal, CodeOutcomeUnknown:
+				level = slog.LevelError
+			default:
+				level = slog.LevelWarn
+			}
+		}
+		if !logger.Enabled(ctx, level) {
+			return
+		}
+		var attrs []slog.Attr
+		add := func(key, value string) {
+			if value != "" {
+				attrs = append(attrs, slog.String(key, fmt.Sprintf("%.2000s", value)))
+			}
+		}
+		principal, _ := PrincipalFrom(ctx)
+		add("tool", call.Name)
+		add("outcome", outcome)
+		add("call", call.ID)
+		add("principal", principal.ID)
+		add("conversation", call.Conversation)
+		add("operation", result.Operation)
+		if level > slog.LevelInfo {
+			add("error", result.Failure.Error())
+		}
+		if logger.Enabled(ctx, slog.LevelDebug) {
+			add("arguments", string(report.Request.MaskedArguments()))
+		}
+		logger.LogAttrs(ctx, level, "tool call", append(attrs, slog.Int("repairs", len(result.Repairs)), slog.Duration("duration", report.Duration))...)
+	}
+}
