@@ -1,9 +1,13 @@
 // Quickstart prints the tools of a small CRM, and answers a file of model calls.
 //
 //	go run ./examples/quickstart [FILE]
+//	go run ./examples/quickstart -mcp stdio|ADDRESS
 //
 // FILE holds calls as JSON, one after another or in an array. Without it, the
 // calls in calls.jsonl are answered: good ones, sloppy ones and wrong ones.
+//
+// With -mcp, it serves the tools to MCP clients instead: on standard input and
+// output, or at /mcp on an address such as 127.0.0.1:8484.
 package main
 
 import (
@@ -13,6 +17,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"log"
@@ -27,13 +32,20 @@ import (
 //go:embed calls.jsonl
 var sampleCalls []byte
 
+// user is whom every call is made for. A real program would authenticate them.
+var user = helve.Principal{ID: "u17"}
+
 func main() {
 	log.SetFlags(0)
+	address := flag.String("mcp", "", "serve MCP on `stdio` or on an address, such as 127.0.0.1:8484")
+	flag.Parse()
 	calls, err := sampleCalls, error(nil)
-	if len(os.Args) > 1 {
-		calls, err = os.ReadFile(os.Args[1])
+	if flag.NArg() > 0 {
+		calls, err = os.ReadFile(flag.Arg(0))
 	}
-	if err == nil {
+	if *address != "" {
+		err = serveMCP(*address)
+	} else if err == nil {
 		err = run(os.Stdout, calls)
 	}
 	if err != nil {
@@ -41,11 +53,8 @@ func main() {
 	}
 }
 
-func run(out io.Writer, file []byte) error {
-	calls, err := readCalls(file)
-	if err != nil {
-		return err
-	}
+// newRegistry returns the CRM's tools behind a gate that tells out what it confirms.
+func newRegistry(out io.Writer) (*helve.Registry, error) {
 	// A real program would ask a person here.
 	confirm := helve.Confirm(func(_ context.Context, req *helve.Request) (bool, error) {
 		fmt.Fprintf(out, "  confirmed: %s\n", req.MaskedArguments())
@@ -53,11 +62,20 @@ func run(out io.Writer, file []byte) error {
 	})
 	reg := helve.NewRegistry(helve.WithGate(confirm))
 	crm := &CRM{customers: []Customer{{1, "Acme Tools"}, {2, "Birch & Sons"}, {3, "Acme Foods"}}}
-	if err := reg.Add(crm.HelveTools()...); err != nil {
+	return reg, reg.Add(crm.HelveTools()...)
+}
+
+func run(out io.Writer, file []byte) error {
+	calls, err := readCalls(file)
+	if err != nil {
+		return err
+	}
+	reg, err := newRegistry(out)
+	if err != nil {
 		return err
 	}
 
-	ctx := helve.WithPrincipal(context.Background(), helve.Principal{ID: "u17"})
+	ctx := helve.WithPrincipal(context.Background(), user)
 	for _, def := range reg.Definitions(ctx) {
 		fmt.Fprintf(out, "%s (%s): %s\n  %s\n", def.Name, def.Risk, def.Description, def.InputSchema)
 	}
