@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"regexp"
+	"path/filepath"
 	"testing"
 
 	"github.com/helve/helve"
@@ -16,7 +16,7 @@ import (
 func fixtures(t *testing.T) *helve.Registry {
 	image := helve.Content{Kind: helve.KindImage, MIMEType: "image/png", Data: []byte("\x89PNG\r\n\x1a\n")}
 	resource := helve.Content{Kind: helve.KindResource, URI: "test://note", MIMEType: "text/plain", Text: "A note."}
-	return registry(t,
+	reg := registry(t,
 		named("test_simple_text", returning("Some text.")),
 		named("test_image_content", returning(image)),
 		named("test_audio_content", returning(helve.Content{Kind: helve.KindAudio, MIMEType: "audio/wav", Data: []byte("RIFF")})),
@@ -30,29 +30,24 @@ func fixtures(t *testing.T) *helve.Registry {
 			return "Done.", nil
 		}),
 	)
+	expect.OK(t, reg.Add(named("test_trigger_tool_change", func(context.Context, json.RawMessage) (any, error) {
+		return nil, reg.Replace([]string{"added"}, named("added", returning("")))
+	})))
+	return reg
 }
 
+// The suite fails on any scenario of a revision that is not in its baseline, and on
+// any in the baseline that passes.
 func TestTheConformanceSuitePasses(t *testing.T) {
-	common := []string{
-		"tools-list", "tools-call-simple-text", "tools-call-image", "tools-call-audio", "tools-call-embedded-resource",
-		"tools-call-mixed-content", "tools-call-error", "tools-call-with-progress",
-		"server-sse-multiple-streams", "dns-rebinding-protection",
-	}
-	passed := regexp.MustCompile(`Passed: [1-9]\d*/\d+, 0 failed`)
-	for revision, scenarios := range map[string][]string{
-		sessionRevision:     {"server-initialize", "ping"},
-		sessionlessRevision: {"caching", "http-header-validation"},
-	} {
-		for _, scenario := range append(scenarios, common...) {
-			t.Run(revision+"/"+scenario, func(t *testing.T) {
-				t.Parallel()
-				url := listen(t, newHandler(t, fixtures(t)))
-				out := nodetest.Run(t, "conformance", "server", "--url", url, "--spec-version", revision, "--scenario", scenario)
-				expect.Contains(t, out, scenario)
-				if !passed.MatchString(out) {
-					t.Errorf("no check passed, or one failed:\n%s", out)
-				}
-			})
-		}
+	for _, revision := range revisions {
+		t.Run(revision, func(t *testing.T) {
+			baseline := expect.Must(filepath.Abs("testdata/baseline-" + revision + ".yml"))
+			out := nodetest.Run(t, "conformance", "server", "--url", listen(t, newHandler(t, fixtures(t))),
+				"--requirements", revision, "--expected-failures", baseline)
+			expect.Contains(t, out, "✓ tools-list:", "✓ dns-rebinding-protection:")
+			for _, call := range []string{"simple-text", "image", "audio", "embedded-resource", "mixed-content", "error", "with-progress"} {
+				expect.Contains(t, out, "✓ tools-call-"+call+":")
+			}
+		})
 	}
 }

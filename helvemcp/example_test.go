@@ -2,6 +2,7 @@ package helvemcp_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"net/http"
@@ -57,11 +58,19 @@ func ExampleRegister() {
 	// Output: Hello, ann
 }
 
+// authenticate stands for a program's own check of a request's credentials.
+func authenticate(r *http.Request) (helve.Principal, error) {
+	name, password, _ := r.BasicAuth()
+	if password != "example" {
+		return helve.Principal{}, errors.New("wrong password")
+	}
+	return helve.Principal{ID: name}, nil
+}
+
 func ExampleNewHandler() {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 	reg := greeter()
-	authenticate := func(*http.Request) (helve.Principal, error) { return helve.Principal{ID: "bob"}, nil }
 	mux := http.NewServeMux()
 
 	handler, err := helvemcp.NewHandler(reg, helvemcp.WithContext(ctx))
@@ -78,6 +87,6 @@ func ExampleNewHandler() {
 
 	server := httptest.NewServer(mux)
 	defer server.Close()
-	greet(ctx, &mcp.StreamableClientTransport{Endpoint: server.URL + "/mcp"})
+	greet(ctx, &mcp.StreamableClientTransport{Endpoint: "http://bob:example@" + server.Listener.Addr().String() + "/mcp"})
 	// Output: Hello, bob
 }

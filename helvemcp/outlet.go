@@ -14,7 +14,6 @@ import (
 // Revisions are dates, so they compare as text.
 const sessionlessRevision = "2026-07-28"
 
-
 var (
 	errNoToolset       = errors.New("helvemcp: the toolset is nil")
 	errUnauthenticated = &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "the request's credentials were not accepted"}
