@@ -53,8 +53,8 @@ type Definition struct {
 
 	// Undoable is set by Helve: the tool declares an undo.
 	Undoable bool `json:"undoable,omitempty"`
-	// Builtin is set by Helve: the tool belongs to the gate, and no view hides
-	// or renames it.
+	// Builtin is set by Helve: the tool is Helve's own, as a gate's are, and no
+	// view hides or renames it.
 	Builtin bool `json:"builtin,omitempty"`
 
 	// Timeout limits one run. Zero leaves it to the registry.

@@ -16,8 +16,18 @@ func (r *Registry) Call(ctx context.Context, call Call) (result Result) {
 	if refused := call.refusal; refused != nil {
 		req, result = r.newRequest(nil, &refused.call), refused.result
 	} else {
-		req = r.newRequest(r.find(call.Name), &call)
-		req.dispatch(ctx, call.Arguments, &result)
+		e, sight := r.find(call.Name), sightFrom(ctx)
+		if sight != nil {
+			// Views bound this call, and not those that its tool makes.
+			if ctx = withSight(ctx, nil); e != nil && !sight(e.def.clone()) {
+				e = nil
+			}
+		}
+		if req = r.newRequest(e, &call); e == nil {
+			result = unknownTool(call.Name, r.offeredNames(sight))
+		} else {
+			req.dispatch(ctx, call.Arguments, &result)
+		}
 	}
 	req.stamp(&result)
 	if len(r.observers) > 0 {
@@ -60,11 +70,7 @@ func (r *Registry) newRequest(e *entry, call *Call) *Request {
 
 func (r *Request) dispatch(ctx context.Context, arguments []byte, result *Result) {
 	defer r.recover(ctx, result)
-	switch {
-	case r.entry == nil:
-		*result = unknownTool(r.name(), r.registry.offeredNames())
-		return
-	case r.entry.def.Risk >= R5:
+	if r.entry.def.Risk >= R5 {
 		*result = blocked(r.name())
 		return
 	}

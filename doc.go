@@ -40,5 +40,6 @@
 // # Offering tools
 //
 // Whatever offers tools to a model takes a [Toolset], which a registry is, so
-// nothing has a way around validation or the gate.
+// nothing has a way around validation or the gate. [Select], [Filter] and [Prefix]
+// make live views of one, which compose.
 package helve

@@ -133,16 +133,21 @@ func (r *Registry) find(name string) *entry {
 
 // Lookup finds a tool that is offered: not R5, and not experimental unless the
 // registry has opted in.
-func (r *Registry) Lookup(_ context.Context, name string) (Definition, bool) {
+func (r *Registry) Lookup(ctx context.Context, name string) (Definition, bool) {
 	if e := r.find(name); e != nil && e.def.Risk < R5 {
-		return e.def.clone(), true
+		if def := e.def.clone(); sightFrom(ctx).shows(def) {
+			return def, true
+		}
 	}
 	return Definition{}, false
 }
 
 // Definitions lists the tools that are offered: highest priority first, then by name.
-func (r *Registry) Definitions(context.Context) []Definition {
+func (r *Registry) Definitions(ctx context.Context) []Definition {
 	all, _ := r.Catalog()
+	if sight := sightFrom(ctx); sight != nil {
+		all = slices.DeleteFunc(all, func(def Definition) bool { return !sight(def) })
+	}
 	return all
 }
 
@@ -171,11 +176,12 @@ func (r *Registry) snapshot() ([]*entry, <-chan struct{}) {
 	return r.offered, r.changed
 }
 
-func (r *Registry) offeredNames() []string {
+func (r *Registry) offeredNames(sight sight) (names []string) {
 	offered, _ := r.snapshot()
-	names := make([]string, len(offered))
-	for i, e := range offered {
-		names[i] = e.def.Name
+	for _, e := range offered {
+		if sight == nil || sight(e.def.clone()) {
+			names = append(names, e.def.Name)
+		}
 	}
 	return names
 }

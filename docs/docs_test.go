@@ -48,7 +48,8 @@ func TestGoSnippetsAreCodeThatCompiles(t *testing.T) {
 
 func TestLinksLeadSomewhere(t *testing.T) {
 	for name, text := range files(t, ".md") {
-		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(text, -1) {
+		prose := regexp.MustCompile("(?s)```.*?```|`[^`]*`").ReplaceAllString(text, "")
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(prose, -1) {
 			if _, err := os.Stat(path.Join("..", path.Dir(name), link[1])); err != nil {
 				t.Errorf("%s: %v", name, err)
 			}

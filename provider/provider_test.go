@@ -15,6 +15,7 @@ import (
 	"github.com/helve/helve/internal/expect"
 	"github.com/helve/helve/internal/sample"
 	"github.com/helve/helve/provider"
+	"github.com/helve/helve/search"
 )
 
 var modes = [][]provider.Option{nil, {provider.WithStrict()}}
@@ -174,6 +175,17 @@ func TestTheTurnTellsDirectAndWaitingResults(t *testing.T) {
 		first, request := a.converse(t, reg, calls("pay", "{}", "show", "{}"))
 		expect.Equal(t, []any{first.Done(), first.Direct(), first.Waiting()}, []any{true, first.Results[1:], first.Results[:1]})
 		expect.Equal(t, strings.Contains(request, `"defer_loading":true`), a.name == "responses" || a.name == "anthropic")
+	})
+}
+
+func TestAModelSearchesAndCallsThroughDisclosure(t *testing.T) {
+	eachAPI(t, func(t *testing.T, a api) {
+		for _, options := range modes {
+			first, _ := a.converse(t, search.New(awkward(t)).Disclose(),
+				calls("search_tools", `{"query":"card or cash","limit":null}`, "call_tool", `{"name":"root_choice","arguments":{"kind":"cash"}}`), options...)
+			expect.Contains(t, first.Results[0].Text(), `"name":"root_choice"`)
+			expect.Equal(t, first.Results[1].Text(), `{"kind":"cash"}`)
+		}
 	})
 }
 

@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"cmp"
+	"encoding/json"
 	"path"
 	"slices"
 	"strconv"
@@ -30,6 +31,16 @@ type inliner struct {
 	inside  map[*schema]int
 	names   map[*schema]string
 	queue   []*schema
+}
+
+// Inline returns a schema with allOf merged and no reference but a recursive one,
+// or nil for text that is not JSON.
+func Inline(text json.RawMessage) *jsontree.Value {
+	root, err := jsontree.Parse(string(text))
+	if err != nil {
+		return nil
+	}
+	return inline(root, true)
 }
 
 func inline(root *schema, keepRefs bool) *schema {

@@ -9,10 +9,12 @@ import (
 // merge makes s ask for all that part does too. What the two cannot say as one
 // schema stays in an allOf.
 func merge(s, part *schema) {
-	rest := jsontree.NewObject()
+	rest, conditional := jsontree.NewObject(), s.Get("if") != nil
 	for _, m := range part.Fields() {
 		mine := s.Get(m.Key)
 		switch {
+		case conditional && (m.Key == "if" || m.Key == "then" || m.Key == "else"):
+			rest.Set(m.Key, m.Value)
 		case mine == nil:
 			s.Set(m.Key, m.Value)
 		case m.Key == "properties":
@@ -34,7 +36,7 @@ func merge(s, part *schema) {
 			mine.Items = slices.DeleteFunc(mine.Items, func(v *jsontree.Value) bool { return !allowed(v) })
 		case m.Key == "type" && len(commonTypes(mine.Strings(), m.Value.Strings())) > 0:
 			setTypes(s, commonTypes(mine.Strings(), m.Value.Strings()))
-		case (isConstraint(m.Key) || m.Key == "$ref") && mine.String() != m.Value.String():
+		case (IsConstraint(m.Key) || m.Key == "$ref") && mine.String() != m.Value.String():
 			rest.Set(m.Key, m.Value)
 		}
 	}

@@ -75,7 +75,7 @@ func (r *rewriter) simplify(s *schema, path string) *schema {
 		}
 		ref := jsontree.NewObject().Set("$ref", s.Get("$ref"))
 		s.Delete("$ref", "type", "properties", "required", "additionalProperties")
-		moveToWords(s, func(keyword string, _ *jsontree.Value) bool { return isConstraint(keyword) })
+		moveToWords(s, func(keyword string, _ *jsontree.Value) bool { return IsConstraint(keyword) })
 		return s.Set("anyOf", jsontree.NewArray(ref))
 	}
 	if slices.ContainsFunc(append(s.Get("allOf").List(), s.Get("then"), s.Get("else")), declaresMoreThan(s)) {
@@ -136,10 +136,10 @@ func (r *rewriter) distribute(s *schema, path string) {
 	}
 	common := jsontree.NewObject()
 	s.Members = slices.DeleteFunc(s.Members, func(m jsontree.Member) bool {
-		if isConstraint(m.Key) && m.Key != "anyOf" {
+		if IsConstraint(m.Key) && m.Key != "anyOf" {
 			common.Members = append(common.Members, m)
 		}
-		return isConstraint(m.Key) && m.Key != "anyOf"
+		return IsConstraint(m.Key) && m.Key != "anyOf"
 	})
 	for _, branch := range branches {
 		if branch.Get("type").Str() != "null" {

@@ -7,7 +7,6 @@ import (
 	"github.com/helve/helve/internal/jsontree"
 )
 
-// constraints are the keywords that can make a value invalid.
 var constraints = set(`type enum const anyOf oneOf allOf not if then else
 	minimum maximum exclusiveMinimum exclusiveMaximum multipleOf
 	minLength maxLength pattern format contentEncoding contentMediaType
@@ -15,7 +14,8 @@ var constraints = set(`type enum const anyOf oneOf allOf not if then else
 	properties required additionalProperties unevaluatedProperties patternProperties propertyNames
 	minProperties maxProperties dependentRequired dependentSchemas dependencies`)
 
-func isConstraint(keyword string) bool { return constraints[keyword] }
+// IsConstraint reports whether a keyword can make a value invalid.
+func IsConstraint(keyword string) bool { return constraints[keyword] }
 
 func set(words string) map[string]bool {
 	s := map[string]bool{}
@@ -33,7 +33,7 @@ func moveToWords(s *schema, refused func(keyword string, value *jsontree.Value) 
 		if !refused(m.Key, m.Value) {
 			return false
 		}
-		if isConstraint(m.Key) || m.Key == "default" || m.Key == "examples" || m.Key == "deprecated" {
+		if IsConstraint(m.Key) || m.Key == "default" || m.Key == "examples" || m.Key == "deprecated" {
 			text := m.Value.String()
 			if m.Key == "pattern" || m.Key == "format" {
 				text = m.Value.Str()

@@ -2,6 +2,7 @@
 package naming
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"strings"
@@ -9,6 +10,17 @@ import (
 )
 
 var valid = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
+
+// MaxLength is the length of the longest name.
+const MaxLength = 64
+
+// Fit shortens a name that is longer than limit, always in the same way.
+func Fit(name string, limit int) string {
+	if len(name) <= limit {
+		return name
+	}
+	return fmt.Sprintf("%s_%.4x", name[:limit-9], sha256.Sum256([]byte(name)))
+}
 
 // Check reports why name cannot be a tool's name, if it cannot.
 func Check(name string) error {

@@ -1,0 +1,89 @@
+package document
+
+import (
+	"fmt"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/helve/helve/internal/jsontree"
+)
+
+// converter turns YAML into JSON, keeping the order of keys and the digits of numbers.
+type converter struct {
+	room int // for more values; aliases can make a small file stand for any number
+}
+
+func (c *converter) convert(n *yaml.Node, depth int) (*jsontree.Value, error) {
+	if c.room--; c.room < 0 || depth > jsontree.DefaultDepth {
+		return nil, fmt.Errorf("line %d: this nests or repeats too much; is there an alias inside its own anchor?", n.Line)
+	}
+	switch n.Kind {
+	case yaml.AliasNode:
+		return c.convert(n.Alias, depth+1)
+	case yaml.MappingNode:
+		return c.mapping(n, depth)
+	case yaml.SequenceNode:
+		list := jsontree.NewArray()
+		for _, child := range n.Content {
+			item, err := c.convert(child, depth+1)
+			if err != nil {
+				return nil, err
+			}
+			list.Items = append(list.Items, item)
+		}
+		return list, nil
+	}
+	return scalar(n), nil
+}
+
+func (c *converter) mapping(n *yaml.Node, depth int) (*jsontree.Value, error) {
+	object, lines := jsontree.NewObject(), map[string]int{}
+	var merged []*jsontree.Value
+	for i := 0; i < len(n.Content); i += 2 {
+		key := n.Content[i]
+		value, err := c.convert(n.Content[i+1], depth+1)
+		switch {
+		case err != nil:
+			return nil, err
+		case key.ShortTag() == "!!merge":
+			merged = append(append(merged, value), value.Items...)
+		case key.Kind != yaml.ScalarNode:
+			return nil, fmt.Errorf(`line %d: a key must be plain text; a value such as {name} needs quotes around it`, key.Line)
+		case lines[key.Value] > 0:
+			return nil, fmt.Errorf("line %d: the key %q is already given on line %d", key.Line, key.Value, lines[key.Value])
+		default:
+			object.Members, lines[key.Value] = append(object.Members, jsontree.Member{Key: key.Value, Value: value}), key.Line
+		}
+	}
+	for _, source := range merged {
+		for _, m := range source.Members {
+			if lines[m.Key] == 0 {
+				object.Members, lines[m.Key] = append(object.Members, m), n.Line
+			}
+		}
+	}
+	return object, nil
+}
+
+func scalar(n *yaml.Node) *jsontree.Value {
+	switch n.ShortTag() {
+	case "!!null":
+		return jsontree.NewNull()
+	case "!!bool":
+		return jsontree.NewBool(strings.EqualFold(n.Value, "true"))
+	case "!!int", "!!float":
+		if exact, err := jsontree.Parse(n.Value); err == nil {
+			return exact
+		}
+		// Forms that JSON lacks, such as 0x1F. Digits after a leading zero are more
+		// often a code than an octal number.
+		var number any
+		if (len(n.Value) < 2 || n.Value[0] != '0' || n.Value[1] > '9' || n.Value[1] == '.') && n.Decode(&number) == nil {
+			if value, err := jsontree.FromAny(number); err == nil {
+				return value
+			}
+		}
+	}
+	return jsontree.NewString(n.Value)
+}

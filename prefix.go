@@ -1,0 +1,102 @@
+package helve
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helve/helve/internal/naming"
+)
+
+// Prefix returns a live view in which each tool's name starts with prefix. A name
+// that would grow past 64 characters is shortened, and ends in a hash.
+func Prefix(tools Toolset, prefix string) (Toolset, error) {
+	if err := naming.Check(prefix + "x"); err != nil {
+		return nil, fmt.Errorf("helve: the prefix %q: %w", prefix, err)
+	}
+	return &prefixed{tools, prefix}, nil
+}
+
+type prefixed struct {
+	inner  Toolset
+	prefix string
+}
+
+func (p *prefixed) rename(def Definition) Definition {
+	if !def.Builtin {
+		def.Name = naming.Fit(p.prefix+def.Name, naming.MaxLength)
+	}
+	return def
+}
+
+func (p *prefixed) renameAll(definitions []Definition) []Definition {
+	for i, def := range definitions {
+		definitions[i] = p.rename(def)
+	}
+	slices.SortFunc(definitions, listOrder)
+	return definitions
+}
+
+// down passes on what outer views let a call see, under the names that they know.
+func (p *prefixed) down(ctx context.Context) context.Context {
+	outer := sightFrom(ctx)
+	if outer == nil {
+		return ctx
+	}
+	return withSight(ctx, func(def Definition) bool { return outer(p.rename(def)) })
+}
+
+// find returns the inner tool that is shown under a name.
+func (p *prefixed) find(ctx context.Context, name string) (Definition, bool) {
+	candidates := []string{name, strings.TrimPrefix(name, p.prefix)}
+	if len(name) == naming.MaxLength {
+		all, _ := p.inner.Catalog()
+		for _, def := range all {
+			if p.rename(def).Name == name {
+				candidates = append(candidates, def.Name)
+			}
+		}
+	}
+	for _, candidate := range candidates {
+		if def, ok := p.inner.Lookup(p.down(ctx), candidate); ok && p.rename(def).Name == name {
+			return def, true
+		}
+	}
+	return Definition{}, false
+}
+
+func (p *prefixed) Definitions(ctx context.Context) []Definition {
+	return p.renameAll(p.inner.Definitions(p.down(ctx)))
+}
+
+func (p *prefixed) Lookup(ctx context.Context, name string) (def Definition, ok bool) {
+	if def, ok = p.find(ctx, name); ok {
+		def.Name = name
+	}
+	return def, ok
+}
+
+func (p *prefixed) Catalog() ([]Definition, <-chan struct{}) {
+	all, changed := p.inner.Catalog()
+	return p.renameAll(all), changed
+}
+
+func (p *prefixed) Call(ctx context.Context, call Call) Result {
+	if call.refusal != nil {
+		return p.inner.Call(ctx, call)
+	}
+	shown := call.Name
+	def, ok := p.find(ctx, shown)
+	if !ok {
+		return refuse(ctx, p, p.inner, call)
+	}
+	call.Name = def.Name
+	result := p.inner.Call(p.down(ctx), call)
+	if result.Failure != nil && strings.HasPrefix(result.Failure.Message, def.Name+" ") {
+		renamed := *result.Failure
+		renamed.Message = shown + renamed.Message[len(def.Name):]
+		result.Failure = &renamed
+	}
+	return result
+}
