@@ -21,7 +21,7 @@ func portable(input json.RawMessage, keepRefs bool) *schema {
 	}
 	// The clone shares no value between two places, so that each can be rewritten.
 	root = inline(root, keepRefs).Clone()
-	flatten(root)
+	Flatten(root)
 	moveToWords(root, only("enum", "const", "not", "allOf", "$ref"))
 	root.Delete("type")
 	root.Members = slices.Insert(root.Members, 0, jsontree.Member{Key: "type", Value: jsontree.NewString("object")})
@@ -32,12 +32,12 @@ func portable(input json.RawMessage, keepRefs bool) *schema {
 	return root
 }
 
-// flatten replaces a choice between objects by one object that has the
+// Flatten replaces a choice between objects by one object that has the
 // properties of them all, and says in words which go together.
-func flatten(s *schema) {
+func Flatten(s *jsontree.Value) {
 	for _, part := range s.Get("allOf").List() {
 		if part.Get("anyOf") != nil || part.Get("oneOf") != nil {
-			flatten(part)
+			Flatten(part)
 			merge(s, part)
 			part.Members = nil
 		}
@@ -51,7 +51,7 @@ func flatten(s *schema) {
 		branches = slices.DeleteFunc(branches, func(b *schema) bool { return b.Get("type") != nil && !hasType(b, "object") })
 		var forms []string
 		for _, branch := range branches {
-			flatten(branch)
+			Flatten(branch)
 			forms = append(forms, form(branch))
 		}
 		merge(s, union(branches, s.Get("properties")))

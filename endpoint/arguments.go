@@ -1,0 +1,223 @@
+package endpoint
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/helve/helve/internal/dialect"
+	"github.com/helve/helve/internal/jsontree"
+)
+
+// The locations of arguments that are not parameters.
+const (
+	InBody Location = "body"       // a property of the body
+	AsBody Location = "whole body" // the body itself
+)
+
+// Argument is one top-level argument of an operation's tool.
+type Argument struct {
+	Name string
+	In   Location
+	// Key is its name in the request.
+	Key         string
+	Description string
+	Required    bool
+	// Schema may refer to the $defs of the tool's input schema.
+	Schema json.RawMessage
+}
+
+// Arguments returns the arguments that the operation's tool takes, or why it cannot be a tool.
+func (op Operation) Arguments() ([]Argument, error) {
+	b, err := bind(new(Service), op)
+	if err != nil {
+		return nil, err
+	}
+	var all []Argument
+	for _, a := range b.arguments {
+		s := b.schema.At("properties", a.name)
+		all = append(all, Argument{a.name, a.in, a.key, s.Get("description").Str(), a.required, s.Append(nil)})
+	}
+	return all, nil
+}
+
+// binding says where each argument of an operation goes.
+type binding struct {
+	service *Service
+	op      Operation
+	base    string
+
+	arguments []argument
+	byName    map[string]int
+	schema    *jsontree.Value
+	body      bodyKind
+	flat      bool // the body's properties are arguments
+}
+
+type argument struct {
+	name, key string
+	in        Location
+	required  bool
+	file      bool
+	Encoding
+}
+
+var (
+	placeholder = regexp.MustCompile(`\{([^{}]+)\}`)
+	// reserved are the headers that say who asks, where to, or how a message is framed.
+	reserved = regexp.MustCompile(`(?i)^(host|authorization|cookie|accept|accept-encoding|content-(type|length|encoding)|transfer-encoding|connection|upgrade|te|trailer|expect|` +
+		`forwarded|proxy-.*|x-forwarded-.*|x-real-ip|x-original-url|x-rewrite-url|x-(http-)?method(-override)?|idempotency-key)$`)
+)
+
+func bind(s *Service, op Operation) (*binding, error) {
+	if err := checkRoute(op.Method, op.Path); err != nil {
+		return nil, err
+	}
+	b := &binding{service: s, op: op, base: s.base(op), byName: map[string]int{},
+		schema: jsontree.MustParse(`{"type":"object","properties":{},"required":[],"additionalProperties":false}`)}
+	var params []Param
+	for _, match := range placeholder.FindAllStringSubmatch(op.Path, -1) {
+		p := Param{Name: match[1], In: InPath}
+		is := func(other Param) bool { return other.In == InPath && other.Name == p.Name }
+		if i := slices.IndexFunc(op.Params, is); i >= 0 {
+			p = op.Params[i]
+		}
+		if p.Required = true; !slices.ContainsFunc(params, is) {
+			params = append(params, p)
+		}
+	}
+	for _, p := range op.Params {
+		if p.In != InPath && !s.supplies(p.In, p.Name) && (p.In != InHeader || !reserved.MatchString(p.Name)) {
+			params = append(params, p)
+		}
+	}
+	for _, p := range params {
+		if err := b.addParam(p); err != nil {
+			return nil, fmt.Errorf("the parameter %q: %w", p.Name, err)
+		}
+	}
+	if op.Body != nil {
+		if err := b.addBody(op.Body); err != nil {
+			return nil, fmt.Errorf("the body: %w", err)
+		}
+	}
+	if len(b.schema.Get("required").Items) == 0 {
+		b.schema.Delete("required")
+	}
+	return b, nil
+}
+
+func checkRoute(method, path string) error {
+	switch {
+	case !httpguts.ValidHeaderFieldName(method):
+		return fmt.Errorf("%q is not an HTTP method", method)
+	case !strings.HasPrefix(path, "/"):
+		return errors.New("the path must start with /")
+	case strings.ContainsAny(placeholder.ReplaceAllString(path, ""), "{}"):
+		return errors.New("the path has a brace without its partner")
+	}
+	return nil
+}
+
+func (b *binding) addParam(p Param) error {
+	switch {
+	case styles[p.In] == nil:
+		return fmt.Errorf("%q is no location; use path, query, header or cookie", p.In)
+	case p.Style != "" && !slices.Contains(styles[p.In], p.Style):
+		return fmt.Errorf("a %s parameter cannot have the style %q", p.In, p.Style)
+	case p.Name == "", (p.In == InHeader || p.In == InCookie) && !httpguts.ValidHeaderFieldName(p.Name):
+		return fmt.Errorf("this cannot be the name of a %s parameter", p.In)
+	case len(p.Schema) == 0:
+		p.Schema = json.RawMessage(`{"type":"string"}`)
+	}
+	schema, err := b.adopt(p.Schema)
+	if err == nil {
+		closeObjects(schema)
+		b.add(argument{key: p.Name, in: p.In, required: p.Required, Encoding: p.Encoding}, p.Description, schema)
+	}
+	return err
+}
+
+func (b *binding) add(a argument, description string, schema *jsontree.Value) {
+	for a.name = a.key; b.has(a.name); {
+		a.name = strings.TrimPrefix(string(a.in), "whole ") + "_" + a.name
+	}
+	if description != "" {
+		schema.Set("description", jsontree.NewString(description))
+	}
+	if b.body == multipartBody && a.in == InBody || b.body == rawBody && a.in == AsBody {
+		a.file = describeFile(schema)
+	}
+	b.byName[a.name], b.arguments = len(b.arguments), append(b.arguments, a)
+	properties, required := b.schema.Get("properties"), b.schema.Get("required")
+	if properties.Members = append(properties.Members, jsontree.Member{Key: a.name, Value: schema}); a.required {
+		required.Items = append(required.Items, jsontree.NewString(a.name))
+	}
+}
+
+func (b *binding) has(name string) bool {
+	_, taken := b.byName[name]
+	return taken
+}
+
+func (b *binding) addBody(body *Body) error {
+	text := body.Schema
+	if len(text) == 0 {
+		text = json.RawMessage("{}")
+	}
+	schema, err := b.adopt(text)
+	if err != nil {
+		return err
+	}
+	flat := schema.Clone()
+	dialect.Flatten(flat)
+	b.body, b.flat = kindOf(body.MediaType), isObject(schema) && (len(flat.Get("properties").Fields()) > 0 || flat.Get("additionalProperties").IsFalse())
+	switch {
+	case b.body == rawBody && (b.flat || schema.Get("type") != nil && schema.Get("type").Str() != "string"):
+		return fmt.Errorf("only text can be sent as %s, and the schema is not a string's", body.MediaType)
+	case b.body == rawBody:
+		schema.Set("type", jsontree.NewString("string"))
+	case b.body != jsonBody && !b.flat:
+		if !isObject(schema) && schema.Get("type") != nil {
+			return fmt.Errorf("only an object can be sent as %s", body.MediaType)
+		}
+		schema.Set("type", jsontree.NewString("object"))
+	}
+	if !b.flat {
+		closeObjects(schema)
+		b.add(argument{key: "body", in: AsBody, required: body.Required}, body.Description, schema)
+		return nil
+	}
+	closeObjects(flat)
+	required := flat.Get("required").Strings()
+	for _, name := range required {
+		if flat.At("properties", name) == nil {
+			flat.Set("properties", cmp.Or(flat.Get("properties"), jsontree.NewObject()).Set(name, jsontree.NewObject()))
+		}
+	}
+	for _, p := range flat.Get("properties").Fields() {
+		b.add(argument{key: p.Key, in: InBody, required: slices.Contains(required, p.Key), Encoding: body.Encodings[p.Key]}, "", p.Value)
+	}
+	for _, keyword := range []string{"additionalProperties", "patternProperties", "description"} {
+		if value := flat.Get(keyword); value != nil {
+			b.schema.Set(keyword, value)
+		}
+	}
+	return nil
+}
+
+// layout sums up where arguments go, so that a stored call notices a change.
+func (b *binding) layout() string {
+	var parts []string
+	for _, a := range b.arguments {
+		parts = append(parts, fmt.Sprintf("%q %q %q %q %t %q", a.name, a.key, a.in, a.Style, a.explodes(a.in), a.MediaType))
+	}
+	slices.Sort(parts)
+	return fmt.Sprint(b.body, parts)
+}

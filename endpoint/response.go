@@ -1,0 +1,81 @@
+package endpoint
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"strings"
+
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/internal/jsontree"
+)
+
+// maxQuoted is how many characters of an error's body the model reads.
+const maxQuoted = 2000
+
+func (s *Service) interpret(r *request, response *http.Response, hidden secrets) (any, error) {
+	data, err := io.ReadAll(io.LimitReader(response.Body, int64(s.MaxResponseBytes)+1))
+	mediaType, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	text := string(data)
+	if charset, err := htmlindex.Get(parameters["charset"]); err == nil {
+		text, _ = charset.NewDecoder().String(text)
+	}
+	text = hidden.scrub(strings.TrimPrefix(text, "\uFEFF"))
+
+	switch status := response.StatusCode; {
+	case status == http.StatusSeeOther && !r.isRead:
+		return "Success. The outcome is at " + hidden.scrub(response.Header.Get("Location")), nil
+	case status/100 != 2:
+		return nil, refusal(r, response, text, hidden)
+	case err != nil && r.isRead:
+		return nil, fmt.Errorf("the response broke off: %w", err)
+	case err != nil:
+		return fmt.Sprintf("Success (HTTP %d), but the response broke off. Do not repeat the call.", status), nil
+	case len(data) > s.MaxResponseBytes:
+		return fmt.Sprintf("[Truncated: the response is over %d bytes. Ask for less.]\n%s", s.MaxResponseBytes, text), nil
+	case strings.TrimSpace(text) == "":
+		return nil, nil
+	}
+	switch family, _, _ := strings.Cut(mediaType, "/"); {
+	case family == "audio", family == "image" && mediaType != "image/svg+xml":
+		return helve.Content{Kind: helve.ContentKind(family), Data: data, MIMEType: mediaType}, nil
+	case mediaType == "application/pdf", strings.Contains(text, "\x00"):
+		return helve.Content{Kind: helve.KindResource, URI: "response:body", Data: data, MIMEType: cmp.Or(mediaType, "application/octet-stream")}, nil
+	}
+	// Many servers label JSON as text, so an object or list counts whatever its label.
+	if value, err := jsontree.Parse(text); err == nil && (!value.IsScalar() || strings.HasSuffix(mediaType, "json")) {
+		return json.RawMessage(value.Append(nil)), nil
+	}
+	return text, nil
+}
+
+func refusal(r *request, response *http.Response, body string, hidden secrets) error {
+	status := response.StatusCode
+	message := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))
+	if location := response.Header.Get("Location"); status/100 == 3 && location != "" {
+		message += fmt.Sprintf(", to %.500s, which is not followed", hidden.scrub(location))
+	}
+	if wait := response.Header.Get("Retry-After"); wait != "" {
+		message += fmt.Sprintf(" (Retry-After: %.40s)", wait)
+	}
+	if body = strings.TrimSpace(body); body != "" {
+		message += fmt.Sprintf(": %.*s", maxQuoted, body)
+	}
+	// These come from a proxy that has lost the answer, or follow success and refusal alike.
+	if !r.isRead && (status == http.StatusBadGateway || status == http.StatusGatewayTimeout || status == http.StatusFound) {
+		return unknownOutcome(message)
+	}
+	if status == http.StatusGone {
+		return goneError{errors.New(message)}
+	}
+	return errors.New(message)
+}
+
+// goneError says that what a request was about has been removed.
+type goneError struct{ error }

@@ -1,0 +1,145 @@
+package endpoint
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/helve/helve"
+)
+
+// Service says where requests go, and what goes with them.
+type Service struct {
+	// Handler serves requests in this process, with the call's principal in their
+	// context. Give the application's router, so that its middleware applies.
+	Handler http.Handler
+	// BaseURL is where requests go if there is no Handler.
+	BaseURL string
+	// Transport replaces the default one, as for a client certificate.
+	Transport http.RoundTripper
+
+	// Header goes with every request. Secrets belong in Credentials.
+	Header      http.Header
+	Credentials []Credential
+
+	// Timeout limits a call that has no timeout of its own: 30 seconds by default.
+	Timeout time.Duration
+	// MaxResponseBytes is how much of a response is read: 4 MiB by default.
+	MaxResponseBytes int
+}
+
+// Tools makes a tool of each operation. If any cannot be one, the error says why,
+// and the tools of the others are returned with it.
+func (s Service) Tools(operations ...Operation) ([]helve.Tool, error) {
+	if err := s.check(); err != nil {
+		return nil, fmt.Errorf("endpoint: %w", err)
+	}
+	s.Header, s.Credentials = s.Header.Clone(), slices.Clone(s.Credentials)
+	s.MaxResponseBytes = cmp.Or(max(s.MaxResponseBytes, 0), 4<<20)
+	var tools []helve.Tool
+	var errs []error
+	for _, op := range operations {
+		if tool, err := s.tool(op); err != nil {
+			errs = append(errs, fmt.Errorf("%s %s: %w", op.Method, op.Path, err))
+		} else {
+			tools = append(tools, tool)
+		}
+	}
+	return tools, errors.Join(errs...)
+}
+
+func (s *Service) check() error {
+	if s.BaseURL != "" {
+		if _, err := parseBase(s.BaseURL); err != nil {
+			return err
+		}
+	}
+	for name, values := range s.Header {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(strings.Join(values, "")) {
+			return fmt.Errorf("the header %q has a character that no header can hold", name)
+		}
+	}
+	for _, c := range s.Credentials {
+		if c.Value == nil || c.Name == "" || !slices.Contains([]Location{InHeader, InQuery, InCookie}, c.In) {
+			return fmt.Errorf("the credential %q needs a name, a value and a place in a header, query or cookie", c.Name)
+		}
+	}
+	return nil
+}
+
+// parseBase does not quote the text, which may hold a password.
+func parseBase(text string) (*url.URL, error) {
+	base, err := url.Parse(text)
+	switch {
+	case err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https":
+		return nil, errors.New("a base URL must start with http:// or https:// and a host")
+	case base.User != nil || base.RawQuery != "" || base.Fragment != "":
+		return nil, errors.New("a base URL cannot hold a user, a query or a fragment; give secrets as credentials")
+	}
+	return base, nil
+}
+
+// base returns what goes before an operation's path, or "" if nothing says where it is.
+func (s *Service) base(op Operation) string {
+	text := cmp.Or(s.BaseURL, op.Server)
+	if s.Handler != nil {
+		text = cmp.Or(text, "http://localhost")
+	}
+	base, err := parseBase(text)
+	if err != nil {
+		return ""
+	}
+	path := cmp.Or(strings.Trim(base.EscapedPath(), "/"), strings.Trim(op.BasePath, "/"))
+	return strings.TrimSuffix(base.Scheme+"://"+base.Host+"/"+path, "/")
+}
+
+// supplies reports whether the service itself gives a parameter.
+func (s *Service) supplies(in Location, name string) bool {
+	for key := range s.Header {
+		if in == InHeader && strings.EqualFold(key, name) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.Credentials, func(c Credential) bool { return c.In == in && strings.EqualFold(c.Name, name) })
+}
+
+func (s *Service) tool(op Operation) (helve.Tool, error) {
+	op.Method = strings.ToUpper(op.Method)
+	b, err := bind(s, op)
+	if err != nil {
+		return helve.Tool{}, err
+	}
+	def := op.Definition
+	def.InputSchema, def.Risk, def.LeaveDefaults = b.schema.Append(nil), op.Risk(), true
+	def.Timeout = cmp.Or(def.Timeout, s.Timeout, 30*time.Second)
+	if strings.TrimSpace(def.Description) == "" {
+		def.Description = op.Method + " " + op.Path
+	}
+	def.Target = fmt.Sprintf("%s %s%s %.8x", op.Method, b.base, op.Path, sha256.Sum256([]byte(b.layout())))
+
+	var options []helve.ToolOption
+	if op.Undo != "" {
+		if options, err = b.undoOptions(op.Undo); err != nil {
+			return helve.Tool{}, fmt.Errorf("the undo %q: %w", op.Undo, err)
+		}
+	}
+	return helve.New(def, func(ctx context.Context, args json.RawMessage) (any, error) {
+		req, err := b.request(args)
+		if err != nil {
+			return nil, err
+		}
+		call, _ := helve.CallFrom(ctx)
+		req.isRead, req.idempotencyKey = def.Risk.IsRead(), call.IdempotencyKey
+		return s.send(ctx, req)
+	}, options...)
+}
