@@ -68,10 +68,7 @@ func (in *inliner) copy(s *schema, top bool) *schema {
 		switch m.Key {
 		case "$schema", "$id", "$anchor", "$dynamicAnchor", "$ref", "$dynamicRef", "$defs", "definitions", "components":
 		default:
-			// One level deep, which is as far as Children writes.
-			value := *m.Value
-			value.Items, value.Members = slices.Clone(value.Items), slices.Clone(value.Members)
-			out.Members = append(out.Members, jsontree.Member{Key: m.Key, Value: &value})
+			out.Members = append(out.Members, schemas.Detached(m))
 		}
 	}
 	if tuple := out.Get("items"); tuple.Is(jsontree.Array) {

@@ -13,13 +13,19 @@ import (
 	"github.com/helve/helve/internal/expect"
 )
 
+// File returns the path of a file that an npm package installed.
+func File(tb testing.TB, name string) string {
+	tb.Helper()
+	modules := os.Getenv("HELVE_NODE_MODULES")
+	expect.Available(tb, modules != "", "Node 22 and the packages in .ci/package.json; set HELVE_NODE_MODULES to their node_modules")
+	return filepath.Join(modules, name)
+}
+
 // Program returns the path of a program that an npm package installed. It runs
 // with the node on the PATH.
 func Program(tb testing.TB, name string) string {
 	tb.Helper()
-	modules := os.Getenv("HELVE_NODE_MODULES")
-	expect.Available(tb, modules != "", "Node 22 and the packages in .ci/package.json; set HELVE_NODE_MODULES to their node_modules")
-	path, err := exec.LookPath(filepath.Join(modules, ".bin", name))
+	path, err := exec.LookPath(File(tb, ".bin/"+name))
 	expect.OK(tb, err)
 	return path
 }

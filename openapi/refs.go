@@ -1,0 +1,169 @@
+package openapi
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/helve/helve/internal/document"
+	"github.com/helve/helve/internal/jsontree"
+)
+
+const maxDocuments = 10_000
+
+// node is a value together with the document that it is in.
+type node struct {
+	value *jsontree.Value
+	in    *url.URL
+}
+
+func (n node) child(v *jsontree.Value) node { return node{v, n.in} }
+
+func (n node) get(key string) node { return n.child(n.value.Get(key)) }
+
+// loader follows references, and reads each document once.
+type loader struct {
+	options Options
+	root    node
+	swagger bool
+
+	documents map[string]loaded
+	files     []string
+	indexes   map[*jsontree.Value]map[string]*jsontree.Value
+	schemas   map[*jsontree.Value]*definition
+}
+
+type loaded struct {
+	value *jsontree.Value
+	err   error
+}
+
+func newLoader(ctx context.Context, location string, options Options) (l *loader, err error) {
+	l = &loader{options: options, documents: map[string]loaded{}, indexes: map[*jsontree.Value]map[string]*jsontree.Value{}, schemas: map[*jsontree.Value]*definition{}}
+	for _, glob := range options.Paths {
+		if _, err := path.Match(glob, ""); err != nil {
+			return nil, fmt.Errorf("%q is not a valid glob", glob)
+		}
+	}
+	if !document.IsURL(location) {
+		location, err = filepath.Abs(location)
+		l.root.in = &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(location), "/")}
+	} else if l.root.in, err = url.Parse(location); err != nil {
+		err = errors.New("the description's URL is not valid")
+	}
+	if err == nil {
+		l.root.value, err = l.document(ctx, l.root.in)
+	}
+	return l, err
+}
+
+func (l *loader) isRemote() bool { return l.root.in.Scheme != "file" }
+
+func (l *loader) document(ctx context.Context, at *url.URL) (*jsontree.Value, error) {
+	bare := *at
+	bare.Fragment, bare.RawFragment = "", ""
+	d, seen := l.documents[bare.String()]
+	if !seen {
+		d.value, d.err = l.fetch(ctx, &bare)
+		l.documents[bare.String()] = d
+	}
+	return d.value, d.err
+}
+
+func (l *loader) fetch(ctx context.Context, at *url.URL) (*jsontree.Value, error) {
+	home, location, header := l.root.in, at.String(), l.options.Header
+	near := at.Scheme == home.Scheme && at.Host == home.Host
+	if !near {
+		header = nil
+	}
+	if at.Scheme == "file" {
+		near = near && strings.HasPrefix(path.Clean(at.Path), strings.TrimSuffix(path.Dir(home.Path), "/")+"/")
+		if location = filepath.FromSlash(at.Path); filepath.VolumeName(location[min(len(location), 1):]) != "" {
+			location = location[1:]
+		}
+	}
+	switch {
+	case at.Scheme == "file" && (l.isRemote() || at.Host != ""), at.Scheme != "file" && !document.IsURL(location):
+		return nil, fmt.Errorf("%s cannot be read from this description", document.Name(location))
+	case !near && !l.options.RemoteRefs:
+		return nil, fmt.Errorf("%s is not beside the description; allow remote references to read it", document.Name(location))
+	case len(l.documents) >= maxDocuments:
+		return nil, fmt.Errorf("the description refers to more than %d documents", maxDocuments)
+	case at.Scheme == "file":
+		l.files = append(l.files, location)
+	}
+	data, err := document.Fetch(ctx, location, header)
+	if err != nil {
+		return nil, err
+	}
+	value, err := document.Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", document.Name(location), err)
+	}
+	return value, nil
+}
+
+// follow returns what n's reference points to.
+func (l *loader) follow(ctx context.Context, n node) (node, error) {
+	ref := n.value.Get("$ref").Str()
+	at, err := n.in.Parse(ref)
+	if err != nil {
+		return node{}, fmt.Errorf("the reference %q is not valid", ref)
+	}
+	target, err := l.document(ctx, at)
+	if err != nil {
+		return node{}, err
+	}
+	if at.Fragment != "" && at.Fragment[0] != '/' {
+		target = anchored(target, at.Fragment)
+	} else {
+		for _, token := range jsontree.SplitPointer(at.Fragment) {
+			target = l.member(target, token)
+		}
+	}
+	if target == nil {
+		return node{}, fmt.Errorf("the reference %q leads nowhere", ref)
+	}
+	return node{target, at}, nil
+}
+
+// member is At with an index, since one object can hold thousands of schemas.
+func (l *loader) member(v *jsontree.Value, key string) *jsontree.Value {
+	if len(v.Fields()) < 32 {
+		return v.At(key)
+	}
+	if l.indexes[v] == nil {
+		l.indexes[v] = map[string]*jsontree.Value{}
+		for _, m := range v.Members {
+			l.indexes[v][m.Key] = m.Value
+		}
+	}
+	return l.indexes[v][key]
+}
+
+func anchored(root *jsontree.Value, name string) (found *jsontree.Value) {
+	root.Walk(func(v *jsontree.Value) {
+		if v.Get("$anchor").Str() == name {
+			found = v
+		}
+	})
+	return found
+}
+
+// resolve follows references until n is a value of its own.
+func (l *loader) resolve(ctx context.Context, n node) (_ node, err error) {
+	for hops := 0; n.value.Get("$ref").Is(jsontree.String); hops++ {
+		if hops > 32 {
+			return node{}, errors.New("the reference " + strconv.Quote(n.value.Get("$ref").Text) + " leads in a circle")
+		}
+		if n, err = l.follow(ctx, n); err != nil {
+			return node{}, err
+		}
+	}
+	return n, nil
+}

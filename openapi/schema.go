@@ -1,0 +1,147 @@
+package openapi
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"path"
+	"slices"
+	"strconv"
+
+	"github.com/helve/helve/internal/dialect"
+	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/schemas"
+)
+
+// definition is a schema as JSON Schema, with the others that it refers to.
+type definition struct {
+	name   string
+	schema *jsontree.Value
+	uses   []*definition
+	err    error
+}
+
+// schema returns an OpenAPI schema as a JSON Schema that stands alone.
+func (l *loader) schema(ctx context.Context, n node) (json.RawMessage, error) {
+	root := new(definition)
+	root.schema = l.convert(ctx, n, root)
+	defs, seen := jsontree.NewObject(), map[*definition]bool{}
+	for queue := []*definition{root}; len(queue) > 0; queue = queue[1:] {
+		if err := queue[0].err; err != nil {
+			return nil, err
+		}
+		for _, used := range queue[0].uses {
+			if !seen[used] {
+				seen[used], queue = true, append(queue, used)
+				defs.Members = append(defs.Members, jsontree.Member{Key: used.name, Value: used.schema})
+			}
+		}
+	}
+	// Only once allOf is merged can a read-only property be taken off every required list.
+	whole := dialect.Inline(root.schema.Set("$defs", defs).Append(nil))
+	schemas.Walk(whole, dropReadOnly)
+	return whole.Append(nil), nil
+}
+
+func dropReadOnly(s *jsontree.Value) {
+	properties := s.Get("properties")
+	for _, p := range slices.Clone(properties.Fields()) {
+		if !p.Value.Get("readOnly").IsTrue() {
+			continue
+		}
+		if properties.Delete(p.Key); s.Get("required") != nil {
+			required := s.Get("required")
+			required.Items = slices.DeleteFunc(required.Items, func(name *jsontree.Value) bool { return name.Text == p.Key })
+		}
+	}
+}
+
+// convert copies a schema, and notes in owner what it refers to.
+func (l *loader) convert(ctx context.Context, n node, owner *definition) *jsontree.Value {
+	s := jsontree.NewObject()
+	if n.value.IsFalse() {
+		return s.Set("not", jsontree.NewObject())
+	}
+	for _, m := range n.value.Fields() {
+		if dialect.IsConstraint(m.Key) || slices.Contains([]string{"description", "default", "readOnly", "writeOnly", "deprecated", "additionalItems"}, m.Key) {
+			s.Members = append(s.Members, schemas.Detached(m))
+		}
+	}
+	modernize(s, n.value)
+	schemas.Mend(s)
+	schemas.Children(s, func(keyword string, child *jsontree.Value) *jsontree.Value {
+		if child.Is(jsontree.Bool) && keyword != "items" {
+			return child
+		}
+		return l.convert(ctx, n.child(child), owner)
+	})
+	if n.value.Get("$ref").Is(jsontree.String) {
+		used := l.definition(ctx, n)
+		owner.uses = append(owner.uses, used)
+		s.Set("$ref", jsontree.NewString("#/$defs/"+used.name))
+	}
+	if n.value.Get("nullable").IsTrue() || n.value.Get("x-nullable").IsTrue() {
+		return nullable(s)
+	}
+	return s
+}
+
+func (l *loader) definition(ctx context.Context, ref node) *definition {
+	target, err := l.follow(ctx, ref)
+	if err == nil {
+		_, err = l.resolve(ctx, target)
+	}
+	if err != nil {
+		return &definition{err: err}
+	}
+	d := l.schemas[target.value]
+	if d == nil {
+		d = &definition{name: plain(path.Base(ref.value.Get("$ref").Text)) + "_" + strconv.Itoa(len(l.schemas))}
+		l.schemas[target.value] = d
+		d.schema = l.convert(ctx, target, d)
+	}
+	return d
+}
+
+// modernize says in JSON Schema what OpenAPI says in its own way.
+func modernize(s, original *jsontree.Value) {
+	if s.Get("type").Str() == "file" {
+		s.Set("type", jsontree.NewString("string")).Set("format", jsontree.NewString("binary"))
+	}
+	if s.Get("format").Str() == "password" {
+		s.Set("writeOnly", jsontree.NewBool(true))
+	}
+	// The branches of a real oneOf often overlap, and the server knows which it meant.
+	if s.Get("anyOf") == nil && s.Get("oneOf") != nil {
+		s.Set("anyOf", s.Get("oneOf")).Delete("oneOf")
+	}
+	if example := original.Get("example"); example.IsScalar() && len(example.Text) < 100 {
+		s.Set("examples", jsontree.NewArray(example))
+	}
+	// YAML reads an unquoted 1 or true as no string.
+	for i, value := range s.Get("enum").List() {
+		if s.Get("type").Str() == "string" && value.IsScalar() {
+			s.Get("enum").Items[i] = jsontree.NewString(value.Text)
+		}
+	}
+}
+
+func nullable(s *jsontree.Value) *jsontree.Value {
+	if cmp.Or(s.Get("$ref"), s.Get("allOf"), s.Get("anyOf"), s.Get("const")) != nil {
+		outer := jsontree.NewObject().Set("anyOf", jsontree.NewArray(s, jsontree.MustParse(`{"type":"null"}`)))
+		for _, keyword := range []string{"description", "default", "readOnly", "writeOnly"} {
+			if value := s.Get(keyword); value != nil {
+				outer.Set(keyword, value)
+				s.Delete(keyword)
+			}
+		}
+		return outer
+	}
+	if types := s.Get("type").Strings(); types != nil && !slices.Contains(types, "null") {
+		s.Set("type", jsontree.NewStrings(append(types, "null")...))
+	}
+	if enum := s.Get("enum"); enum != nil && !slices.ContainsFunc(enum.Items, func(v *jsontree.Value) bool { return v.Is(jsontree.Null) }) {
+		enum.Items = append(enum.Items, jsontree.NewNull())
+	}
+	return s
+}
