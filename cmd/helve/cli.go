@@ -1,0 +1,98 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/user"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/internal/config"
+	"github.com/helve/helve/internal/sources"
+)
+
+const defaultConfig = "helve.yaml"
+
+// cli holds the flags that commands share.
+type cli struct {
+	configFile, openAPI, baseURL string
+	selector, user               string
+}
+
+func (a *cli) selectFlag(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().StringVar(&a.selector, "select", "", "only the tools that a `selector` picks, such as 'category=crm,risk<=R1'")
+	return cmd
+}
+
+func (a *cli) userFlag(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().StringVar(&a.user, "user", "", "the `ID` of the person who acts (default the account's name)")
+	return cmd
+}
+
+func (a *cli) principal() helve.Principal {
+	if account, err := user.Current(); err == nil && a.user == "" {
+		return helve.Principal{ID: account.Username}
+	}
+	return helve.Principal{ID: a.user}
+}
+
+func (a *cli) config() (*config.Config, error) {
+	switch {
+	case a.configFile != "" && a.openAPI != "":
+		return nil, errors.New("give --config or --openapi, not both")
+	case a.openAPI != "":
+		return config.ForOpenAPI(a.openAPI, a.baseURL), nil
+	case a.baseURL != "":
+		return nil, errors.New("--base-url goes with --openapi; in a configuration it is base_url")
+	case a.configFile != "":
+		return config.Load(a.configFile)
+	}
+	if _, err := os.Stat(defaultConfig); err != nil {
+		return nil, errors.New("say where the tools are, with --config FILE or --openapi FILE")
+	}
+	return config.Load(defaultConfig)
+}
+
+// workspace is the tools that the flags name.
+type workspace struct {
+	config   *config.Config
+	sources  *sources.Set
+	registry *helve.Registry
+	tools    helve.Toolset // those that --select picks
+}
+
+// open loads the tools into a registry with the options.
+func (a *cli) open(cmd *cobra.Command, c *config.Config, options ...helve.Option) (w *workspace, err error) {
+	w = &workspace{config: c, registry: helve.NewRegistry(options...)}
+	if w.tools, err = helve.Select(w.registry, a.selector); err != nil {
+		return nil, err
+	}
+	if w.sources, err = sources.Load(cmd.Context(), c); err != nil {
+		return nil, err
+	}
+	warn(cmd, w.sources.Warnings...)
+	return w, w.registry.Add(w.sources.Tools()...)
+}
+
+// withTools makes a command of a function that only reads the list of tools.
+func (a *cli) withTools(run func(*cobra.Command, *workspace, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		c, err := a.config()
+		if err != nil {
+			return err
+		}
+		w, err := a.open(cmd, c)
+		if err != nil {
+			return err
+		}
+		return run(cmd, w, args)
+	}
+}
+
+func warn(cmd *cobra.Command, warnings ...string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", printable(warning))
+	}
+}

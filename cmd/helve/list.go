@@ -1,0 +1,95 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/helvemcp"
+	"github.com/helve/helve/internal/dialect"
+	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/search"
+)
+
+var formats = []string{"table", "mcp", "openai", "anthropic", "gemini", "keelbase"}
+
+func (a *cli) listCommand() *cobra.Command {
+	var format string
+	cmd := &cobra.Command{
+		Use: "list", Short: "List the tools", Args: cobra.NoArgs,
+		Example: "  helve list --openapi api.yaml --select 'risk<=R1'\n  helve list --format mcp > tools.json",
+		PreRunE: func(*cobra.Command, []string) error {
+			if !slices.Contains(formats, format) {
+				return fmt.Errorf("%q is not a format; use %s", format, strings.Join(formats, ", "))
+			}
+			return nil
+		},
+		RunE: a.withTools(func(cmd *cobra.Command, w *workspace, _ []string) error {
+			tools, out := w.tools.Definitions(cmd.Context()), cmd.OutOrStdout()
+			switch format {
+			case "table":
+				return printTools(out, tools)
+			case "keelbase":
+				return printKeelBase(cmd, w)
+			case "mcp":
+				listed := []*mcp.Tool{}
+				for _, def := range tools {
+					listed = append(listed, helvemcp.Tool(def))
+				}
+				return printJSON(out, map[string][]*mcp.Tool{"tools": listed})
+			}
+			return printJSON(out, forModel(format, tools))
+		}),
+	}
+	cmd.Flags().StringVar(&format, "format", "table", strings.Join(formats, ", "))
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	return a.selectFlag(cmd)
+}
+
+// forModel returns the "tools" of a request to a model API.
+func forModel(format string, tools []helve.Definition) *jsontree.Value {
+	d, key := dialect.OpenAI, "parameters"
+	switch format {
+	case "anthropic":
+		d, key = dialect.Anthropic, "input_schema"
+	case "gemini":
+		d, key = dialect.Gemini, "parametersJsonSchema"
+	}
+	list := jsontree.NewArray()
+	for _, def := range tools {
+		schema, _ := d.Rewrite(def.InputSchema, def.LeaveDefaults) // only a strict dialect fails
+		tool := jsontree.NewObject().Set("name", jsontree.NewString(def.Name)).Set("description", jsontree.NewString(def.Description))
+		if format != "gemini" || !schema.IsEmpty() {
+			tool.Set(key, jsontree.MustParse(string(schema.JSON())))
+		}
+		if format == "openai" {
+			tool = jsontree.NewObject().Set("type", jsontree.NewString("function")).Set("function", tool)
+		}
+		list.Items = append(list.Items, tool)
+	}
+	if format == "gemini" && len(tools) > 0 {
+		return jsontree.NewArray(jsontree.NewObject().Set("functionDeclarations", list))
+	}
+	return list
+}
+
+func (a *cli) searchCommand() *cobra.Command {
+	var limit int
+	cmd := &cobra.Command{
+		Use: "search QUERY", Short: "Find tools by what they do", Args: cobra.MinimumNArgs(1),
+		Example: "  helve search --openapi api.yaml close an issue",
+		RunE: a.withTools(func(cmd *cobra.Command, w *workspace, words []string) error {
+			found, err := search.New(w.tools).Find(cmd.Context(), strings.Join(words, " "), limit)
+			if err != nil {
+				return err
+			}
+			return printTools(cmd.OutOrStdout(), found)
+		}),
+	}
+	cmd.Flags().IntVar(&limit, "limit", 10, "how many to show at most")
+	return a.selectFlag(cmd)
+}

@@ -1,0 +1,55 @@
+// Helve lists, calls, checks and serves the tools that API descriptions give.
+// Run "helve help" for its commands.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set when a release is built.
+var version string
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+	if err := newRoot().ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "helve:", printable(err.Error()))
+		return 1
+	}
+	return 0
+}
+
+func newRoot() *cobra.Command {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		version = info.Main.Version
+	}
+	root := &cobra.Command{
+		Use:     "helve",
+		Short:   "Give the operations of an API to language models, as governed tools",
+		Version: version,
+		Example: `  helve list --openapi api.yaml
+  helve call list_customers '{"keyword":"acme"}' --config helve.yaml
+  helve serve --config helve.yaml`,
+		SilenceErrors: true, SilenceUsage: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	a := new(cli)
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.configFile, "config", "", "the configuration `file` (default helve.yaml, if there is one)")
+	flags.StringVar(&a.openAPI, "openapi", "", "an OpenAPI description, as a `file` or URL, in place of a configuration")
+	flags.StringVar(&a.baseURL, "base-url", "", "with --openapi, the `URL` at which the API is")
+	root.AddCommand(a.listCommand(), a.callCommand(), a.searchCommand(), a.lintCommand(), diffCommand(), a.serveCommand())
+	return root
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/helve/helve"
+)
+
+// printable escapes what would let a text command the terminal or hide from its reader.
+func printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) || r == '\n' || r == '\t' {
+			b.WriteRune(r)
+		} else {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		}
+	}
+	return b.String()
+}
+
+func printJSON(w io.Writer, v any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(v)
+}
+
+// printTable prints rows, of which the first is the heading, each on one line.
+func printTable(w io.Writer, rows [][]string) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = printable(strings.Join(strings.Fields(cell), " "))
+		}
+		fmt.Fprintln(table, strings.Join(row, "\t"))
+	}
+	return table.Flush()
+}
+
+func printTools(w io.Writer, tools []helve.Definition) error {
+	rows := [][]string{{"NAME", "RISK", "UNDO", "DESCRIPTION"}}
+	for _, def := range tools {
+		undo := "-"
+		if def.Undoable {
+			undo = "yes"
+		}
+		summary, _, _ := strings.Cut(def.Description, "\n")
+		rows = append(rows, []string{def.Name, def.Risk.String(), undo, fmt.Sprintf("%.100s", summary)})
+	}
+	return printTable(w, rows)
+}

@@ -1,0 +1,63 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/helve/helve/internal/jsontree"
+)
+
+var httpKeys = []string{"base_url", "headers", "auth", "delegation", "max_response_bytes", "timeout", "trusted"}
+
+// kinds has the keys that go with each kind of source.
+var kinds = map[string][]string{
+	"openapi":  append(httpKeys, "only", "remote_refs"),
+	"keelbase": httpKeys,
+}
+
+// check finds the mistakes that lie between keys.
+func (c *Config) check() error {
+	var errs []error
+	fail := func(pointer, format string, args ...any) { errs = append(errs, c.Errorf(pointer, format, args...)) }
+	for i, s := range c.Sources {
+		at := fmt.Sprint("/sources/", i)
+		if slices.ContainsFunc(c.Sources[:i], func(other Source) bool { return other.Name == s.Name }) {
+			fail(at+"/name", "another source has this name")
+		}
+		keys := c.Keys(at)
+		given := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return kinds[key] == nil })
+		if len(given) != 1 {
+			fail(at, "a source needs exactly one of %s", strings.Join(slices.Sorted(maps.Keys(kinds)), ", "))
+			continue
+		}
+		for _, key := range keys {
+			if !slices.Contains(append([]string{"name", "prefix", given[0]}, kinds[given[0]]...), key) {
+				fail(at+"/"+key, "this key does not go with %s", given[0])
+			}
+		}
+		senders := slices.DeleteFunc(c.Keys(at+"/auth"), func(key string) bool { return key == "api_key" })
+		if s.Delegation != nil {
+			if senders = append(senders, "delegation"); (s.Delegation.Secret == "") == (s.Delegation.KeyFile == "") {
+				fail(at+"/delegation", "give either secret or key_file")
+			}
+		}
+		for name := range s.Headers {
+			if strings.EqualFold(name, "Authorization") {
+				senders = append(senders, "headers")
+			}
+		}
+		if len(senders) > 1 {
+			fail(at, "%s would each set the Authorization header; keep one", strings.Join(senders, " and "))
+		}
+	}
+	for _, glob := range c.Keys("/tools") {
+		if _, err := path.Match(glob, ""); err != nil {
+			fail(jsontree.Pointer("tools", glob), "this is not a valid glob")
+		}
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,146 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/helve/helve/internal/arguments"
+	"github.com/helve/helve/internal/document"
+	"github.com/helve/helve/internal/jsontree"
+)
+
+// File is a file that has been read, for errors that point into it.
+type File struct {
+	// Name is "" if the configuration came from flags.
+	Name string
+
+	data   []byte
+	tree   *jsontree.Value
+	filled map[string][]string // the values of variables, by the JSON Pointer of where they went
+}
+
+var decoder = sync.OnceValue(document.Decoder[Config])
+
+// Load reads a configuration. Its error has every mistake, each with its line.
+func Load(name string) (*Config, error) {
+	f, err := Read(name)
+	if err != nil {
+		return nil, err
+	}
+	// A section with nothing in it counts as absent, and a key that starts with x- is a place for anchors.
+	f.tree.Members = slices.DeleteFunc(f.tree.Members, func(m jsontree.Member) bool { return m.Value.Is(jsontree.Null) || strings.HasPrefix(m.Key, "x-") })
+	c, err := Decode(f, decoder())
+	if err != nil {
+		return nil, err
+	}
+	c.File = f
+	return &c, c.check()
+}
+
+// Read parses a file of JSON or YAML.
+func Read(name string) (f *File, err error) {
+	f = &File{Name: name, filled: map[string][]string{}}
+	if f.data, err = document.ReadFile(name); err != nil {
+		return nil, err
+	}
+	if f.tree, err = document.Parse(f.data); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return f, nil
+}
+
+// Decode fills in a file's variables and decodes it.
+func Decode[T any](f *File, decode func(*jsontree.Value) (T, []arguments.Problem)) (T, error) {
+	unset := f.expand(f.tree, nil)
+	out, problems := decode(f.tree)
+	var errs []error
+	for _, p := range problems {
+		if _, known := unset[p.Path]; !known {
+			errs = append(errs, f.Errorf(p.Path, "%s", p.Message))
+		}
+	}
+	for _, pointer := range slices.Sorted(maps.Keys(unset)) {
+		errs = append(errs, f.Errorf(pointer, "the environment variable %s is not set, or is empty", unset[pointer]))
+	}
+	return out, errors.Join(errs...)
+}
+
+var variable = regexp.MustCompile(`\$\$\{|\$\{([A-Za-z_][A-Za-z0-9_]*)(:-[^}]*)?\}`)
+
+// expand fills in ${NAME} and ${NAME:-default}, after parsing, so that no value can
+// change the file's structure. It returns the names that have no value, by their place.
+func (f *File) expand(v *jsontree.Value, path []string) map[string]string {
+	unset := map[string]string{}
+	for _, m := range v.Members {
+		maps.Copy(unset, f.expand(m.Value, append(path, m.Key)))
+	}
+	for i, item := range v.Items {
+		maps.Copy(unset, f.expand(item, append(path, strconv.Itoa(i))))
+	}
+	v.Text = variable.ReplaceAllStringFunc(v.Text, func(match string) string {
+		parts, pointer := variable.FindStringSubmatch(match), jsontree.Pointer(path...)
+		switch value := os.Getenv(parts[1]); {
+		case match == "$${":
+			return "${"
+		case value != "":
+			f.filled[pointer] = append(f.filled[pointer], value)
+			return value
+		case parts[2] == "":
+			unset[pointer] = parts[1]
+		}
+		return strings.TrimPrefix(parts[2], ":-")
+	})
+	return unset
+}
+
+// Errorf returns an error about the value at a JSON Pointer. It does not quote what
+// a variable put there.
+func (f *File) Errorf(pointer, format string, args ...any) error {
+	message := fmt.Sprintf(format, args...)
+	for _, value := range f.filled[pointer] {
+		message = strings.ReplaceAll(message, value, arguments.Masked)
+	}
+	if f.Name == "" {
+		return errors.New(message)
+	}
+	path := jsontree.SplitPointer(pointer)
+	if len(path) > 0 {
+		message = strings.Join(path, ".") + ": " + message
+	}
+	return fmt.Errorf("%s:%d: %s", f.Name, document.Line(f.data, path...), message)
+}
+
+// FromVariable reports whether the value at a JSON Pointer came from the environment.
+func (f *File) FromVariable(pointer string) bool { return f.filled[pointer] != nil }
+
+// Keys returns the keys of the object at a JSON Pointer, in the file's order.
+func (f *File) Keys(pointer string) (keys []string) {
+	for _, m := range f.tree.At(jsontree.SplitPointer(pointer)...).Fields() {
+		keys = append(keys, m.Key)
+	}
+	return keys
+}
+
+// Path returns where a path in the file leads: a relative one starts at the file.
+func (f *File) Path(path string) string {
+	if path == "" || filepath.IsAbs(path) || strings.Contains(path, "://") {
+		return path
+	}
+	path, _ = filepath.Abs(filepath.Join(filepath.Dir(f.Name), path)) // it fails only with no working directory
+	return path
+}
+
+// ForOpenAPI returns the configuration that has one description as its only source.
+func ForOpenAPI(location, baseURL string) *Config {
+	c, _ := decoder()(jsontree.NewObject()) // for the defaults
+	c.Sources, c.File = []Source{{Name: "api", OpenAPI: location, BaseURL: baseURL}}, new(File)
+	return &c
+}

@@ -1,0 +1,149 @@
+package sources
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"regexp"
+
+	"github.com/helve/helve/delegation"
+	"github.com/helve/helve/endpoint"
+	"github.com/helve/helve/internal/document"
+	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/keelbase"
+	"github.com/helve/helve/openapi"
+)
+
+func (set *Set) loadHTTP(ctx context.Context, s *Source, overrides *overrides) error {
+	service, err := set.service(s)
+	if err != nil {
+		return err
+	}
+	read, key := set.readOpenAPI, "/openapi"
+	if s.KeelBase != "" {
+		read, key = set.readKeelBase, "/keelbase"
+	}
+	operations, err := read(ctx, s)
+	if err != nil {
+		return set.config.Errorf(s.at+key, "%v", err)
+	}
+	for _, op := range operations {
+		a := overrides.apply(s, &op.Definition)
+		if op.Undo = cmp.Or(a.undo, op.Undo); a.skip {
+			continue
+		}
+		// An operator who has named a tool expects it to be there.
+		switch tools, err := service.Tools(op); {
+		case err == nil:
+			s.Tools, s.Operations = append(s.Tools, tools...), append(s.Operations, op)
+		case a.at != "":
+			return set.config.Errorf(a.at, "%v", err)
+		default:
+			set.warn(s, "skipped %v", err)
+		}
+	}
+	if len(s.Tools) == 0 {
+		set.warn(s, "this source gives no tools")
+	}
+	return nil
+}
+
+func (set *Set) readOpenAPI(ctx context.Context, s *Source) (_ []endpoint.Operation, err error) {
+	s.Description, err = openapi.Load(ctx, set.config.Path(s.OpenAPI), openapi.Options{
+		Tags: s.Only.Tags, Methods: s.Only.Methods, Paths: s.Only.Paths, RemoteRefs: s.RemoteRefs, Trusted: s.Trusted, Header: s.headerFor(s.OpenAPI),
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range s.Description.Warnings {
+		set.warn(s, "%s", warning)
+	}
+	return s.Description.Operations, nil
+}
+
+func (set *Set) readKeelBase(ctx context.Context, s *Source) ([]endpoint.Operation, error) {
+	data, err := document.Fetch(ctx, set.config.Path(s.KeelBase), s.headerFor(s.KeelBase))
+	if err != nil {
+		return nil, err
+	}
+	imported, err := keelbase.Import(data, s.Trusted || !document.IsURL(s.KeelBase))
+	for _, warning := range imported.Warnings {
+		set.warn(s, "%s", warning)
+	}
+	return imported.Operations, err
+}
+
+// headerFor returns the source's headers if its description is on the host that they are for.
+func (s *Source) headerFor(location string) http.Header {
+	at, err := url.Parse(location)
+	base, baseErr := url.Parse(cmp.Or(s.BaseURL, location))
+	header := http.Header{}
+	for name, value := range s.Headers {
+		if err == nil && baseErr == nil && at.Scheme == base.Scheme && at.Host == base.Host {
+			header.Set(name, value)
+		}
+	}
+	return header
+}
+
+var secretName = regexp.MustCompile(`(?i)auth|key|token|secret|pass|cookie|session|signature|credential`)
+
+func (set *Set) service(s *Source) (endpoint.Service, error) {
+	service := endpoint.Service{BaseURL: s.BaseURL, Header: http.Header{}, Timeout: s.Timeout, MaxResponseBytes: s.MaxResponseBytes}
+	if _, err := service.Tools(); err != nil {
+		return service, set.config.Errorf(s.at+"/base_url", "%v", err)
+	}
+	add := func(c endpoint.Credential) { service.Credentials = append(service.Credentials, c) }
+	for name, value := range s.Headers {
+		at := s.at + jsontree.Pointer("headers", name)
+		if _, err := (endpoint.Service{Header: http.Header{name: {value}}}).Tools(); err != nil {
+			return service, set.config.Errorf(at, "%v", err)
+		}
+		if secretName.MatchString(name) || set.config.FromVariable(at) {
+			add(endpoint.APIKey(endpoint.InHeader, name, value))
+		} else {
+			service.Header.Set(name, value)
+		}
+	}
+	if auth := s.Auth; auth != nil {
+		switch {
+		case auth.Bearer != "":
+			add(endpoint.Bearer(auth.Bearer))
+		case auth.Basic != nil:
+			add(endpoint.Basic(auth.Basic.User, auth.Basic.Password))
+		case auth.OAuth2 != nil:
+			add(endpoint.OAuth2(auth.OAuth2.TokenURL, auth.OAuth2.ClientID, auth.OAuth2.ClientSecret, auth.OAuth2.Scopes...))
+		}
+		if key := auth.APIKey; key != nil {
+			add(endpoint.APIKey(endpoint.Location(key.In), key.Name, key.Value))
+		}
+	}
+	if s.Delegation != nil {
+		credential, err := set.delegation(s)
+		if err != nil {
+			return service, set.config.Errorf(s.at+"/delegation", "%v", err)
+		}
+		add(credential)
+	}
+	// A description that can change would otherwise choose who gets the credentials.
+	if s.BaseURL == "" && service.Credentials != nil && document.IsURL(s.OpenAPI+s.KeelBase) && !s.Trusted {
+		return service, set.config.Errorf(s.at, "a source with credentials and a description at a URL needs base_url, or trusted: true")
+	}
+	return service, nil
+}
+
+func (set *Set) delegation(s *Source) (_ endpoint.Credential, err error) {
+	d := s.Delegation
+	signer := delegation.Signer{Audience: d.Audience, Issuer: d.Issuer, Lifetime: d.TTL}
+	var pem []byte
+	if d.KeyFile == "" {
+		signer.Key, err = delegation.NewSecret([]byte(d.Secret))
+	} else if pem, err = document.ReadFile(set.config.Path(d.KeyFile)); err == nil {
+		signer.Key, err = delegation.ParsePEM(pem)
+	}
+	if err != nil {
+		return endpoint.Credential{}, err
+	}
+	return signer.Credential()
+}
