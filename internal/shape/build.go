@@ -12,12 +12,19 @@ import (
 // Direction is the way that values travel.
 type Direction uint8
 
-// The directions. Constraints apply to Input alone.
+// The directions. Constraints apply to those that start at a model.
 const (
 	Input  Direction = iota // from a model's arguments
 	Output                  // into a result
 	Stored                  // from a result kept for an undo
+	Body                    // from a model to a service that reads it with encoding/json
+	Form                    // from a model to a service that reads it from a URL or a form
 )
+
+// IsRequest reports whether values go into an HTTP request, for a service to decode.
+func (d Direction) IsRequest() bool { return d == Body || d == Form }
+
+func (d Direction) fromModel() bool { return d == Input || d.IsRequest() }
 
 // Mistake is something wrong with a type, and how to fix it.
 type Mistake struct {
@@ -98,10 +105,13 @@ const (
 )
 
 func (b *Builder) isPrincipal(g GoType) bool {
-	return b.direction == Input && fullName(g) == [2]string{HelvePath, "Principal"}
+	return b.direction.fromModel() && fullName(g) == [2]string{HelvePath, "Principal"}
 }
 
 func (b *Builder) build(g GoType, at GoField) *Type {
+	if t := b.requestType(g, at); t != nil {
+		return t
+	}
 	if kind, ok := wellKnown[fullName(g)]; ok {
 		return &Type{Kind: kind, Go: g}
 	}
@@ -124,7 +134,7 @@ func (b *Builder) build(g GoType, at GoField) *Type {
 		b.mistake(at, "%s has a HelveSchema method but no JSON or text marshaler; remove the method and use helve tags", g)
 	}
 	if t, ok := scalars[g.Kind()]; ok {
-		if t.Go = g; b.direction == Input {
+		if t.Go = g; b.direction.fromModel() {
 			t.Enum = g.Constants()
 		}
 		return &t
@@ -239,7 +249,7 @@ func (b *Builder) key(g GoType, at GoField) *Type {
 	case b.direction == Output && t.Kind != String && g.Has(MarshalText),
 		b.direction != Output && g.Has(UnmarshalText):
 		t.Kind = Text
-	case t.Kind == String && b.direction == Input:
+	case t.Kind == String && b.direction.fromModel():
 		t.Enum = g.Constants()
 	case t.Kind != String && t.Kind != Int && t.Kind != Uint:
 		return b.unsupported(g, at, "a map's key must be a string, an integer or a text marshaler")
@@ -258,13 +268,18 @@ func (b *Builder) structure(g GoType, at GoField) *Type {
 	t := &Type{Kind: Struct, Go: g}
 	b.structs[g.ID()] = t
 	defer b.enter(t)()
-	for _, found := range jsonFields(g) {
+	fields := jsonFields(g, b.tag)
+	for _, found := range fields {
 		field := found.path[len(found.path)-1]
 		constraints, err := ParseTag(field.Tag.Get("helve"))
 		if err != nil {
 			b.mistake(field, "helve tag: %v", err)
 		}
-		t.Fields = append(t.Fields, b.Field(found.name, found.path, constraints))
+		f := b.Field(found.name, found.path, constraints)
+		if b.direction == Body && slices.ContainsFunc(fields, isValidated) {
+			f.Required = isDemanded(found.path, constraints)
+		}
+		t.Fields = append(t.Fields, f)
 	}
 	return t
 }

@@ -17,7 +17,7 @@ type jsonField struct {
 // jsonFields lists a struct's properties by encoding/json's rules: embedded
 // structs without a name are flattened, the shallowest of one name wins, a
 // tagged one breaks a tie, and a tie that remains hides them all.
-func jsonFields(g GoType) []jsonField {
+func jsonFields(g GoType, tag func(GoField) string) []jsonField {
 	byName := map[string][]jsonField{}
 	var walk func(g GoType, path []GoField, inside []any)
 	walk = func(g GoType, path []GoField, inside []any) {
@@ -25,11 +25,11 @@ func jsonFields(g GoType) []jsonField {
 			return
 		}
 		for _, f := range g.Fields() {
-			if !isVisible(f) || f.Tag.Get("json") == "-" {
+			if !isVisible(f) || tag(f) == "-" {
 				continue
 			}
 			path := append(slices.Clip(path), f)
-			name, _ := jsonTag(f)
+			name, _ := splitTag(tag(f))
 			if inner := embeddedStruct(f); inner != nil && name == "" {
 				walk(inner, path, append(inside, g.ID()))
 				continue
@@ -76,8 +76,8 @@ func embeddedStruct(f GoField) GoType {
 	return nil
 }
 
-func jsonTag(f GoField) (name string, options []string) {
-	parts := strings.Split(f.Tag.Get("json"), ",")
+func splitTag(tag string) (name string, options []string) {
+	parts := strings.Split(tag, ",")
 	if strings.ContainsFunc(parts[0], func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
 	}) {
@@ -90,7 +90,7 @@ func jsonTag(f GoField) (name string, options []string) {
 // embedded ones, or from a parameter.
 func (b *Builder) Field(name string, path []GoField, c Constraints) *Field {
 	at := path[len(path)-1]
-	_, options := jsonTag(at)
+	_, options := splitTag(b.tag(at))
 	f := &Field{
 		Name:        name,
 		Path:        path,
@@ -101,7 +101,7 @@ func (b *Builder) Field(name string, path []GoField, c Constraints) *Field {
 	}
 	switch f.Type.Deref().Kind {
 	case Bool, Int, Uint, Float, String, Number:
-		f.Rules.Quoted = slices.Contains(options, "string") && (f.Type.Kind != Pointer || f.Type.Elem.Kind != Pointer)
+		f.Rules.Quoted = b.direction != Form && slices.Contains(options, "string") && (f.Type.Kind != Pointer || f.Type.Elem.Kind != Pointer)
 	}
 	optional := f.OmitEmpty || f.OmitZero
 	for _, outer := range path[:len(path)-1] {
@@ -116,14 +116,18 @@ func (b *Builder) Field(name string, path []GoField, c Constraints) *Field {
 		}
 	}
 
-	if b.direction == Input {
+	if b.direction.fromModel() {
 		f.Required = c.has("required") || !optional && f.Type.Kind != Pointer && !c.has("optional") && !c.has("default")
 		f.Secret = c.has("secret")
 	} else {
 		f.Required = !optional
 		c = c.only("type")
 	}
-	if err := b.constrain(f, c); err != nil {
+	constrain := b.constrain
+	if b.direction.IsRequest() {
+		constrain = b.constrainRequest
+	}
+	if err := constrain(f, c); err != nil {
 		b.mistake(at, "%v", err)
 	}
 	return f

@@ -17,21 +17,35 @@ import (
 // An output schema has the shape alone. A constraint there would make clients
 // refuse the result of a call that has already run.
 func Schema(t *Type, direction Direction) *jsontree.Value {
-	w := schemaWriter{input: direction == Input, defs: jsontree.NewObject(), names: map[any]string{}}
+	w := newSchemaWriter(direction)
 	schema := w.inline(t.Deref(), Rules{})
 	if t.Kind == Pointer && !w.input {
 		schema = nullable(schema)
 	}
-	if len(w.defs.Members) > 0 {
-		schema.Set("$defs", w.defs)
-	}
-	return schema
+	return w.whole(schema)
+}
+
+// FieldSchema returns the JSON Schema of an input's field, as one that stands alone.
+func FieldSchema(f *Field) *jsontree.Value {
+	w := newSchemaWriter(Input)
+	return w.whole(annotate(w.inline(f.Type.Deref(), f.Rules), f))
 }
 
 type schemaWriter struct {
 	input bool
 	defs  *jsontree.Value
 	names map[any]string
+}
+
+func newSchemaWriter(direction Direction) schemaWriter {
+	return schemaWriter{input: direction.fromModel(), defs: jsontree.NewObject(), names: map[any]string{}}
+}
+
+func (w schemaWriter) whole(schema *jsontree.Value) *jsontree.Value {
+	if len(w.defs.Members) > 0 {
+		schema.Set("$defs", w.defs)
+	}
+	return schema
 }
 
 func typed(name string) *jsontree.Value {
@@ -84,6 +98,12 @@ func (w schemaWriter) inline(t *Type, r Rules) *jsontree.Value {
 		return s.Set("description", jsontree.NewString(note))
 	}
 	keywords := boundKeywords[s.Get("type").Str()]
+	if r.Above {
+		keywords[0] = "exclusiveMinimum"
+	}
+	if r.Below {
+		keywords[1] = "exclusiveMaximum"
+	}
 	for i, bound := range []string{r.Min, r.Max} {
 		if bound != "" {
 			s.Set(keywords[i], jsontree.NewNumber(bound))
@@ -122,7 +142,7 @@ func inWords(t *Type, r Rules) string {
 }
 
 func (w schemaWriter) bare(t *Type, r Rules) *jsontree.Value {
-	if stated := r.stated(t); stated != nil {
+	if stated := r.stated(t); stated != nil && !r.Quoted {
 		return stated.Clone()
 	}
 	if r.Quoted {
@@ -180,17 +200,7 @@ func (w schemaWriter) object(t *Type) *jsontree.Value {
 	properties := jsontree.NewObject()
 	var required []string
 	for _, f := range t.Fields {
-		s := w.schema(f.Type, f.Rules)
-		if description := strings.TrimSpace(f.Description + " " + s.Get("description").Str()); description != "" {
-			s.Set("description", jsontree.NewString(description))
-		}
-		if f.Default != nil {
-			s.Set("default", f.Default)
-		}
-		if f.Secret {
-			s.Set("writeOnly", jsontree.NewBool(true))
-		}
-		properties.Set(f.Name, s)
+		properties.Set(f.Name, annotate(w.schema(f.Type, f.Rules), f))
 		if f.Required {
 			required = append(required, f.Name)
 		}
@@ -201,6 +211,20 @@ func (w schemaWriter) object(t *Type) *jsontree.Value {
 	}
 	if w.input {
 		s.Set("additionalProperties", jsontree.NewBool(false))
+	}
+	return s
+}
+
+// annotate adds what a field says beside its type.
+func annotate(s *jsontree.Value, f *Field) *jsontree.Value {
+	if description := strings.TrimSpace(f.Description + " " + s.Get("description").Str()); description != "" {
+		s.Set("description", jsontree.NewString(description))
+	}
+	if f.Default != nil {
+		s.Set("default", f.Default)
+	}
+	if f.Secret {
+		s.Set("writeOnly", jsontree.NewBool(true))
 	}
 	return s
 }

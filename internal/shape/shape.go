@@ -117,6 +117,8 @@ type Field struct {
 // Rules are the constraints on one use of a type. They reach through pointers.
 type Rules struct {
 	Min, Max string // number literals: a value, nanoseconds, a length or a count
+	Above    bool   // Min itself is not allowed
+	Below    bool   // nor is Max
 	Enum     []*jsontree.Value
 	AnyValue bool // the type's constants are not an enum here
 	Format   string

@@ -72,6 +72,9 @@ func number(t *Type, text string) (string, error) {
 	case Int:
 		var n int64
 		n, err = strconv.ParseInt(text, 10, t.Bits)
+		if d, flaw := time.ParseDuration(text); flaw == nil && isDuration(t.Go) {
+			n, err = int64(d), nil
+		}
 		literal = strconv.FormatInt(n, 10)
 	case Uint:
 		var n uint64
