@@ -55,7 +55,7 @@ func Prepare(ctx context.Context, config load.Config) (Plan, error) {
 		old = bytes.ReplaceAll(bytes.TrimPrefix(old, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
 		change := Change{Path: relative(config.Dir, path)}
 		for _, set := range pkg.Sets {
-			plan.Tools += len(set.Tools)
+			plan.Tools += len(set.Tools) + len(set.Endpoints)
 		}
 		if len(pkg.Sets) > 0 {
 			if change.Content, err = emit.File(pkg); err != nil {

@@ -42,11 +42,16 @@ func (f *file) definition(b *block, def helve.Definition) {
 		}
 		b.line("},")
 	}
-	b.line("InputSchema: %s,", f.json(jsontree.MustParse(string(def.InputSchema))))
-	if def.OutputSchema != nil {
-		b.line("OutputSchema: %s,", f.json(jsontree.MustParse(string(def.OutputSchema))))
-	}
+	f.schema(b, "InputSchema", def.InputSchema)
+	f.schema(b, "OutputSchema", def.OutputSchema)
 	b.WriteString("}")
+}
+
+// schema writes a field that holds a schema, if there is one.
+func (f *file) schema(b *block, field string, schema []byte) {
+	if schema != nil {
+		b.line("%s: %s,", field, f.json(jsontree.MustParse(string(schema))))
+	}
 }
 
 func (f *file) metadataValue(v any) string {

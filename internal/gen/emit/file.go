@@ -29,7 +29,12 @@ func File(pkg *model.Package) ([]byte, error) {
 	}
 	var body block
 	for _, set := range pkg.Sets {
-		f.set(&body, set)
+		if len(set.Tools) > 0 {
+			f.set(&body, set)
+		}
+		if len(set.Endpoints) > 0 {
+			f.endpoints(&body, set)
+		}
 	}
 	for i := 0; i < len(f.pending); i++ { // one helper may ask for more
 		f.pending[i](&body)

@@ -11,7 +11,7 @@ import (
 	"github.com/helve/helve/internal/suggest"
 )
 
-var directiveNames = []string{"tool", "skip", "param", "meta", "undo"}
+var directiveNames = []string{"tool", "skip", "param", "meta", "undo", "route", "body"}
 
 // annotation is one //helve: comment.
 type annotation struct {

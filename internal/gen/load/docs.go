@@ -10,14 +10,31 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/helve/helve/internal/gen/swag"
 	"github.com/helve/helve/internal/naming"
 )
 
 func (r *reader) fieldDoc(f *types.Var) string {
 	if field, ok := enclosing[*ast.Field](r.source, f.Pos()); ok {
-		return describe(f.Name(), cmp.Or(field.Doc.Text(), field.Comment.Text()))
+		return cmp.Or(description(f.Name(), field.Doc), description(f.Name(), field.Comment))
 	}
 	return ""
+}
+
+// description reads a doc comment, which may be written for swag.
+func description(name string, doc *ast.CommentGroup) string {
+	c := swag.Parse(doc)
+	if !c.Found {
+		return describe(name, doc.Text())
+	}
+	summary, details := c.Summary, cmp.Or(c.Description, describe(name, c.Prose))
+	switch {
+	case strings.HasPrefix(strings.ToLower(details), strings.ToLower(strings.TrimSuffix(summary, "."))):
+		return details
+	case details == "":
+		return summary
+	}
+	return summary + "\n\n" + details
 }
 
 // describe turns the doc comment of name into a description for a model, which

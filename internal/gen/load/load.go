@@ -18,6 +18,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/helve/helve/internal/gen/model"
+	"github.com/helve/helve/internal/gen/swag"
 	"github.com/helve/helve/internal/shape"
 )
 
@@ -95,11 +96,12 @@ type reader struct {
 	pkg      *packages.Package
 	shapes   map[shape.Direction]*shape.Builder
 	mistakes []model.Mistake
+	general  *swag.General // once it has been looked for
 }
 
 func newReader(src *source, pkg *packages.Package) *reader {
 	r := &reader{source: src, pkg: pkg, shapes: map[shape.Direction]*shape.Builder{}}
-	for _, direction := range []shape.Direction{shape.Input, shape.Output, shape.Stored} {
+	for _, direction := range []shape.Direction{shape.Input, shape.Output, shape.Stored, shape.Body, shape.Form} {
 		r.shapes[direction] = shape.NewBuilder(direction)
 	}
 	return r

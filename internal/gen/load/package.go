@@ -10,7 +10,11 @@ import (
 	"github.com/helve/helve/internal/shape"
 )
 
-const entryPoint = "HelveTools"
+// The functions that generated code declares.
+const (
+	toolsEntry     = "HelveTools"
+	endpointsEntry = "HelveEndpoints"
+)
 
 // function is a declared function or method with its directives.
 type function struct {
@@ -25,33 +29,51 @@ func (r *reader) read() *model.Package {
 	pkg := &model.Package{Name: r.pkg.Name, Path: r.pkg.PkgPath, Dir: r.pkg.Dir, Declared: r.pkg.Types.Scope().Names()}
 	functions, toolTypes := r.declarations()
 	sets, names := map[*types.Named]*model.Set{}, map[string]token.Pos{}
+	controllers := controllers(functions)
 	var sources []token.Pos
 	for _, f := range functions {
-		inherited, ok := r.selected(f, toolTypes)
+		inherited, ok := r.selected(f, toolTypes, controllers[f.receiver])
 		if !ok {
 			continue
 		}
 		set := sets[f.receiver]
 		if set == nil {
-			set = r.newSet(f.receiver)
+			set = newSet(f.receiver)
 			sets[f.receiver], pkg.Sets = set, append(pkg.Sets, set)
 		}
-		tool := r.tool(f, inherited)
-		name, pos := tool.Definition.Name, f.decl.Name.Pos()
+		name, pos := r.add(set, f, inherited), f.decl.Name.Pos()
 		if first, taken := names[name]; taken {
 			r.mistake(pos, "duplicate tool name %q, which the tool at %s has too; give one of them another with name=", name, r.brief(first))
 		} else {
 			names[name] = pos
 		}
-		set.Tools, sources = append(set.Tools, tool), append(sources, pos)
+		sources = append(sources, pos)
 	}
 	for t, defaults := range toolTypes {
-		if sets[t] == nil {
+		switch {
+		case sets[t] != nil:
+		case controllers[t]:
+			r.mistake(defaults.pos, "%s has no exported handler with a route that is not skipped, so it has no tools; give one //helve:route or @Router, or remove the directive", t.Obj().Name())
+		default:
 			r.mistake(defaults.pos, "%s declares no exported method that is not skipped, so it has no tools; add one, or remove the directive", t.Obj().Name())
 		}
 	}
 	pkg.Constraint, pkg.Excluded = r.sharedConstraint(sources), r.excludesTools()
 	return pkg
+}
+
+// add reads a function into its set, and returns the name of its tool.
+func (r *reader) add(set *model.Set, f function, inherited settings) string {
+	if f.hasRoute() || f.isHandler() {
+		r.reserve(f.receiver, endpointsEntry)
+		op := r.operation(f, inherited)
+		set.Endpoints = append(set.Endpoints, op)
+		return op.Definition.Name
+	}
+	r.reserve(f.receiver, toolsEntry)
+	tool := r.tool(f, inherited)
+	set.Tools = append(set.Tools, tool)
+	return tool.Definition.Name
 }
 
 // declarations lists the package's functions in source order, and the types
@@ -130,19 +152,22 @@ func (r *reader) toolType(spec *ast.TypeSpec, list annotations, toolTypes map[*t
 }
 
 // selected reports whether f is a tool, and returns what it inherits from its type.
-func (r *reader) selected(f function, toolTypes map[*types.Named]settings) (settings, bool) {
+func (r *reader) selected(f function, toolTypes map[*types.Named]settings, ofController bool) (settings, bool) {
 	inherited, ofToolType := toolTypes[f.receiver]
 	name, list := f.object.Name(), f.annotations
 	if skip, ok := r.single(list, "skip"); ok {
 		switch {
-		case len(list) > len(list.named("skip")):
+		case list.hasTool(), len(list) > len(list.named("skip")) && !f.hasRoute():
 			r.mistake(skip.pos, "//helve:skip contradicts the other directives on %s; keep one or the other", name)
 		case len(skip.tokens) > 0:
 			r.mistake(skip.at(skip.tokens[0]), "//helve:skip takes nothing; write a reason after // or on another line")
 		}
 		return settings{}, false
 	}
-	implied := ofToolType && f.object.Exported() && name != entryPoint && name != string(shape.HelveSchema)
+	implied := ofToolType && f.object.Exported() && !slices.Contains([]string{toolsEntry, endpointsEntry, string(shape.HelveSchema)}, name)
+	if ofController && !f.hasRoute() && (len(list) == 0 || !f.isHandler()) {
+		implied = false
+	}
 	signature := f.object.Signature()
 	switch {
 	case !implied && !list.hasTool():
@@ -159,8 +184,8 @@ func (r *reader) selected(f function, toolTypes map[*types.Named]settings) (sett
 	return settings{}, false
 }
 
-func (r *reader) newSet(receiver *types.Named) *model.Set {
-	set, taken := &model.Set{}, r.pkg.Types.Scope().Lookup(entryPoint)
+func newSet(receiver *types.Named) *model.Set {
+	set := &model.Set{}
 	if receiver != nil {
 		// One method that takes a pointer means that the value is not to be copied.
 		set.Receiver = receiver.Obj().Name()
@@ -168,13 +193,20 @@ func (r *reader) newSet(receiver *types.Named) *model.Set {
 			_, isPointer := types.Unalias(m.Signature().Recv().Type()).(*types.Pointer)
 			return isPointer
 		})
+	}
+	return set
+}
+
+// reserve checks that the package, or the receiver, leaves a name to generated code.
+func (r *reader) reserve(receiver *types.Named, name string) {
+	taken := r.pkg.Types.Scope().Lookup(name)
+	if receiver != nil {
 		var path []int
-		if taken, path, _ = types.LookupFieldOrMethod(receiver, true, r.pkg.Types, entryPoint); len(path) > 1 {
+		if taken, path, _ = types.LookupFieldOrMethod(receiver, true, r.pkg.Types, name); len(path) > 1 {
 			taken = nil // promoted, and so hidden by the generated one
 		}
 	}
 	if taken != nil {
-		r.mistake(taken.Pos(), "helvegen declares %s here; rename this one", entryPoint)
+		r.mistake(taken.Pos(), "helvegen declares %s here; rename this one", name)
 	}
-	return set
 }

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/helve/helve"
 	"github.com/helve/helve/internal/gen/model"
 	"github.com/helve/helve/internal/naming"
 	"github.com/helve/helve/internal/shape"
@@ -12,25 +13,13 @@ import (
 
 // tool reads one function that is a tool.
 func (r *reader) tool(f function, inherited settings) *model.Tool {
-	s, name, pos := r.settings(f.annotations, inherited, false), f.object.Name(), f.decl.Name.Pos()
-	t := &model.Tool{Definition: s.def, Func: model.Func{Name: name, Method: f.receiver != nil}}
-	def := &t.Definition
-	if def.Name == "" {
-		def.Name = naming.Snake(name)
-		if err := naming.Check(def.Name); err != nil {
-			r.mistake(pos, "%v; set one with name=", err)
-		}
+	s, name := r.settings(f.annotations, inherited, false), f.object.Name()
+	t := &model.Tool{Definition: r.definition(f, s.def, name), Func: model.Func{Name: name, Method: f.receiver != nil}}
+	for _, a := range f.annotations.named("body") {
+		r.mistake(a.pos, "//helve:body is for HTTP handlers; add //helve:route METHOD /path, or remove it")
 	}
-	if def.Description = cmp.Or(def.Description, describe(name, f.decl.Doc.Text())); def.Description == "" {
-		fix := "write a doc comment that tells a model what it does"
-		if !f.annotations.hasTool() {
-			fix += ", or leave it out with //helve:skip"
-		}
-		r.mistake(pos, "tool %s has no description; %s", def.Name, fix)
-	}
-
 	r.arguments(f, t)
-	def.InputSchema = shape.Schema(t.Args, shape.Input).Append(nil)
+	t.Definition.InputSchema = shape.Schema(t.Args, shape.Input).Append(nil)
 	result := r.result(f, t)
 	shown := result
 	switch {
@@ -47,6 +36,25 @@ func (r *reader) tool(f function, inherited settings) *model.Tool {
 		r.output(t, shown)
 	}
 	return t
+}
+
+// definition gives def the name and description that its directives leave out.
+func (r *reader) definition(f function, def helve.Definition, identifier string) helve.Definition {
+	pos := f.decl.Name.Pos()
+	if def.Name == "" {
+		def.Name = naming.Snake(identifier)
+		if err := naming.Check(def.Name); err != nil {
+			r.mistake(pos, "%v; set one with name=", err)
+		}
+	}
+	if def.Description = cmp.Or(def.Description, description(f.object.Name(), f.decl.Doc)); def.Description == "" {
+		fix := "write a doc comment that tells a model what it does"
+		if !f.annotations.hasTool() {
+			fix += ", or leave it out with //helve:skip"
+		}
+		r.mistake(pos, "tool %s has no description; %s", def.Name, fix)
+	}
+	return def
 }
 
 // output records how the value that a model sees is written, and its schema.
@@ -129,7 +137,10 @@ func (r *reader) shape(direction shape.Direction, v *types.Var) *shape.Type {
 // checkShape reports the mistakes in a type that has just been built. Of those
 // in code that the author cannot change, the first is reported at use.
 func (r *reader) checkShape(direction shape.Direction, t *shape.Type, use token.Pos) {
-	mistakes := append(r.shapes[direction].Mistakes(), unreachable(t, shape.GoField{Pos: use}, map[*shape.Type]bool{})...)
+	mistakes := r.shapes[direction].Mistakes()
+	if !direction.IsRequest() { // for which no code is generated
+		mistakes = append(mistakes, unreachable(t, shape.GoField{Pos: use}, map[*shape.Type]bool{})...)
+	}
 	reported := false
 	for _, m := range mistakes {
 		if owner := r.fileAt(m.Field.Pos).pkg; owner == r.pkg || owner != nil && owner.Module != nil && owner.Module.Main {

@@ -6,6 +6,7 @@ import (
 	"go/token"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/internal/shape"
 )
 
@@ -24,12 +25,13 @@ type Package struct {
 	Sets     []*Set
 }
 
-// Set is what one HelveTools returns.
+// Set is what the HelveTools and HelveEndpoints of one type, or of the package, return.
 type Set struct {
 	// Receiver is the type whose methods the tools are, or "" for functions.
-	Receiver string
-	Pointer  bool
-	Tools    []*Tool
+	Receiver  string
+	Pointer   bool
+	Tools     []*Tool
+	Endpoints []endpoint.Operation
 }
 
 // Tool is one annotated function or method.

@@ -1,0 +1,107 @@
+package load
+
+import (
+	"cmp"
+	"go/token"
+	"strings"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/endpoint"
+	"github.com/helve/helve/internal/gen/directive"
+	"github.com/helve/helve/internal/gen/route"
+	"github.com/helve/helve/internal/gen/swag"
+)
+
+// handler is a function that a request leads to, while it is being read.
+type handler struct {
+	function
+	swag   swag.Comment
+	route  route.Route
+	inputs []input // the parameters, and the fields of a form
+	bodies []input // more than one is a mistake
+}
+
+// operation reads one handler that is a tool.
+func (r *reader) operation(f function, inherited settings) endpoint.Operation {
+	before := len(r.mistakes)
+	h := &handler{function: f, swag: swag.Parse(f.decl.Doc)}
+	op := endpoint.Operation{Definition: r.handlerDefinition(h, inherited)}
+	if !r.route(h, &op) {
+		return op
+	}
+	r.swagInputs(h)
+	r.statedInputs(h)
+	op.Body = r.body(h) // first, since a form's struct may hold parameters too
+	op.Params = r.params(h)
+	sound := len(r.mistakes) == before && r.accepted(op, f.decl.Name.Pos(), "mend its route, parameters or body")
+	if a, ok := r.single(f.annotations, "undo"); ok {
+		if undo, ok := r.routeDirective(a); ok {
+			if op.Undo = undo.Method + " " + undo.Path; sound {
+				r.accepted(op, a.argsPos, "{id} reads the result, and {args.id} the arguments")
+			}
+		}
+	}
+	return op
+}
+
+func (r *reader) handlerDefinition(h *handler, inherited settings) helve.Definition {
+	s, identifier := r.settings(h.annotations, inherited, false), h.object.Name()
+	if s.convertPos != inherited.convertPos {
+		r.mistake(s.convertPos, "a handler's result is its response, and no Go value; remove convert=")
+	}
+	if identifier == "ServeHTTP" && h.receiver != nil {
+		identifier = h.receiver.Obj().Name()
+	}
+	def := r.definition(h.function, s.def, cmp.Or(h.swag.ID, identifier))
+	if def.Metadata["tags"] == nil && h.swag.Tags != nil {
+		def.Metadata["tags"] = h.swag.Tags
+	}
+	if def.Metadata["deprecated"] == nil && h.swag.Deprecated {
+		def.Metadata["deprecated"] = true
+	}
+	return def
+}
+
+// route reads the handler's route, and reports whether it has a sound one.
+func (r *reader) route(h *handler, op *endpoint.Operation) (ok bool) {
+	switch a, stated := r.single(h.annotations, "route"); {
+	case stated:
+		h.route, ok = r.routeDirective(a)
+	case h.swag.Router == nil:
+		r.mistake(h.decl.Name.Pos(), "the handler %s has no route; add //helve:route METHOD /path, or swag's @Router", h.object.Name())
+	default:
+		method, path, err := swag.ParseRouter(h.swag.Router.Text)
+		if err == nil {
+			h.route, err = route.Parse(method, path)
+		}
+		if ok = err == nil; !ok {
+			r.mistake(h.swag.Router.Pos, "%v", err)
+		}
+		op.BasePath = strings.TrimSuffix(r.generalInfo(h.swag.Router.Pos).BasePath, "/")
+	}
+	op.Method, op.Path = h.route.Method, h.route.Path
+	return ok
+}
+
+// routeDirective reads a directive that takes a method and a path.
+func (r *reader) routeDirective(a annotation) (route.Route, bool) {
+	if len(a.tokens) != 2 || a.tokens[0].Kind != directive.Flag || a.tokens[1].Kind != directive.Flag && a.tokens[1].Kind != directive.Text {
+		r.mistake(a.pos, "on a handler, //helve:%s takes a method and a path; write //helve:%[1]s METHOD /path/{id}", a.name)
+		return route.Route{}, false
+	}
+	parsed, err := route.Parse(a.tokens[0].Key, cmp.Or(a.tokens[1].Key, a.tokens[1].Value))
+	if err != nil {
+		r.mistake(a.argsPos, "%v", err)
+	}
+	return parsed, err == nil
+}
+
+// accepted makes a tool of op as the program will, so that what would fail when
+// that starts fails here, with a position.
+func (r *reader) accepted(op endpoint.Operation, pos token.Pos, fix string) bool {
+	_, err := endpoint.Service{}.Tools(op)
+	if err != nil {
+		r.mistake(pos, "%v (%s)", err, fix)
+	}
+	return err == nil
+}
