@@ -23,5 +23,7 @@ func GetInvoice(w http.ResponseWriter, r *http.Request) {
 //helve:tool
 //helve:route GET /notes/{name...}
 func ReadNote() http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _ = json.NewEncoder(w).Encode([]string{r.PathValue("name")}) })
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_ = json.NewEncoder(w).Encode([]string{r.PathValue("name")})
+	})
 }
