@@ -16,9 +16,10 @@ type Request struct {
 	registry *Registry
 	value    atomic.Pointer[jsontree.Value] // text as a tree, once it is needed
 
-	frame execution
-	used  atomic.Bool // frame has been handed to the tool
-	stage atomic.Uint32
+	frame   execution
+	repairs int
+	used    atomic.Bool // frame has been handed to the tool
+	stage   atomic.Uint32
 }
 
 // facts is what stays true of a request, and what its tool's context keeps of it.
@@ -85,6 +86,9 @@ func (r *Request) MaskedArguments() json.RawMessage {
 	return r.schema().Mask(r.arguments()).Append(nil)
 }
 
+// Repairs returns how many slips were mended in the arguments.
+func (r *Request) Repairs() int { return r.repairs }
+
 // Scrub returns text with the call's secrets replaced by "[secret]" wherever it quotes them.
 func (r *Request) Scrub(text string) string {
 	if r.text == "" || text == "" || !r.schema().HasSecrets() {
@@ -138,7 +142,7 @@ func (r *Request) read(data []byte) ([]Repair, *Failure) {
 func (r *Request) readCarefully(data []byte, options arguments.Options) ([]Repair, *Failure) {
 	options.Decode = r.frame.review
 	out := r.schema().Read(data, options)
-	if out.Problems != nil {
+	if r.repairs = len(out.Repairs); out.Problems != nil {
 		message := r.name() + " did not run. Correct its arguments and call it again:"
 		return out.Repairs, &Failure{Code: CodeInvalidArguments, Message: message, Problems: out.Problems}
 	}

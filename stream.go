@@ -11,9 +11,9 @@ import (
 
 // Progress says how far a tool has come.
 type Progress struct {
-	Done    float64
-	Total   float64 // 0 if unknown
-	Message string
+	Done    float64 `json:"done"`
+	Total   float64 `json:"total,omitempty"` // 0 if unknown
+	Message string  `json:"message,omitempty"`
 }
 
 // ReportProgress tells whoever follows the call how far its tool has come. It

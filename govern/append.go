@@ -1,0 +1,121 @@
+package govern
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/helve/helve/internal/store"
+)
+
+// record gives a record its place in the chain.
+func (t *txn) record(r Record) {
+	for _, name := range []*string{&r.Outcome, &r.Principal, &r.Tool, &r.Conversation, &r.CallID} {
+		*name = bounded(*name, maxName)
+	}
+	r.Actor, r.Detail, r.Arguments = bounded(r.Actor, 2*maxName), bounded(r.Detail, 8<<10), bounded(r.Arguments, 64<<10)
+	r.Seq, r.At = t.head.Seq+1, t.now
+	if t.chain == nil {
+		t.chain = newChain(t.g.keys)
+	}
+	r.MAC = t.chain.mac(t.head.MAC, &r)
+	t.head, t.records = Head{r.Seq, r.MAC}, append(t.records, r)
+}
+
+func bounded(text string, limit int) string {
+	if len(text) > limit {
+		text = fmt.Sprintf("%s… (%d bytes, SHA-256 %x)", text[:limit], len(text), sha256.Sum256([]byte(text)))
+	}
+	return store.Clean(text)
+}
+
+func (t *txn) appendRecords() (err error) {
+	if t.records == nil {
+		return nil
+	}
+	var insert *sql.Stmt // closed with the transaction
+	prepared := 0
+	for chunk := range slices.Chunk(t.records, t.g.db.RowsPerInsert()) {
+		var values []any
+		for i := range chunk {
+			values = append(values, chunk[i].values()...)
+		}
+		if len(chunk) != prepared {
+			prepared = len(chunk)
+			if insert, err = t.PrepareContext(t.ctx, "INSERT INTO helve_audit ("+recordColumns+") VALUES "+t.g.db.Placeholders(len(chunk), len(values)/len(chunk))); err != nil {
+				return err
+			}
+		}
+		// The transaction has the deadline. SQLite's driver would start a goroutine to watch it for each row.
+		if _, err := insert.ExecContext(context.Background(), values...); err != nil {
+			return err
+		}
+	}
+	if err := t.countUsage(); err != nil {
+		return err
+	}
+	return store.SetMeta(t.ctx, t.Tx, "head", t.head.String())
+}
+
+// entry is a record on its way into a batch.
+type entry struct {
+	Record
+	done chan error
+}
+
+// append adds a record that goes with no change to an operation, and reports whether it is on disk.
+func (g *Governor) append(ctx context.Context, r Record) bool {
+	e, err := entry{r, make(chan error, 1)}, errors.New("the governor is closed")
+	select {
+	case g.batch <- e:
+		err = <-e.done
+	case <-g.closing:
+	}
+	if err != nil {
+		g.log.ErrorContext(ctx, "helve: a call could not be recorded", "tool", bounded(r.Tool, 64), "outcome", r.Outcome, "error", err)
+	}
+	return err == nil
+}
+
+// commitBatches commits together the records that arrive while the last commit is
+// on its way to the disk.
+func (g *Governor) commitBatches() {
+	for {
+		var batch []entry
+		select {
+		case first := <-g.batch:
+			batch = append(batch, first)
+		case <-g.closing:
+			return
+		}
+		err := g.write(context.Background(), func(t *txn) error {
+			for batch = g.gather(batch); len(t.records) < len(batch); {
+				t.record(batch[len(t.records)].Record)
+			}
+			return nil
+		})
+		for _, e := range batch {
+			e.done <- err
+		}
+		if err != nil { // those that queued behind it would each wait as long to fail
+			for _, e := range g.gather(nil) {
+				e.done <- err
+			}
+		}
+	}
+}
+
+func (g *Governor) gather(batch []entry) []entry {
+	for len(batch) < 1024 {
+		select {
+		case e := <-g.batch:
+			batch = append(batch, e)
+		default:
+			return batch
+		}
+	}
+	return batch
+}

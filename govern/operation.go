@@ -1,0 +1,128 @@
+package govern
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/internal/store"
+)
+
+// Operation is a call that is stored, with what has become of it. It holds no secret.
+type Operation struct {
+	ID    string `json:"id"`
+	State State  `json:"state"`
+	// Seq is the number of its call's audit record, and orders operations.
+	Seq int64 `json:"seq"`
+
+	Tool string `json:"tool"`
+	// Arguments are exactly those that run, with secrets masked.
+	Arguments json.RawMessage `json:"arguments"`
+	// Risk is that of this call, which a rule may have raised.
+	Risk         helve.Risk      `json:"risk"`
+	Principal    helve.Principal `json:"principal"`
+	Conversation string          `json:"conversation,omitempty"`
+
+	Approvals []Approval `json:"approvals,omitempty"`
+	// Undoable says that the tool has an undo or, once it has run, that this call can be undone.
+	Undoable bool `json:"undoable"`
+	// Reason explains the state, where there is something to explain.
+	Reason string `json:"reason,omitempty"`
+	// Result is the start of what the tool returned.
+	Result   string          `json:"result,omitempty"`
+	Progress *helve.Progress `json:"progress,omitempty"`
+	// Link is the page on which to decide it, given [WithLink].
+	Link string `json:"link,omitempty"`
+
+	CreatedAt time.Time `json:"createdAt"`
+	UpdatedAt time.Time `json:"updatedAt"`
+	ExpiresAt time.Time `json:"expiresAt,omitzero"`
+}
+
+// Approval is one person's yes.
+type Approval struct {
+	By string    `json:"by"`
+	At time.Time `json:"at"`
+}
+
+// The roles that a governor looks for in a principal.
+const (
+	// RoleAgent can decide nothing, whatever other roles it has.
+	RoleAgent = "agent"
+	// RoleApprover and RoleAdmin can decide anyone's operations. Others can decide their own.
+	RoleApprover = "approver"
+	RoleAdmin    = "admin"
+)
+
+// Via is the attribute of a principal that names the credential it came with. The
+// audit log shows it, and [Governor.Withdraw] finds operations by it.
+const Via = "via"
+
+// The errors of a decision.
+var (
+	ErrNotFound  = errors.New("there is no such operation")
+	ErrForbidden = errors.New("only its user or an approver can decide an operation, and an agent never can")
+	ErrConflict  = errors.New("the operation's state does not allow that")
+)
+
+// MayDecide reports whether someone may approve, deny, cancel, settle and undo the operation.
+func (op Operation) MayDecide(by helve.Principal) bool {
+	has := func(role string) bool { return slices.Contains(by.Roles, role) }
+	return isPlain(by.ID) && !has(RoleAgent) && (by.ID == op.Principal.ID || has(RoleApprover) || has(RoleAdmin))
+}
+
+// Missing returns how many more people must approve.
+func (op Operation) Missing() int { return max(int(op.Risk)-int(helve.R2)-len(op.Approvals), 0) }
+
+// maxName is the length of the longest id of a principal or conversation.
+const maxName = 512
+
+// isPlain reports whether an id is one that the database keeps as it is.
+func isPlain(id string) bool { return id != "" && len(id) <= maxName && id == store.Clean(id) }
+
+// Operation returns one operation, or [ErrNotFound].
+func (g *Governor) Operation(ctx context.Context, id string) (Operation, error) {
+	op, err := g.load(ctx, g.db, id)
+	if err != nil {
+		return Operation{}, err
+	}
+	return op.Operation, nil
+}
+
+// OperationFilter picks operations. A field that is empty picks all.
+type OperationFilter struct {
+	States                        []State
+	Principal, Tool, Conversation string
+	// Before is the Seq of the last operation on the previous page.
+	Before int64
+	// Limit is 100 by default, and 1,000 at most.
+	Limit int
+}
+
+// Operations returns a page of operations, newest first.
+func (g *Governor) Operations(ctx context.Context, f OperationFilter) ([]Operation, error) {
+	where := new(store.Where).Equal("principal", f.Principal).Equal("tool", f.Tool).Equal("conversation", f.Conversation)
+	if len(f.States) > 0 {
+		var states []any
+		for _, state := range f.States {
+			states = append(states, store.Clean(string(state)))
+		}
+		where.And("state IN (?"+strings.Repeat(", ?", len(states)-1)+")", states...)
+	}
+	if f.Before > 0 {
+		where.And("seq < ?", f.Before)
+	}
+	found, err := g.query(ctx, g.db, where, pageSize(f.Limit))
+	page := make([]Operation, len(found))
+	for i, op := range found {
+		page[i] = op.Operation
+	}
+	return page, err
+}
+
+func pageSize(limit int) int { return min(cmp.Or(max(limit, 0), 100), 1000) }

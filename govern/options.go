@@ -1,0 +1,112 @@
+package govern
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"path"
+	"time"
+
+	"github.com/helve/helve"
+)
+
+// Option configures a governor.
+type Option func(*settings)
+
+type settings struct {
+	key     []byte
+	keyFile string
+
+	rules []Rule
+	risks []riskOverride
+
+	wait, expiry, lease time.Duration
+	maxPending, workers int
+
+	link     func(id string) string
+	hook     func(context.Context, Operation) error
+	webhooks []webhook
+	log      *slog.Logger
+}
+
+type riskOverride struct {
+	glob string
+	risk helve.Risk
+}
+
+func defaults() settings {
+	return settings{expiry: 24 * time.Hour, lease: 30 * time.Second, maxPending: 100, workers: 32, log: slog.Default(), link: func(string) string { return "" }}
+}
+
+func (s *settings) check() error {
+	if s.expiry <= 0 || s.lease < 100*time.Millisecond || s.maxPending < 1 || s.wait < 0 || s.workers < 0 {
+		return errors.New("the expiry and the number pending must be positive, the lease at least 100ms, and the wait and workers not negative")
+	}
+	for _, o := range s.risks {
+		if _, err := path.Match(o.glob, ""); err != nil || o.risk == helve.Unrated || o.risk > helve.R5 {
+			return fmt.Errorf("the risk for %q needs a valid glob, and a level from R0 to R5", o.glob)
+		}
+	}
+	for _, w := range s.webhooks {
+		if err := w.check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// WithKey gives the key that chains the audit log and encrypts stored calls: at least
+// 32 bytes that cannot be guessed. Keep it outside the database, and back it up.
+func WithKey(key []byte) Option { return func(s *settings) { s.key = key } }
+
+// WithKeyFile reads the key from a file, which is made if the database is new. For
+// SQLite that is the default, with the database's name and ".key".
+func WithKeyFile(name string) Option { return func(s *settings) { s.keyFile = name } }
+
+// WithRules adds rules. One that does not compile makes Open fail.
+func WithRules(rules ...Rule) Option {
+	return func(s *settings) { s.rules = append(s.rules, rules...) }
+}
+
+// WithRisk sets the risk of the tools whose names match a glob, in place of their own.
+// The last that matches counts.
+func WithRisk(glob string, risk helve.Risk) Option {
+	return func(s *settings) { s.risks = append(s.risks, riskOverride{glob, risk}) }
+}
+
+// WithWait has a call wait so long for its decision and outcome, before it answers
+// that it is pending. By default it answers at once.
+func WithWait(d time.Duration) Option { return func(s *settings) { s.wait = d } }
+
+// WithExpiry sets how long an operation waits for its decision: 24 hours by default.
+func WithExpiry(d time.Duration) Option { return func(s *settings) { s.expiry = d } }
+
+// WithMaxPending bounds the operations that wait for each principal: 100 by default.
+func WithMaxPending(n int) Option { return func(s *settings) { s.maxPending = n } }
+
+// WithLease sets how long a process that runs an operation may be silent before it
+// counts as crashed: 30 seconds by default. Retries first wait a thirtieth of that.
+func WithLease(d time.Duration) Option { return func(s *settings) { s.lease = d } }
+
+// WithWorkers sets how many operations this process runs at once in the background: 32
+// by default. With none, as suits a short command, it runs only those that it waits for.
+func WithWorkers(n int) Option { return func(s *settings) { s.workers = n } }
+
+// WithLink gives each operation the address of a page on which to decide it.
+func WithLink(link func(id string) string) Option { return func(s *settings) { s.link = link } }
+
+// WithNotify tells a function of each operation that needs a person: one that is
+// pending, unknown or undo_failed. It is retried on an error, so it may hear twice.
+func WithNotify(notify func(context.Context, Operation) error) Option {
+	return func(s *settings) { s.hook = notify }
+}
+
+// WithWebhook posts the same news to a URL, signed as Standard Webhooks describes. The
+// secret is "whsec_" and at least 24 bytes in base64.
+func WithWebhook(url, secret string) Option {
+	return func(s *settings) { s.webhooks = append(s.webhooks, webhook{url, secret}) }
+}
+
+// WithLogger says where faults are logged, in place of [slog.Default].
+func WithLogger(logger *slog.Logger) Option { return func(s *settings) { s.log = logger } }

@@ -1,0 +1,176 @@
+package govern
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/helve/helve"
+)
+
+// maxTries is how often an idempotent call or an undo is tried.
+const maxTries = 6
+
+// advance does whatever an operation is due for. It may be called at any time, by any
+// number of workers: of those that find the same thing due, one commits its claim first.
+func (g *Governor) advance(ctx context.Context, id string) error {
+	var claimed *operation
+	_, err := g.update(ctx, id, func(t *txn, op *operation) error {
+		if op.dueAt == 0 || op.dueAt > t.now.UnixMicro() {
+			return nil
+		}
+		switch op.State {
+		case Approved:
+			if t.start(op) {
+				claimed = op
+			}
+		case Running:
+			t.interrupted(op, Record{Kind: KindRun, Detail: "the process that ran it stopped answering"})
+		case Undoing:
+			if t.startUndo(op) {
+				claimed = op
+			}
+		}
+		return nil
+	})
+	switch {
+	case err != nil || claimed == nil:
+	case claimed.State == Running:
+		g.run(ctx, claimed, true)
+	default:
+		g.undo(ctx, claimed)
+	}
+	return err
+}
+
+// start claims an approved operation, if its tool and policy still allow it.
+func (t *txn) start(op *operation) bool {
+	refuse := func(reason string) bool {
+		t.callOff(op, Record{Kind: KindDecision, Detail: reason})
+		return false
+	}
+	call, err := t.g.storedCall(op)
+	if err != nil {
+		return refuse(err.Error())
+	}
+	req, fault := t.g.runner.Load().Inspect(call)
+	if fault != nil {
+		// The tool may be on its way, as at start-up or while a plugin restarts.
+		if fault.Code == helve.CodeUnknownTool && t.now.Sub(op.UpdatedAt) < 10*t.g.lease {
+			t.schedule(op, t.g.backoff(1))
+			return false
+		}
+		return refuse(fault.Error())
+	}
+	def := req.Definition()
+	v := t.g.policy.judge(req, def, call.Principal)
+	if v.refuse != "" {
+		return refuse(v.reason)
+	}
+	if op.Tries > 0 && !def.Idempotent && !def.Risk.IsRead() {
+		return refuse("the tool is no longer idempotent")
+	}
+	if op.Risk = max(op.Risk, v.risk); op.Missing() > 0 {
+		reason := fmt.Sprintf("its risk is now %s, so it needs more approval", op.Risk)
+		if op.Tries > 0 {
+			return refuse(reason)
+		}
+		t.move(op, Pending, Record{Kind: KindDecision, Detail: reason})
+		return false
+	}
+	op.IsRead, op.Idempotent, op.Tries, op.Claim = def.Risk.IsRead(), def.Idempotent, op.Tries+1, t.head.Seq+1
+	t.move(op, Running, Record{Kind: KindRun})
+	return true
+}
+
+// run calls the tool of an operation whose claim is on disk, and stores what came of it.
+func (g *Governor) run(ctx context.Context, op *operation, follow bool) helve.Result {
+	call, _ := g.storedCall(op) // it was read or written with the claim
+	ctx, lease := g.hold(ctx, op)
+	defer lease.release()
+	start, runner := time.Now(), g.runner.Load()
+	req, _ := runner.Inspect(call)
+
+	var out helve.Outcome
+	if follow {
+		lease.follow(ctx, func(ctx context.Context) { out = runner.Run(ctx, call) })
+	} else {
+		out = runner.Run(ctx, call)
+	}
+	r, shown := Record{Kind: KindRun, Duration: max(time.Since(start), time.Microsecond)}, ""
+	if out.Result.Failure != nil {
+		r.Detail = out.Result.Failure.Error()
+	} else if req != nil {
+		shown = fmt.Sprintf("%.16384s", req.Scrub(out.Result.Text()))
+	}
+	latest := g.finish(ctx, op, func(t *txn, now *operation) { t.end(now, out, shown, r) })
+	if out.Result.Operation = op.ID; latest != nil && out.Result.Failure != nil && latest.State != Failed {
+		return g.answer(latest)
+	}
+	return out.Result
+}
+
+// finish stores the end of a try. The effect has happened, so it does not give up while
+// the governor lives. It returns nil if it could not.
+func (g *Governor) finish(ctx context.Context, claimed *operation, end func(*txn, *operation)) (latest *operation) {
+	for {
+		_, err := g.update(ctx, claimed.ID, func(t *txn, op *operation) error {
+			if latest = op; op.Claim == claimed.Claim {
+				end(t, op)
+			}
+			return nil
+		})
+		if err == nil {
+			return latest
+		}
+		g.log.ErrorContext(ctx, "helve: the end of an operation could not be stored", "operation", claimed.ID, "error", err)
+		select {
+		case <-time.After(g.backoff(1)):
+		case <-g.life.Done():
+			return nil
+		}
+		if errors.Is(err, ErrNotFound) {
+			return nil
+		}
+	}
+}
+
+func (t *txn) end(op *operation, out helve.Outcome, shown string, r Record) {
+	fault := out.Result.Failure
+	// A failure after an interrupted try does not show that the first had no effect.
+	unsure := fault != nil && !op.IsRead && (op.Tries > 1 || fault.Code == helve.CodeOutcomeUnknown || fault.Code == helve.CodeInternal)
+	to := Succeeded
+	if fault != nil {
+		to = Failed
+	}
+	switch {
+	case op.State == Running && (unsure || fault != nil && op.IsRead && t.g.life.Err() != nil):
+		t.interrupted(op, r)
+	case op.State == Running, op.State == Unknown && !unsure:
+		// A worker that was given up on may still bring the answer.
+		if op.Undoable && fault == nil && out.Receipt == nil {
+			r.Detail = "it cannot be undone: " + out.NoUndo
+		}
+		op.Result, op.Undoable, op.sealedEnd = shown, out.Receipt != nil, t.g.keys.seal(op, ending(out))
+		t.move(op, to, r)
+	default:
+		r.Outcome, r.Detail = "late", strings.TrimSpace("a try that was given up on has "+string(to)+". "+r.Detail)
+		t.note(op, r)
+	}
+}
+
+// interrupted handles a try whose effect is not known.
+func (t *txn) interrupted(op *operation, r Record) {
+	switch {
+	case (op.Idempotent || op.IsRead) && op.Tries < maxTries && !op.Canceled:
+		t.move(op, Approved, r)
+		t.schedule(op, t.g.backoff(op.Tries))
+	case op.IsRead:
+		op.sealedEnd = t.g.keys.seal(op, sealedEnd{Failure: failure(helve.CodeCanceled, "%s did not finish: %s", op.Tool, r.Detail).Failure})
+		t.move(op, Failed, r)
+	default:
+		t.move(op, Unknown, r)
+	}
+}
