@@ -1,0 +1,139 @@
+package access
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/selector"
+	"github.com/helve/helve/search"
+)
+
+// Desk is the tools and operations as the context's caller may see and use them.
+type Desk struct {
+	// Tools shows each caller their own.
+	Tools helve.Toolset
+	Index *search.Index
+
+	governor *govern.Governor
+}
+
+// NewDesk returns the desk of a governor and the tools that it gates.
+func NewDesk(governor *govern.Governor, tools helve.Toolset) *Desk {
+	visible := helve.Filter(tools, func(ctx context.Context, def helve.Definition) bool {
+		c := From(ctx)
+		s, err := selector.Parse(c.Selector)
+		return (c.IsPerson() || c.Role == Agent) && err == nil && s.Matches(def.Name, def.Risk.Effective().String(), def.Metadata)
+	})
+	return &Desk{Tools: visible, Index: search.New(visible), governor: governor}
+}
+
+// Find lists the tools that a selector picks: all in order, or with a query the best first.
+func (d *Desk) Find(ctx context.Context, expression, query string) ([]helve.Definition, error) {
+	picked, err := helve.Select(d.Tools, expression)
+	if err != nil {
+		return nil, err
+	}
+	if query == "" {
+		return picked.Definitions(ctx), nil
+	}
+	found, err := d.Index.Find(ctx, query, 1000)
+	return slices.DeleteFunc(found, func(def helve.Definition) bool {
+		_, ok := picked.Lookup(ctx, def.Name)
+		return !ok
+	}), err
+}
+
+// covers reports whether the caller's selector lets them near an operation.
+func (d *Desk) covers(ctx context.Context, op govern.Operation) bool {
+	if From(ctx).Selector == "" {
+		return true
+	}
+	_, ok := d.Tools.Lookup(ctx, op.Tool)
+	return ok
+}
+
+// Operation returns an operation that the caller may see, or else [govern.ErrNotFound].
+func (d *Desk) Operation(ctx context.Context, id string) (govern.Operation, error) {
+	op, err := d.governor.Operation(ctx, id)
+	if c := From(ctx); err != nil || !c.SeesAll() && op.Principal.ID != c.ID || !d.covers(ctx, op) {
+		return govern.Operation{}, cmp.Or(err, govern.ErrNotFound)
+	}
+	return op, nil
+}
+
+// Operations returns a page of those that the caller may see, and the Before of the
+// next page, which is 0 at the end. A selector can leave a page short.
+func (d *Desk) Operations(ctx context.Context, f govern.OperationFilter) (page []govern.Operation, next int64, err error) {
+	if c := From(ctx); !c.SeesAll() {
+		if c.ID == "" || f.Principal != "" && f.Principal != c.ID {
+			return nil, 0, nil
+		}
+		f.Principal = c.ID
+	}
+	f.Limit = min(cmp.Or(max(f.Limit, 0), 50), 1000)
+	if page, err = d.governor.Operations(ctx, f); len(page) == f.Limit {
+		next = page[len(page)-1].Seq
+	}
+	return slices.DeleteFunc(page, func(op govern.Operation) bool { return !d.covers(ctx, op) }), next, err
+}
+
+// Timeline returns the audit records of an operation that the caller may see, oldest first.
+func (d *Desk) Timeline(ctx context.Context, id string) ([]govern.Record, error) {
+	if _, err := d.Operation(ctx, id); err != nil {
+		return nil, err
+	}
+	records, err := d.governor.Records(ctx, govern.RecordFilter{Operation: id, Limit: 1000})
+	slices.Reverse(records)
+	return records, err
+}
+
+// Decision is what someone does with an operation.
+type Decision struct {
+	// Verb is one of [Verbs].
+	Verb string
+	// Reason goes with deny and settle.
+	Reason string
+	// TookEffect is what settle has found.
+	TookEffect bool
+}
+
+// Verbs are the things that can be done with an operation.
+var Verbs = []string{"approve", "deny", "cancel", "settle", "undo"}
+
+// Decide carries out the caller's decision. Its errors are those of package govern.
+func (d *Desk) Decide(ctx context.Context, id string, decision Decision) (govern.Operation, error) {
+	if op, err := d.governor.Operation(ctx, id); err != nil || !d.covers(ctx, op) || From(ctx).Role == Monitor {
+		return govern.Operation{}, cmp.Or(err, govern.ErrForbidden)
+	}
+	return decision.Apply(ctx, d.governor, id, From(ctx).Principal())
+}
+
+// Apply carries out the decision as someone.
+func (d Decision) Apply(ctx context.Context, g *govern.Governor, id string, by helve.Principal) (govern.Operation, error) {
+	switch d.Verb {
+	case "approve":
+		return g.Approve(ctx, id, by)
+	case "deny":
+		return g.Deny(ctx, id, by, d.Reason)
+	case "cancel":
+		return g.Cancel(ctx, id, by)
+	case "settle":
+		return g.Settle(ctx, id, by, d.TookEffect, d.Reason)
+	case "undo":
+		return g.Undo(ctx, id, by)
+	}
+	return govern.Operation{}, errors.New("there is no such decision")
+}
+
+// UndoConversation undoes the writes of the conversation that an operation belongs to.
+func (d *Desk) UndoConversation(ctx context.Context, id string) ([]govern.Operation, error) {
+	op, err := d.governor.Operation(ctx, id)
+	if c := From(ctx); err != nil || !c.IsPerson() || c.Selector != "" {
+		return nil, cmp.Or(err, govern.ErrForbidden)
+	}
+	return d.governor.UndoConversation(ctx, op.Principal.ID, op.Conversation, From(ctx).Principal())
+}
