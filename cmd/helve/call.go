@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/config"
 	"github.com/helve/helve/internal/document"
 )
 
@@ -27,7 +29,10 @@ func (a *cli) callCommand() *cobra.Command {
 			if call.Arguments, err = readArguments(cmd, args[1:]); err != nil {
 				return err
 			}
-			options := []helve.Option{helve.WithLimits(helve.Limits{ResultBytes: math.MaxInt})}
+			if a.isGoverned(c) {
+				return a.callGoverned(cmd, c, call, yes)
+			}
+			options := []helve.Option{wholeResults}
 			if yes {
 				options = append(options, helve.WithGate(helve.Confirm(func(context.Context, *helve.Request) (bool, error) { return true, nil })))
 			}
@@ -40,6 +45,44 @@ func (a *cli) callCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&yes, "yes", false, "confirm an R3 call, as the user")
 	return a.userFlag(cmd)
+}
+
+var wholeResults = helve.WithLimits(helve.Limits{ResultBytes: math.MaxInt})
+
+// callGoverned makes a call under rules and audit. With yes, the user then approves it
+// if it is R3. An R4 call gets no signature from that.
+func (a *cli) callGoverned(cmd *cobra.Command, c *config.Config, call helve.Call, yes bool) error {
+	gov, err := a.governor(cmd, c, govern.WithWorkers(0), govern.WithWait(0))
+	if err != nil {
+		return err
+	}
+	defer gov.Close()
+	w, err := a.open(cmd, c, wholeResults, helve.WithGate(gov))
+	if err != nil {
+		return err
+	}
+	ctx := helve.WithPrincipal(cmd.Context(), a.principal())
+	result := w.registry.Call(ctx, call)
+	if result.Failure == nil || result.Failure.Code != helve.CodePending {
+		return printResult(cmd, result, yes)
+	}
+	op, err := gov.Operation(ctx, result.Operation)
+	if err == nil && yes && op.State == govern.Pending && op.Risk == helve.R3 {
+		_, err = gov.Approve(ctx, op.ID, a.principal())
+	}
+	if err == nil {
+		op, err = gov.Wait(ctx, op.ID)
+	}
+	if err != nil {
+		return err
+	}
+	if op.State == govern.Pending {
+		return fmt.Errorf("%s is %s and has not run: operation %s is pending. Decide it with \"helve operations approve %[3]s\"", op.Tool, op.Risk, op.ID)
+	}
+	if result, err = gov.Result(ctx, op.ID); err != nil {
+		return err
+	}
+	return printResult(cmd, result, yes)
 }
 
 func readArguments(cmd *cobra.Command, args []string) ([]byte, error) {

@@ -18,7 +18,7 @@ const defaultConfig = "helve.yaml"
 // cli holds the flags that commands share.
 type cli struct {
 	configFile, openAPI, baseURL string
-	selector, user               string
+	database, selector, user     string
 }
 
 func (a *cli) selectFlag(cmd *cobra.Command) *cobra.Command {
@@ -38,7 +38,8 @@ func (a *cli) principal() helve.Principal {
 	return helve.Principal{ID: a.user}
 }
 
-func (a *cli) config() (*config.Config, error) {
+// config reads the configuration, without the sections that a command does not need.
+func (a *cli) config(without ...string) (*config.Config, error) {
 	switch {
 	case a.configFile != "" && a.openAPI != "":
 		return nil, errors.New("give --config or --openapi, not both")
@@ -47,12 +48,15 @@ func (a *cli) config() (*config.Config, error) {
 	case a.baseURL != "":
 		return nil, errors.New("--base-url goes with --openapi; in a configuration it is base_url")
 	case a.configFile != "":
-		return config.Load(a.configFile)
+		return config.Load(a.configFile, without...)
 	}
-	if _, err := os.Stat(defaultConfig); err != nil {
-		return nil, errors.New("say where the tools are, with --config FILE or --openapi FILE")
+	if _, err := os.Stat(defaultConfig); err == nil {
+		return config.Load(defaultConfig, without...)
 	}
-	return config.Load(defaultConfig)
+	if without != nil {
+		return config.ForOpenAPI("", ""), nil
+	}
+	return nil, errors.New("say where the tools are, with --config FILE or --openapi FILE")
 }
 
 // workspace is the tools that the flags name.
@@ -65,6 +69,9 @@ type workspace struct {
 
 // open loads the tools into a registry with the options.
 func (a *cli) open(cmd *cobra.Command, c *config.Config, options ...helve.Option) (w *workspace, err error) {
+	for _, quota := range c.Quotas {
+		options = append(options, helve.WithMiddleware(helve.Throttle(helve.Quota(quota))))
+	}
 	w = &workspace{config: c, registry: helve.NewRegistry(options...)}
 	if w.tools, err = helve.Select(w.registry, a.selector); err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-// Helve lists, calls, checks and serves the tools that API descriptions give.
+// Helve lists, calls, checks and serves the tools that a configuration names, and governs their writes.
 // Run "helve help" for its commands.
 package main
 
@@ -50,6 +50,8 @@ func newRoot() *cobra.Command {
 	flags.StringVar(&a.configFile, "config", "", "the configuration `file` (default helve.yaml, if there is one)")
 	flags.StringVar(&a.openAPI, "openapi", "", "an OpenAPI description, as a `file` or URL, in place of a configuration")
 	flags.StringVar(&a.baseURL, "base-url", "", "with --openapi, the `URL` at which the API is")
-	root.AddCommand(a.listCommand(), a.callCommand(), a.searchCommand(), a.lintCommand(), diffCommand(), a.serveCommand())
+	flags.StringVar(&a.database, "database", "", "a SQLite `file` or postgres:// URL, in place of the configuration's")
+	root.AddCommand(a.listCommand(), a.callCommand(), a.searchCommand(), a.lintCommand(), diffCommand(),
+		a.serveCommand(), a.tokenCommand(), a.operationsCommand(), a.auditCommand())
 	return root
 }

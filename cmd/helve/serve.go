@@ -1,20 +1,127 @@
 package main
 
 import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+
 	"github.com/spf13/cobra"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/gateway"
 	"github.com/helve/helve/helvemcp"
+	"github.com/helve/helve/internal/config"
+	"github.com/helve/helve/search"
 )
 
 func (a *cli) serveCommand() *cobra.Command {
+	var stdio bool
+	var listen string
+	level := slog.LevelInfo
 	cmd := &cobra.Command{
-		Use: "serve --stdio", Short: "Serve the tools to an MCP client", Args: cobra.NoArgs,
-		RunE: a.withTools(func(cmd *cobra.Command, w *workspace, _ []string) error {
-			return helvemcp.ServeStdio(helve.WithPrincipal(cmd.Context(), a.principal()), w.tools, helvemcp.WithImplementation("helve", version))
-		}),
+		Use: "serve", Short: "Run the gateway, or serve one MCP client", Args: cobra.NoArgs,
+		Example: "  helve serve --openapi api.yaml --base-url http://127.0.0.1:8081\n  helve serve --stdio --config helve.yaml --user u17",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			c, err := a.config()
+			if err != nil {
+				return err
+			}
+			slog.SetDefault(slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level})))
+			if c.Listen = cmp.Or(listen, c.Listen); stdio {
+				return a.serveStdio(cmd, c)
+			}
+			return a.serveGateway(cmd, c)
+		},
 	}
-	cmd.Flags().Bool("stdio", false, "serve one MCP client on standard input and output")
-	_ = cmd.MarkFlagRequired("stdio")
+	cmd.Flags().BoolVar(&stdio, "stdio", false, "serve one MCP client on standard input and output")
+	cmd.Flags().StringVar(&listen, "listen", "", "the `address` to serve on, in place of the configuration's")
+	cmd.Flags().TextVar(&level, "log-level", level, "debug, info, warn or error")
 	return a.userFlag(a.selectFlag(cmd))
+}
+
+func (a *cli) serveStdio(cmd *cobra.Command, c *config.Config) error {
+	var options []helve.Option
+	closeGovernor := func() error { return nil }
+	if a.isGoverned(c) {
+		gov, err := a.governor(cmd, c)
+		if err != nil {
+			return err
+		}
+		options, closeGovernor = append(options, helve.WithGate(gov)), gov.Close
+	}
+	w, err := a.open(cmd, c, options...)
+	if err != nil {
+		return errors.Join(err, closeGovernor())
+	}
+	tools := w.tools
+	if c.Disclose != nil {
+		tools = search.New(tools).Disclose(c.Disclose.Pinned...)
+	}
+	if err = helvemcp.ServeStdio(helve.WithPrincipal(cmd.Context(), a.principal()), tools, helvemcp.WithImplementation("helve", version)); errors.Is(err, context.Canceled) {
+		err = nil
+	}
+	return errors.Join(err, closeGovernor())
+}
+
+func (a *cli) serveGateway(cmd *cobra.Command, c *config.Config) error {
+	ctx := cmd.Context()
+	listener, err := listen(ctx, c)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	gov, err := a.governor(cmd, c)
+	if err != nil {
+		return err
+	}
+	defer gov.Close()
+	w, err := a.open(cmd, c, helve.WithGate(gov))
+	if err != nil {
+		return err
+	}
+	settings := gateway.Config{URL: c.URL, OIDC: c.OIDC}
+	if c.Disclose != nil {
+		settings.Disclose, settings.Pinned = true, c.Disclose.Pinned
+	}
+	gw, err := gateway.New(gov, w.tools, settings)
+	if err == nil {
+		err = gw.Welcome(ctx, cmd.OutOrStdout())
+	}
+	if err != nil {
+		return err
+	}
+	slog.Info("serving", "url", c.URL, "address", listener.Addr().String(), "tools", len(w.sources.Tools()))
+	return gw.Serve(ctx, listener)
+}
+
+// listen opens the gateway's port, and fills in its URL if the configuration has none.
+func listen(ctx context.Context, c *config.Config) (net.Listener, error) {
+	var secure *tls.Config
+	if c.TLS != nil {
+		certificate, err := tls.LoadX509KeyPair(c.Path(c.TLS.CertFile), c.Path(c.TLS.KeyFile))
+		if err != nil {
+			return nil, c.Errorf("/tls", "%v", err)
+		}
+		secure = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12, NextProtos: []string{"h2", "http/1.1"}}
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
+	if err != nil {
+		return nil, c.Errorf("/listen", "%v", err)
+	}
+	address, scheme := listener.Addr().(*net.TCPAddr), "http://"
+	if secure != nil {
+		listener, scheme = tls.NewListener(listener, secure), "https://"
+	} else if !address.IP.IsLoopback() && c.URL == "" {
+		slog.Warn("tokens will cross the network unencrypted; set tls, or url if a proxy ends TLS")
+	}
+	host := address.String()
+	if address.IP.IsUnspecified() {
+		host = fmt.Sprint("localhost:", address.Port)
+	}
+	c.URL = cmp.Or(c.URL, scheme+host)
+	return listener, nil
 }

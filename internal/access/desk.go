@@ -137,3 +137,9 @@ func (d *Desk) UndoConversation(ctx context.Context, id string) ([]govern.Operat
 	}
 	return d.governor.UndoConversation(ctx, op.Principal.ID, op.Conversation, From(ctx).Principal())
 }
+
+// States are those that operations can be picked by.
+var States = []govern.State{
+	govern.Pending, govern.Approved, govern.Running, govern.Succeeded, govern.Failed, govern.Unknown,
+	govern.Denied, govern.Expired, govern.Undoing, govern.Undone, govern.UndoFailed,
+}

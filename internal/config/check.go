@@ -54,6 +54,14 @@ func (c *Config) check() error {
 			fail(at, "%s would each set the Authorization header; keep one", strings.Join(senders, " and "))
 		}
 	}
+	for i, rule := range c.Rules {
+		if err := rule.Check(); err != nil {
+			fail(fmt.Sprint("/rules/", i), "%v", err)
+		}
+	}
+	if c.Key != "" && c.KeyFile != "" {
+		fail("/key_file", "give key or key_file, not both")
+	}
 	for _, glob := range c.Keys("/tools") {
 		if _, err := path.Match(glob, ""); err != nil {
 			fail(jsontree.Pointer("tools", glob), "this is not a valid glob")

@@ -4,16 +4,60 @@ package config
 import (
 	"time"
 
+	"github.com/helve/helve/gateway"
+	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/override"
 )
 
 // Config is the configuration, with its variables filled in.
 type Config struct {
+	Listen string `json:"listen" helve:"default=127.0.0.1:8484"`
+	URL    string `json:"url,omitempty" helve:"pattern=^https?://"`
+	TLS    *struct {
+		CertFile string `json:"cert_file"`
+		KeyFile  string `json:"key_file"`
+	} `json:"tls"`
+	OIDC     *gateway.OIDC `json:"oidc"`
+	Disclose *struct {
+		Pinned []string `json:"pinned,omitempty"`
+	} `json:"disclose"`
+
+	Database string `json:"database,omitempty" helve:"secret"`
+	Key      string `json:"key,omitempty" helve:"secret,min=32"`
+	KeyFile  string `json:"key_file,omitempty"`
+
+	Rules    []govern.Rule `json:"rules,omitempty"`
+	Approval Approval      `json:"approval,omitzero"`
+	Quotas   []Quota       `json:"quotas,omitempty"`
+
 	Sources []Source `json:"sources,omitempty"`
 	// Tools has overrides, by name or glob.
 	Tools map[string]override.Override `json:"tools,omitempty"`
 
 	*File `json:"-"`
+}
+
+// Approval says how calls wait for people.
+type Approval struct {
+	Wait       time.Duration `json:"wait,omitempty"`
+	Expiry     time.Duration `json:"expiry,omitempty"`
+	Lease      time.Duration `json:"lease,omitempty"`
+	MaxPending int           `json:"max_pending,omitempty" helve:"min=1"`
+	Webhooks   []struct {
+		URL    string `json:"url" helve:"secret,pattern=^https?://"`
+		Secret string `json:"secret" helve:"secret"`
+	} `json:"webhooks,omitempty"`
+}
+
+// Quota is a helve.Quota.
+type Quota struct {
+	Calls        int           `json:"calls,omitempty" helve:"min=1"`
+	Interval     time.Duration `json:"interval,omitempty"`
+	Concurrent   int           `json:"concurrent,omitempty" helve:"min=1"`
+	Wait         time.Duration `json:"wait,omitempty"`
+	Tools        []string      `json:"tools,omitempty"`
+	PerTool      bool          `json:"per_tool,omitempty"`
+	PerPrincipal bool          `json:"per_principal,omitempty"`
 }
 
 // Source is where some tools come from. It has exactly one kind.

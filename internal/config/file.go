@@ -30,11 +30,13 @@ type File struct {
 var decoder = sync.OnceValue(document.Decoder[Config])
 
 // Load reads a configuration. Its error has every mistake, each with its line.
-func Load(name string) (*Config, error) {
+// It leaves out the sections named in without.
+func Load(name string, without ...string) (*Config, error) {
 	f, err := Read(name)
 	if err != nil {
 		return nil, err
 	}
+	f.tree.Delete(without...)
 	// A section with nothing in it counts as absent, and a key that starts with x- is a place for anchors.
 	f.tree.Members = slices.DeleteFunc(f.tree.Members, func(m jsontree.Member) bool { return m.Value.Is(jsontree.Null) || strings.HasPrefix(m.Key, "x-") })
 	c, err := Decode(f, decoder())

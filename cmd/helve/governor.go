@@ -1,0 +1,88 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/gateway"
+	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/config"
+	"github.com/helve/helve/internal/store"
+)
+
+func (a *cli) databaseOf(c *config.Config) string {
+	return cmp.Or(a.database, c.Path(cmp.Or(c.Database, "helve.db")))
+}
+
+// isGoverned reports whether there is a database to use, or a rule that needs one.
+func (a *cli) isGoverned(c *config.Config) bool {
+	_, err := os.Stat(a.databaseOf(c))
+	return a.database != "" || c.Database != "" || len(c.Rules) > 0 || err == nil
+}
+
+func (a *cli) governor(cmd *cobra.Command, c *config.Config, more ...govern.Option) (*govern.Governor, error) {
+	database, approval := a.databaseOf(c), c.Approval
+	options := []govern.Option{govern.WithRules(c.Rules...), govern.WithWait(approval.Wait)}
+	add := func(given bool, option govern.Option) {
+		if given {
+			options = append(options, option)
+		}
+	}
+	add(c.Key != "", govern.WithKey([]byte(c.Key)))
+	add(c.KeyFile != "" || c.Key == "" && store.IsPostgres(database), govern.WithKeyFile(c.Path(cmp.Or(c.KeyFile, "helve.key"))))
+	add(c.URL != "", gateway.Links(c.URL))
+	add(approval.Expiry != 0, govern.WithExpiry(approval.Expiry))
+	add(approval.Lease != 0, govern.WithLease(approval.Lease))
+	add(approval.MaxPending != 0, govern.WithMaxPending(approval.MaxPending))
+	for _, w := range approval.Webhooks {
+		add(true, govern.WithWebhook(w.URL, w.Secret))
+	}
+	return govern.Open(cmd.Context(), database, append(options, more...)...)
+}
+
+// settings reads the configuration without its sources, whose credentials an operator's
+// shell need not have. Unless mayCreate, the database must exist: an empty log would verify.
+func (a *cli) settings(mayCreate bool) (*config.Config, error) {
+	c, err := a.config("sources", "tools")
+	if err != nil || mayCreate || store.IsPostgres(a.databaseOf(c)) {
+		return c, err
+	}
+	if _, err := os.Stat(a.databaseOf(c)); err != nil {
+		return nil, fmt.Errorf("there is no database at %s; name it with --config or --database", a.databaseOf(c))
+	}
+	return c, nil
+}
+
+// withGovernor makes a command of a function that needs the database and no tools.
+func (a *cli) withGovernor(run func(*cobra.Command, *govern.Governor, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		c, err := a.settings(cmd.Name() == "create")
+		if err != nil {
+			return err
+		}
+		gov, err := a.governor(cmd, c, govern.WithWorkers(0))
+		if err != nil {
+			return err
+		}
+		defer gov.Close()
+		return run(cmd, gov, args)
+	}
+}
+
+// operator is whoever can open the configuration and the database, and is trusted for that.
+func (a *cli) operator() helve.Principal {
+	return helve.Principal{ID: a.principal().ID, Roles: []string{govern.RoleAdmin}, Attributes: map[string]string{govern.Via: "cli"}}
+}
+
+// group makes a command that only holds others, and fails if none of them is named.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		return fmt.Errorf("name a command; see %s --help", cmd.CommandPath())
+	}}
+	cmd.AddCommand(commands...)
+	return cmd
+}

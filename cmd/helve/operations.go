@@ -1,0 +1,129 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/access"
+)
+
+func (a *cli) operationsCommand() *cobra.Command {
+	show := &cobra.Command{
+		Use: "show ID", Short: "Print an operation as JSON", Args: cobra.ExactArgs(1),
+		RunE: a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, args []string) error {
+			op, err := gov.Operation(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			return printJSON(cmd.OutOrStdout(), op)
+		}),
+	}
+	return group("operations", "List and decide governed calls", a.listOperationsCommand(), show,
+		a.decideCommand("approve", "Approve a pending operation, and run it if that is enough"),
+		a.decideCommand("deny", "Deny a pending operation"),
+		a.decideCommand("cancel", "Stop an operation that has not ended"),
+		a.decideCommand("settle", "Say whether an unknown operation took effect"),
+		a.decideCommand("undo", "Undo an operation"))
+}
+
+func (a *cli) listOperationsCommand() *cobra.Command {
+	var f govern.OperationFilter
+	var states []string
+	cmd := &cobra.Command{
+		Use: "list", Short: "List operations, newest first", Args: cobra.NoArgs, Example: "  helve operations list --state pending,unknown",
+		RunE: a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, _ []string) error {
+			for _, state := range states {
+				if f.States = append(f.States, govern.State(state)); !slices.Contains(access.States, govern.State(state)) {
+					return fmt.Errorf("%q is not a state; use one of %s", state, access.States)
+				}
+			}
+			operations, err := gov.Operations(cmd.Context(), f)
+			if err != nil {
+				return err
+			}
+			rows := [][]string{{"ID", "STATE", "RISK", "USER", "TOOL", "CREATED", "ARGUMENTS"}}
+			for _, op := range operations {
+				arguments := string(op.Arguments)
+				if len(arguments) > 80 {
+					arguments = fmt.Sprintf("%.60s… (show has all)", arguments)
+				}
+				rows = append(rows, []string{op.ID, string(op.State), op.Risk.String(), op.Principal.ID, op.Tool, when(op.CreatedAt), arguments})
+			}
+			return printTable(cmd.OutOrStdout(), rows)
+		}),
+	}
+	cmd.Flags().StringSliceVar(&states, "state", nil, "only in these states")
+	cmd.Flags().StringVar(&f.Principal, "principal", "", "only for this user")
+	cmd.Flags().StringVar(&f.Tool, "tool", "", "only of this tool")
+	cmd.Flags().IntVar(&f.Limit, "limit", 100, "how many to show, up to 1000")
+	return cmd
+}
+
+func (a *cli) decideCommand(verb, short string) *cobra.Command {
+	decision, conversation := access.Decision{Verb: verb}, false
+	cmd := &cobra.Command{
+		Use: verb + " ID", Short: short, Args: cobra.ExactArgs(1),
+		RunE: a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, args []string) error {
+			ctx := cmd.Context()
+			op, err := gov.Operation(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			runs := (verb == "approve" || verb == "undo") && a.install(cmd, gov, op.Tool)
+			if conversation {
+				undone, err := gov.UndoConversation(ctx, op.Principal.ID, op.Conversation, a.operator())
+				for _, op := range undone {
+					fmt.Fprintln(cmd.OutOrStdout(), op.ID, op.State)
+				}
+				return err
+			}
+			if op, err = decision.Apply(ctx, gov, op.ID, a.operator()); err == nil && runs {
+				op, err = gov.Wait(ctx, op.ID)
+			}
+			if err != nil {
+				return err
+			}
+			fmt.Fprintln(cmd.OutOrStdout(), op.ID, op.State)
+			switch {
+			case op.State == govern.Pending:
+				warn(cmd, "it needs the approval of one more person")
+			case runs && op.State != govern.Succeeded && op.State != govern.Undone:
+				return fmt.Errorf("the operation is %s: %s", op.State, op.Reason)
+			}
+			return nil
+		}),
+	}
+	switch verb {
+	case "undo":
+		cmd.Flags().BoolVar(&conversation, "conversation", false, "undo all the writes of its conversation, newest first")
+	case "settle":
+		cmd.Flags().BoolVar(&decision.TookEffect, "took-effect", false, "what was found: --took-effect or --took-effect=false")
+		_ = cmd.MarkFlagRequired("took-effect")
+		fallthrough
+	case "deny":
+		cmd.Flags().StringVar(&decision.Reason, "reason", "", "why, for the model and the log")
+	}
+	return a.userFlag(cmd)
+}
+
+// install gives the governor the configuration's tools, so that this process can carry
+// out a decision when no server is running. It reports whether the tool is among them.
+func (a *cli) install(cmd *cobra.Command, gov *govern.Governor, tool string) bool {
+	c, err := a.config()
+	var w *workspace
+	if err == nil {
+		w, err = a.open(cmd, c, helve.WithGate(gov))
+	}
+	if err != nil {
+		first, _, _ := strings.Cut(err.Error(), "\n")
+		warn(cmd, "the work is left to a server, since the tools cannot be loaded here: "+first)
+		return false
+	}
+	_, found := w.registry.Lookup(cmd.Context(), tool)
+	return found
+}

@@ -1,0 +1,50 @@
+package gateway
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/helve/helve/govern"
+)
+
+func recordFilter(r *http.Request) govern.RecordFilter {
+	query := r.URL.Query()
+	return govern.RecordFilter{Principal: query.Get("principal"), Tool: query.Get("tool"), Outcome: query.Get("outcome"), Operation: query.Get("operation")}
+}
+
+func (g *Gateway) listRecords(w http.ResponseWriter, r *http.Request) {
+	f, ok := recordFilter(r), false
+	if f.Limit, f.Before, ok = paging(w, r, 100, 1000); !ok {
+		return
+	}
+	records, err := g.governor.Records(r.Context(), f)
+	var next int64
+	if len(records) == f.Limit {
+		next = records[f.Limit-1].Seq
+	}
+	g.respond(w, r, page("records", records, next), err)
+}
+
+func (g *Gateway) verify(w http.ResponseWriter, r *http.Request) {
+	var earlier govern.Head
+	if text := r.URL.Query().Get("head"); text != "" {
+		if err := earlier.UnmarshalText([]byte(text)); err != nil {
+			fail(w, http.StatusBadRequest, err.Error())
+			return
+		}
+	}
+	head, err := g.governor.Verify(r.Context(), earlier)
+	if broken, ok := errors.AsType[*govern.ChainError](err); ok {
+		fail(w, http.StatusConflict, broken.Error())
+		return
+	}
+	g.respond(w, r, map[string]govern.Head{"head": head}, err)
+}
+
+func (g *Gateway) export(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "application/jsonl")
+	if err := g.governor.Export(r.Context(), w, recordFilter(r)); err != nil {
+		g.config.Logger.ErrorContext(r.Context(), "helve: an export broke off", "error", err)
+		panic(http.ErrAbortHandler) // so that a part is not taken for the whole
+	}
+}

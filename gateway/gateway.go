@@ -1,0 +1,127 @@
+// Package gateway puts authentication, a REST API, MCP and a web console in front of
+// governed tools, as one http.Handler.
+//
+//	gov, err := govern.Open(ctx, "helve.db", gateway.Links(url))
+//	reg := helve.NewRegistry(helve.WithGate(gov))
+//	gw, err := gateway.New(gov, reg, gateway.Config{URL: url})
+//
+// Only /healthz, sign-in and OAuth metadata answer without credentials. A gateway keeps
+// nothing in memory between requests, so any replica can answer any of them.
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/gateway/internal/console"
+	"github.com/helve/helve/govern"
+	"github.com/helve/helve/helvemcp"
+	"github.com/helve/helve/internal/access"
+)
+
+// Config configures a gateway.
+type Config struct {
+	// URL is where people and agents reach it. If that has a path, mount the gateway
+	// there with [http.StripPrefix].
+	URL string
+	// OIDC, if set, also accepts the tokens of an identity provider.
+	OIDC *OIDC
+	// Disclose shows MCP clients only the Pinned tools, and two with which to search for
+	// and call the others.
+	Disclose bool
+	Pinned   []string
+	// Logger gets a line for each request. By default it is [slog.Default].
+	Logger *slog.Logger
+}
+
+// OIDC says whose tokens are accepted, and as what.
+type OIDC struct {
+	Issuer string `json:"issuer"`
+	// Audience is that of agents' tokens. Any token for it is an agent's, whoever its user is.
+	Audience string `json:"audience"`
+	// DecisionAudience is that of people's tokens. No agent must be able to get one.
+	// Without it, only Helve's own tokens decide.
+	DecisionAudience string `json:"decision_audience,omitempty"`
+	// UserClaim names the person: "sub" by default.
+	UserClaim string `json:"user_claim,omitempty"`
+	// RolesClaim lists their groups: "roles" by default. Dots lead into a nested claim.
+	RolesClaim string `json:"roles_claim,omitempty"`
+	// Approvers and Admins are the groups that have those roles. Anyone else is a user.
+	Approvers []string `json:"approvers,omitempty"`
+	Admins    []string `json:"admins,omitempty"`
+}
+
+// Links makes a governor point to the console of the gateway at a URL.
+func Links(gatewayURL string) govern.Option {
+	return govern.WithLink(func(id string) string { return strings.TrimSuffix(gatewayURL, "/") + "/operations/" + id })
+}
+
+// Gateway is the handler.
+type Gateway struct {
+	config   Config
+	url      *url.URL
+	governor *govern.Governor
+	door     access.Door
+	desk     *access.Desk
+	metrics  *metrics
+	mux      *http.ServeMux
+	stop     context.CancelFunc
+}
+
+// New returns a gateway for tools whose gate is the governor.
+func New(governor *govern.Governor, tools helve.Toolset, config Config) (*Gateway, error) {
+	g := &Gateway{config: config, governor: governor, door: access.Door{Tokens: access.Tokens{Governor: governor}}, mux: http.NewServeMux()}
+	g.config.Logger = cmp.Or(config.Logger, slog.Default())
+	if err := g.configure(tools); err != nil {
+		return nil, fmt.Errorf("gateway: %w", err)
+	}
+	g.metrics = newMetrics(governor)
+	g.desk = access.NewDesk(governor, measured{tools, g.metrics})
+
+	offered := g.desk.Tools
+	if config.Disclose {
+		offered = g.desk.Index.Disclose(config.Pinned...)
+	}
+	var life context.Context
+	life, g.stop = context.WithCancel(context.Background())
+	mcp, err := helvemcp.NewHandler(offered, helvemcp.WithoutSessions(), helvemcp.WithContext(life), helvemcp.WithOrigins(g.url.Scheme+"://"+g.url.Host))
+	if err != nil {
+		g.stop()
+		return nil, err
+	}
+	g.route(mcp, console.New(console.Config{Governor: governor, Door: g.door, Desk: g.desk, Base: g.url.Path, Secure: g.url.Scheme == "https", Log: g.config.Logger}))
+	return g, nil
+}
+
+func (g *Gateway) configure(tools helve.Toolset) (err error) {
+	if g.governor == nil || tools == nil {
+		return errors.New("it needs a governor and tools")
+	}
+	if all, _ := tools.Catalog(); !slices.ContainsFunc(all, func(def helve.Definition) bool { return def.Builtin }) {
+		return errors.New("the tools are not governed; make their registry with helve.WithGate(governor)")
+	}
+	g.url, err = url.Parse(strings.TrimSuffix(g.config.URL, "/"))
+	if err != nil || g.url.Host == "" || g.url.Scheme != "http" && g.url.Scheme != "https" || g.url.User != nil || g.url.RawQuery+g.url.Fragment != "" {
+		return errors.New("its URL must be http:// or https://, a host and at most a path")
+	}
+	if o := g.config.OIDC; o != nil {
+		g.door.OIDC = &access.OIDC{
+			Issuer: o.Issuer, Audience: o.Audience, DecisionAudience: o.DecisionAudience,
+			UserClaim: o.UserClaim, RolesClaim: o.RolesClaim, Approvers: o.Approvers, Admins: o.Admins,
+		}
+		return g.door.OIDC.Check()
+	}
+	return nil
+}
+
+// Close ends the streams on which MCP clients wait for changes, which would hold up a
+// server's Shutdown. Other requests are still answered.
+func (g *Gateway) Close() { g.stop() }

@@ -1,0 +1,72 @@
+package gateway
+
+import (
+	"context"
+	"math"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/store"
+)
+
+type metrics struct {
+	registry                 *prometheus.Registry
+	calls, repairs, requests *prometheus.CounterVec
+	duration                 *prometheus.HistogramVec
+}
+
+func newMetrics(governor *govern.Governor) *metrics {
+	m := &metrics{registry: prometheus.NewRegistry()}
+	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	add := promauto.With(m.registry)
+	m.calls = add.NewCounterVec(prometheus.CounterOpts{Name: "helve_calls_total", Help: "Calls that this replica answered."}, []string{"tool", "outcome"})
+	m.repairs = add.NewCounterVec(prometheus.CounterOpts{Name: "helve_repairs_total", Help: "Slips mended in arguments."}, []string{"tool"})
+	m.requests = add.NewCounterVec(prometheus.CounterOpts{Name: "helve_http_requests_total", Help: "HTTP requests."}, []string{"route", "status"})
+	m.duration = add.NewHistogramVec(prometheus.HistogramOpts{Name: "helve_call_duration_seconds", Help: "How long calls took to answer."}, []string{"tool"})
+	for _, state := range []govern.State{govern.Pending, govern.Approved, govern.Running, govern.Unknown, govern.Undoing, govern.UndoFailed} {
+		options := prometheus.GaugeOpts{Name: "helve_operations", Help: "Operations that have not ended, over all replicas.", ConstLabels: prometheus.Labels{"state": string(state)}}
+		add.NewGaugeFunc(options, func() (n float64) {
+			ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+			defer cancel()
+			if store.Of(governor).QueryRowContext(ctx, `SELECT count(*) FROM helve_operations WHERE state = $1`, string(state)).Scan(&n) != nil {
+				return math.NaN()
+			}
+			return n
+		})
+	}
+	return m
+}
+
+func (m *metrics) handler() http.Handler {
+	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
+}
+
+// measured counts the calls to a toolset.
+type measured struct {
+	helve.Toolset
+	*metrics
+}
+
+func (m measured) Call(ctx context.Context, call helve.Call) helve.Result {
+	start := time.Now()
+	result, outcome := m.Toolset.Call(ctx, call), "ok"
+	if result.Failure != nil {
+		outcome = string(result.Failure.Code)
+	}
+	if outcome == string(helve.CodeUnknownTool) {
+		call.Name = "" // a model can make up any number of names
+	}
+	m.calls.WithLabelValues(call.Name, outcome).Inc()
+	m.duration.WithLabelValues(call.Name).Observe(time.Since(start).Seconds())
+	if n := len(result.Repairs); n > 0 {
+		m.repairs.WithLabelValues(call.Name).Add(float64(n))
+	}
+	return result
+}

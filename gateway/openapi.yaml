@@ -1,0 +1,233 @@
+openapi: 3.0.3
+info:
+  title: Helve gateway
+  version: "1"
+  description: Lists and calls governed tools, decides their operations, and reads the audit log.
+servers: [{url: /}]
+security: [{bearer: []}]
+paths:
+  /v1/tools:
+    get:
+      operationId: listTools
+      summary: List or search the caller's tools
+      parameters:
+        - {name: select, in: query, description: "A selector, such as category=crm,risk<=R1.", schema: {type: string}}
+        - {name: q, in: query, description: "Words to search for. The limit is then 20 by default.", schema: {type: string}}
+        - {name: limit, in: query, description: The size of the page., schema: {type: integer, minimum: 1, maximum: 10000}}
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page of tools.
+          content:
+            application/json:
+              schema: {type: object, required: [tools], properties: {tools: {type: array, items: {$ref: "#/components/schemas/Tool"}}, next: {type: string}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /v1/tools/{name}/call:
+    post:
+      operationId: callTool
+      summary: Call a tool
+      parameters:
+        - {name: name, in: path, required: true, description: The tool's name., schema: {type: string}}
+        - {name: Idempotency-Key, in: header, description: Makes a repeated write give the first one's outcome., schema: {type: string}}
+        - {name: Helve-Conversation, in: header, description: Groups writes that can be undone together., schema: {type: string}}
+      requestBody:
+        description: The arguments.
+        content: {application/json: {schema: {type: object}}}
+      responses:
+        "200":
+          description: It ran.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Answer"}}}
+        "202":
+          description: It is stored as an operation, and has not ended.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Answer"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /v1/operations:
+    get:
+      operationId: listOperations
+      summary: List operations, newest first
+      parameters:
+        - {name: state, in: query, description: Only in these states., explode: false, schema: {type: array, items: {$ref: "#/components/schemas/State"}}}
+        - {name: conversation, in: query, description: Only of this conversation., schema: {type: string}}
+        - $ref: "#/components/parameters/principal"
+        - $ref: "#/components/parameters/tool"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses: &operations
+        "200":
+          description: Operations.
+          content:
+            application/json:
+              schema: {type: object, required: [operations], properties: {operations: {type: array, items: {$ref: "#/components/schemas/Operation"}}, next: {type: string}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /v1/operations/{id}:
+    parameters: &id [{name: id, in: path, required: true, description: The operation's id., schema: {type: string}}]
+    get:
+      operationId: getOperation
+      summary: Get an operation
+      responses: &operation
+        "200":
+          description: The operation as it now is.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /v1/operations/{id}/approve:
+    parameters: *id
+    post: {operationId: approveOperation, summary: Approve a pending operation, responses: *operation}
+  /v1/operations/{id}/deny:
+    parameters: *id
+    post:
+      operationId: denyOperation
+      summary: Deny a pending operation
+      requestBody:
+        content: {application/json: {schema: {type: object, properties: {reason: {type: string, description: What the model is told.}}}}}
+      responses: *operation
+  /v1/operations/{id}/cancel:
+    parameters: *id
+    post: {operationId: cancelOperation, summary: Stop an operation that has not ended, responses: *operation}
+  /v1/operations/{id}/settle:
+    parameters: *id
+    post:
+      operationId: settleOperation
+      summary: Say whether an unknown operation took effect
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [tookEffect]
+              properties: {tookEffect: {type: boolean, description: What was found.}, reason: {type: string, description: How it was found.}}
+      responses: *operation
+  /v1/operations/{id}/undo:
+    parameters: *id
+    post: {operationId: undoOperation, summary: Begin to undo an operation, responses: *operation}
+  /v1/operations/{id}/undo-conversation:
+    parameters: *id
+    post: {operationId: undoConversation, summary: "Undo all the writes of its conversation, newest first, and wait for that", responses: *operations}
+  /v1/audit:
+    get:
+      operationId: listRecords
+      summary: List audit records, newest first
+      parameters:
+        - $ref: "#/components/parameters/principal"
+        - $ref: "#/components/parameters/tool"
+        - $ref: "#/components/parameters/outcome"
+        - $ref: "#/components/parameters/operation"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page of records.
+          content:
+            application/json:
+              schema: {type: object, required: [records], properties: {records: {type: array, items: {$ref: "#/components/schemas/Record"}}, next: {type: string}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /v1/audit/verify:
+    get:
+      operationId: verifyAudit
+      summary: Verify the audit log
+      parameters:
+        - {name: head, in: query, description: An earlier head that must still be in it., schema: {type: string}}
+      responses:
+        "200":
+          description: It is whole. A broken one gets 409.
+          content: {application/json: {schema: {type: object, required: [head], properties: {head: {type: string}}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /v1/audit/export:
+    get:
+      operationId: exportAudit
+      summary: Export audit records as JSON Lines, oldest first
+      parameters:
+        - $ref: "#/components/parameters/principal"
+        - $ref: "#/components/parameters/tool"
+        - $ref: "#/components/parameters/outcome"
+        - $ref: "#/components/parameters/operation"
+      responses:
+        "200": {description: One record to a line., content: {application/jsonl: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Failure"}
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer}
+  parameters:
+    limit: {name: limit, in: query, description: The size of the page., schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+    cursor: {name: cursor, in: query, description: The "next" of the page before., schema: {type: string}}
+    principal: {name: principal, in: query, description: Only for this user., schema: {type: string}}
+    tool: {name: tool, in: query, description: Only of this tool., schema: {type: string}}
+    outcome: {name: outcome, in: query, description: Only with this outcome., schema: {type: string}}
+    operation: {name: operation, in: query, description: Only of this operation., schema: {type: string}}
+  responses:
+    Failure:
+      description: A failure.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Answer"}}}
+  schemas:
+    Risk: {type: string, enum: [R0, R1, R2, R3, R4, R5]}
+    State: {type: string, enum: [pending, approved, running, succeeded, failed, unknown, denied, expired, undoing, undone, undo_failed]}
+    Note:
+      type: object
+      properties: {path: {type: string, description: A JSON Pointer into the arguments.}, message: {type: string}}
+    Tool:
+      type: object
+      required: [name, inputSchema]
+      properties:
+        name: {type: string}
+        title: {type: string}
+        description: {type: string}
+        inputSchema: {type: object}
+        outputSchema: {type: object}
+        metadata: {type: object}
+        risk: {$ref: "#/components/schemas/Risk"}
+        undoable: {type: boolean}
+        idempotent: {type: boolean}
+        background: {type: boolean}
+    Answer:
+      type: object
+      properties:
+        result: {description: "The tool's JSON, or else its text."}
+        content: {type: array, description: The parts of a result that has media., items: {type: object}}
+        message: {type: string, description: What to tell a model about a call that has not ended.}
+        repairs: {type: array, items: {$ref: "#/components/schemas/Note"}}
+        operation: {$ref: "#/components/schemas/Operation"}
+        failure:
+          type: object
+          required: [code, message]
+          properties: {code: {type: string}, message: {type: string}, problems: {type: array, items: {$ref: "#/components/schemas/Note"}}}
+    Operation:
+      type: object
+      required: [id, state]
+      properties:
+        id: {type: string}
+        state: {$ref: "#/components/schemas/State"}
+        seq: {type: integer}
+        tool: {type: string}
+        arguments: {type: object, description: "Exactly what runs, with secrets masked."}
+        risk: {$ref: "#/components/schemas/Risk"}
+        principal: {type: object, properties: {id: {type: string}, roles: {type: array, items: {type: string}}, attributes: {type: object}}}
+        conversation: {type: string}
+        approvals: {type: array, items: {type: object, properties: {by: {type: string}, at: {type: string, format: date-time}}}}
+        undoable: {type: boolean}
+        reason: {type: string}
+        result: {type: string, description: The start of what the tool returned.}
+        progress: {type: object, properties: {done: {type: number}, total: {type: number}, message: {type: string}}}
+        link: {type: string}
+        createdAt: {type: string, format: date-time}
+        updatedAt: {type: string, format: date-time}
+        expiresAt: {type: string, format: date-time}
+    Record:
+      type: object
+      required: [seq, at, kind, outcome, mac]
+      properties:
+        seq: {type: integer}
+        at: {type: string, format: date-time}
+        kind: {type: string}
+        outcome: {type: string}
+        actor: {type: string}
+        principal: {type: string}
+        tool: {type: string}
+        risk: {type: string}
+        operation: {type: string}
+        conversation: {type: string}
+        callId: {type: string}
+        arguments: {type: string}
+        detail: {type: string}
+        repairs: {type: integer}
+        durationNs: {type: integer}
+        mac: {type: string}

@@ -1,0 +1,74 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/helve/helve/internal/access"
+)
+
+// ServeHTTP answers a request, and logs it.
+func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	start, logged := time.Now(), &response{ResponseWriter: w}
+	_, route := g.mux.Handler(r)
+	g.mux.ServeHTTP(logged, r.Clone(r.Context()))
+
+	status, level := cmp.Or(logged.status, http.StatusOK), slog.LevelInfo
+	if g.metrics.requests.WithLabelValues(route, strconv.Itoa(status)).Inc(); r.Method == http.MethodGet && status < http.StatusBadRequest {
+		level = slog.LevelDebug // probes and the console's polling
+	}
+	// The route stands for the path, in which a careless client may have put a secret.
+	g.config.Logger.LogAttrs(r.Context(), level, "request", slog.String("route", route), slog.Int("status", status),
+		slog.String("user", logged.caller.ID), slog.String("via", logged.caller.Via), slog.String("from", r.RemoteAddr), slog.Duration("duration", time.Since(start)))
+}
+
+// response notes what a request's log line needs.
+type response struct {
+	http.ResponseWriter
+	status int
+	caller access.Caller
+}
+
+func (w *response) WriteHeader(status int) {
+	w.status = status
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w *response) Flush() { _ = http.NewResponseController(w.ResponseWriter).Flush() }
+
+func (w *response) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+// shutdownGrace is how long Serve lets requests finish.
+const shutdownGrace = 20 * time.Second
+
+// Serve serves on a listener, with time limits on slow clients, until ctx ends. Then it
+// lets open requests finish, for up to 20 seconds. For TLS, give it a TLS listener.
+func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
+	server := &http.Server{
+		Handler: g, ErrorLog: slog.NewLogLogger(g.config.Logger.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+	}
+	if prefix := g.url.Path; prefix != "" { // a proxy may or may not have taken it off
+		mux := http.NewServeMux()
+		mux.Handle(g.url.EscapedPath()+"/", http.StripPrefix(prefix, g))
+		mux.Handle("/", g)
+		server.Handler = mux
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	g.Close()
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+	defer cancel()
+	defer server.Close()
+	return server.Shutdown(ctx)
+}
