@@ -1,0 +1,94 @@
+// Package console is the gateway's web console: pages drawn on the server, in which
+// people decide operations, try tools and read the audit log.
+package console
+
+import (
+	"cmp"
+	"embed"
+	"html/template"
+	"log/slog"
+	"net/http"
+
+	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/access"
+)
+
+//go:embed templates static
+var files embed.FS
+
+const (
+	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	maxForm  = 1 << 20
+	pageSize = 50
+)
+
+// Config is what the console needs from the gateway.
+type Config struct {
+	Governor *govern.Governor
+	Door     access.Door
+	Desk     *access.Desk
+	// Base is the prefix of links, such as "" or "/helve". Requests arrive without it.
+	Base string
+	// Secure says that cookies need https.
+	Secure bool
+	Log    *slog.Logger
+}
+
+type console struct {
+	Config
+	templates *template.Template
+}
+
+// New returns the console.
+func New(config Config) http.Handler {
+	c := &console{Config: config}
+	c.Log = cmp.Or(c.Log, slog.Default())
+	c.templates = template.Must(template.New("").Funcs(c.functions()).ParseFS(files, "templates/*.html"))
+
+	private := http.NewServeMux()
+	for pattern, handler := range map[string]func(http.ResponseWriter, *http.Request) error{
+		"GET /{$}":                                c.inbox,
+		"GET /operations":                         c.operations,
+		"GET /operations/{id}":                    c.operation,
+		"POST /operations/{id}/{verb}":            c.decide,
+		"POST /operations/{id}/undo-conversation": c.undoConversation,
+		"GET /tools":                              c.tools,
+		"GET /tools/{name}":                       c.tool,
+		"POST /tools/{name}":                      c.tool,
+		"GET /audit":                              c.audit,
+		"POST /audit/verify":                      c.audit,
+		"GET /audit/export":                       c.export,
+		"GET /overview":                           c.overview,
+		"POST /sign-out":                          c.signOut,
+		"/":                                       func(http.ResponseWriter, *http.Request) error { return errNoPage },
+	} {
+		private.Handle(pattern, c.handle(handler))
+	}
+
+	mux := http.NewServeMux()
+	mux.Handle("/", c.handle(c.admit(private)))
+	mux.Handle("POST /sign-in", c.handle(c.signIn))
+	mux.HandleFunc("GET /sign-in", func(w http.ResponseWriter, r *http.Request) { c.askToSignIn(w, r, http.StatusOK, "/", "") })
+	for _, name := range []string{"static/console.css", "static/console.js", "static/icon.svg"} {
+		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, name) })
+	}
+
+	origins := http.NewCrossOriginProtection()
+	origins.SetDenyHandler(c.handle(func(http.ResponseWriter, *http.Request) error { return errForged }))
+	return harden(origins.Handler(mux))
+}
+
+func harden(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h := w.Header()
+		h.Set("Content-Security-Policy", policy)
+		h.Set("Cache-Control", "no-store")
+		h.Set("Cross-Origin-Opener-Policy", "same-origin")
+		h.Set("Referrer-Policy", "same-origin")
+		h.Set("X-Content-Type-Options", "nosniff")
+		h.Set("X-Frame-Options", "DENY")
+		r.Body = http.MaxBytesReader(w, r.Body, maxForm)
+		next.ServeHTTP(w, r)
+	})
+}

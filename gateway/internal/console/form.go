@@ -1,0 +1,70 @@
+package console
+
+import (
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/helve/helve/internal/jsontree"
+)
+
+// field is one argument in the form that tries a tool.
+type field struct {
+	Key, Label, Description, Type, Default, Value string
+	// Options are the values to choose from, as JSON.
+	Options          []string
+	Required, Secret bool
+}
+
+// Name keeps an argument apart from the form's own fields.
+func (f field) Name() string { return "arg." + f.Key }
+
+// fields returns a field for each property, with what was sent in it unless that is secret.
+func (s schema) fields(sent url.Values) (fields []field) {
+	required := s.find(s.root, "required").Strings()
+	for _, m := range s.find(s.root, "properties").Fields() {
+		f := field{
+			Key: m.Key, Label: s.label(m.Value, m.Key), Description: s.find(m.Value, "description").Str(), Type: "JSON",
+			Required: slices.Contains(required, m.Key), Secret: s.find(m.Value, "writeOnly").IsTrue(),
+		}
+		if types := slices.DeleteFunc(s.find(m.Value, "type").Strings(), func(t string) bool { return t == "null" }); len(types) == 1 {
+			f.Type = types[0]
+		}
+		if value := s.find(m.Value, "default"); value != nil {
+			f.Default = value.String()
+		}
+		for _, option := range s.find(m.Value, "enum").List() {
+			f.Options = append(f.Options, option.String())
+		}
+		if f.Type == "boolean" && f.Options == nil {
+			f.Options = []string{"true", "false"}
+		}
+		if !f.Secret {
+			f.Value = sent.Get(f.Name())
+		}
+		fields = append(fields, f)
+	}
+	return fields
+}
+
+// argumentsOf returns the arguments that a form holds. It judges none of them, so that
+// the answer is the one that a model would get.
+func argumentsOf(fields []field, sent url.Values) json.RawMessage {
+	if sent.Has("json") {
+		return json.RawMessage(sent.Get("json"))
+	}
+	arguments := jsontree.NewObject()
+	for _, f := range fields {
+		text := strings.ReplaceAll(sent.Get(f.Name()), "\r\n", "\n")
+		if text == "" {
+			continue
+		}
+		value, err := jsontree.Parse(text)
+		if err != nil || f.Type == "string" && (f.Options == nil || f.Secret) {
+			value = jsontree.NewString(text)
+		}
+		arguments.Set(f.Key, value)
+	}
+	return arguments.Append(nil)
+}

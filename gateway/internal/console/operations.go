@@ -1,0 +1,137 @@
+package console
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/access"
+)
+
+const (
+	// outcomeWait lets a quick tool end before the page that follows a decision is drawn.
+	outcomeWait = time.Second
+	// conversationWait answers before a proxy gives up.
+	conversationWait = 20 * time.Second
+)
+
+var states = []govern.State{
+	govern.Pending, govern.Approved, govern.Running, govern.Succeeded, govern.Failed, govern.Unknown,
+	govern.Denied, govern.Expired, govern.Undoing, govern.Undone, govern.UndoFailed,
+}
+
+func (c *console) inbox(w http.ResponseWriter, r *http.Request) error {
+	found, next, err := c.Desk.Operations(r.Context(), govern.OperationFilter{
+		States: []govern.State{govern.Pending, govern.Unknown, govern.UndoFailed}, Before: before(r), Limit: pageSize,
+	})
+	if err != nil {
+		return err
+	}
+	data := struct {
+		Cards   []card
+		Next    int64
+		Decided *govern.Operation
+	}{Next: next}
+	// The oldest come first, so that a new card moves no other.
+	for _, op := range slices.Backward(found) {
+		data.Cards = append(data.Cards, c.card(r, op, true))
+	}
+	if id := r.URL.Query().Get("decided"); id != "" {
+		if op, err := c.Desk.Operation(r.Context(), id); err == nil {
+			data.Decided = &op
+		}
+	}
+	c.render(w, r, http.StatusOK, page{Name: "inbox", Section: "inbox", Title: "Inbox", Data: data})
+	return nil
+}
+
+func (c *console) operations(w http.ResponseWriter, r *http.Request) error {
+	query := r.URL.Query()
+	filter := govern.OperationFilter{
+		Principal: query.Get("user"), Tool: query.Get("tool"), Conversation: query.Get("conversation"),
+		Before: before(r), Limit: pageSize,
+	}
+	if state := query.Get("state"); state != "" {
+		filter.States = []govern.State{govern.State(state)}
+	}
+	found, next, err := c.Desk.Operations(r.Context(), filter)
+	if err != nil {
+		return err
+	}
+	c.render(w, r, http.StatusOK, page{Name: "operations", Section: "operations", Title: "Operations", Data: struct {
+		Operations []govern.Operation
+		States     []govern.State
+		Next       int64
+	}{found, states, next}})
+	return nil
+}
+
+func (c *console) operation(w http.ResponseWriter, r *http.Request) error {
+	return c.showOperation(w, r, refusal{status: http.StatusOK})
+}
+
+func (c *console) showOperation(w http.ResponseWriter, r *http.Request, told refusal) error {
+	op, err := c.Desk.Operation(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	timeline, err := c.Desk.Timeline(r.Context(), op.ID)
+	if err != nil {
+		return err
+	}
+	k := c.card(r, op, false)
+	c.render(w, r, told.status, page{Name: "operation", Section: "operations", Title: "Operation " + op.ID, Problem: told.text, Data: struct {
+		Card     card
+		Timeline []govern.Record
+	}{k, timeline}})
+	return nil
+}
+
+func (c *console) decide(w http.ResponseWriter, r *http.Request) error {
+	effect := r.PostForm.Get("effect")
+	decision := access.Decision{Verb: r.PathValue("verb"), Reason: strings.TrimSpace(r.PostForm.Get("reason")), TookEffect: effect == "yes"}
+	switch {
+	case !slices.Contains(access.Verbs, decision.Verb):
+		return errNoPage
+	case decision.Verb == "settle" && effect != "yes" && effect != "no":
+		return refusal{http.StatusBadRequest, "Say whether the operation took effect."}
+	}
+	op, err := c.Desk.Decide(r.Context(), r.PathValue("id"), decision)
+	if err == nil {
+		ctx, cancel := context.WithTimeout(r.Context(), outcomeWait)
+		defer cancel()
+		_, _ = c.Governor.Wait(ctx, op.ID) // the page follows a slower one
+	}
+	return c.decided(w, r, err)
+}
+
+func (c *console) undoConversation(w http.ResponseWriter, r *http.Request) error {
+	ctx, cancel := context.WithTimeout(r.Context(), conversationWait)
+	defer cancel()
+	_, err := c.Desk.UndoConversation(ctx, r.PathValue("id"))
+	if err != nil && ctx.Err() != nil {
+		return c.showOperation(w, r, refusal{http.StatusAccepted, "One undo is still being tried, and the writes before it are not yet undone. Ask again to go on."})
+	}
+	return c.decided(w, r, err)
+}
+
+// decided answers a decision. One that came too late shows the operation as it now is.
+func (c *console) decided(w http.ResponseWriter, r *http.Request, err error) error {
+	switch id := r.PathValue("id"); {
+	case errors.Is(err, govern.ErrConflict):
+		told, _ := refusalOf(err)
+		return c.showOperation(w, r, told)
+	case err != nil:
+		return err
+	case r.PostForm.Has("inbox"):
+		c.redirect(w, "/?decided="+url.QueryEscape(id))
+	default:
+		c.redirect(w, "/operations/"+url.PathEscape(id))
+	}
+	return nil
+}

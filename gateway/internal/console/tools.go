@@ -1,0 +1,69 @@
+package console
+
+import (
+	"net/http"
+	"net/url"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/lint"
+)
+
+func (c *console) tools(w http.ResponseWriter, r *http.Request) error {
+	query := r.URL.Query()
+	p, status := page{Name: "tools", Section: "tools", Title: "Tools"}, http.StatusOK
+	var found []helve.Definition
+	_, err := helve.Select(c.Desk.Tools, query.Get("select"))
+	if err != nil {
+		p.Problem, status = sentence(err.Error()), http.StatusBadRequest
+	} else if found, err = c.Desk.Find(r.Context(), query.Get("select"), query.Get("q")); err != nil {
+		return err
+	}
+	// A tool has no number of its own, so its page is named by how many come before.
+	start := min(before(r), int64(len(found)))
+	data := struct {
+		Tools []helve.Definition
+		Total int
+		Next  int64
+	}{Tools: found[start:], Total: len(found)}
+	if len(data.Tools) > pageSize {
+		data.Tools, data.Next = data.Tools[:pageSize], start+pageSize
+	}
+	p.Data = data
+	c.render(w, r, status, p)
+	return nil
+}
+
+// tool shows a tool, and answers its form with a call through the gate.
+func (c *console) tool(w http.ResponseWriter, r *http.Request) error {
+	def, ok := c.Desk.Tools.Lookup(r.Context(), r.PathValue("name"))
+	if !ok {
+		return refusal{http.StatusNotFound, "There is no such tool, or it is not yours to see."}
+	}
+	data := struct {
+		helve.Definition
+		Fields   []field
+		Findings []lint.Finding
+		Size     int
+		Result   *helve.Result
+	}{Definition: def, Fields: schemaOf(def.InputSchema).fields(r.PostForm)}
+
+	if r.Method == http.MethodPost {
+		result := c.Desk.Tools.Call(r.Context(), helve.Call{Name: def.Name, Arguments: argumentsOf(data.Fields, r.PostForm)})
+		if result.Operation != "" { // and reloading the answer must not write again
+			c.redirect(w, "/operations/"+url.PathEscape(result.Operation))
+			return nil
+		}
+		data.Result = &result
+	}
+
+	// Some findings compare a tool with the others.
+	report := lint.Check(c.Desk.Tools.Definitions(r.Context()))
+	for _, finding := range report.Findings {
+		if finding.Tool == def.Name {
+			data.Findings = append(data.Findings, finding)
+		}
+	}
+	data.Size = report.Sizes[def.Name]
+	c.render(w, r, http.StatusOK, page{Name: "tool", Section: "tools", Title: def.Name, Data: data})
+	return nil
+}
