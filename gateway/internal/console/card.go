@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
@@ -32,7 +33,7 @@ func (c *console) card(r *http.Request, op govern.Operation, inInbox bool) card 
 	caller := access.From(r.Context())
 	def, _ := c.Desk.Tools.Lookup(r.Context(), op.Tool)
 	k := card{
-		Operation: op, Title: cmp.Or(def.Title, words(op.Tool)), Description: def.Description,
+		Operation: op, Title: cmp.Or(def.Title, words(op.Tool)), Description: strings.ReplaceAll(def.Description, "\n\n", " · "),
 		InInbox: inInbox, CanDecide: op.MayDecide(caller.Principal()), FormToken: formTokenOf(r),
 		HasSigned: slices.ContainsFunc(op.Approvals, func(a govern.Approval) bool { return a.By == caller.ID }),
 	}
