@@ -1,0 +1,109 @@
+package sandbox
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// launch confines this process and turns it into the command, so it returns only
+// an error. With no command it stops short, as a trial.
+func (o order) launch(argv []string) error {
+	p := o.Plan
+	limitIDs, err := o.prepareIDLimit()
+	if err != nil {
+		return fmt.Errorf("limiting processes: %w", err)
+	}
+	for _, step := range []struct {
+		doing string
+		do    func() error
+	}{
+		{"building the file system", p.enterRoot},
+		{"setting up the network", p.setUpNetwork},
+		{"closing the host's files", closeHostFiles},
+		{"applying Landlock", p.restrictFiles},
+		{"applying seccomp", restrictCalls},
+		{"limiting processes", limitIDs},
+		{"dropping capabilities", dropCapabilities},
+	} {
+		if err := step.do(); err != nil {
+			return fmt.Errorf("%s: %w", step.doing, err)
+		}
+	}
+	if len(argv) == 0 {
+		syscall.Exit(0)
+	}
+
+	if err := os.Chdir(cmp.Or(p.Dir, "/tmp")); err != nil {
+		return fmt.Errorf("%w; the working directory must be within read or write", err)
+	}
+	defaults := map[string]string{"PATH": standardPath, "HOME": "/tmp"}
+	env := p.environ(defaults)
+	program, err := lookPath(argv[0], defaults["PATH"], "")
+	if err != nil {
+		return fmt.Errorf("%w; a program outside /usr must be within read, with all that it loads", err)
+	}
+	if err := o.setLimits(); err != nil {
+		return fmt.Errorf("setting limits: %w", err)
+	}
+	if o.Report {
+		_, _ = unix.Write(statusFD, []byte(launched))
+	}
+	return fmt.Errorf("starting %s: %w", program, unix.Exec(program, argv, env))
+}
+
+// setUpNetwork gives a command without the host's network a loopback of its own.
+func (p plan) setUpNetwork() error {
+	if err := unix.Sethostname([]byte("localhost")); err != nil || p.Network {
+		return err
+	}
+	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(socket) //nolint:errcheck // nothing was written
+	request, err := unix.NewIfreq("lo")
+	if err != nil {
+		return err
+	}
+	request.SetUint16(unix.IFF_UP)
+	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
+}
+
+const nullDevice = 1<<8 | 3
+
+// closeHostFiles leaves the command its three streams. Where one is the host's
+// /dev/null it gets the read-only mount of it, whose mode root cannot change.
+func closeHostFiles() error {
+	null, err := unix.Open("/dev/null", unix.O_RDWR|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	for fd := range 3 {
+		var stat unix.Stat_t
+		if unix.Fstat(fd, &stat) == nil && stat.Mode&unix.S_IFMT == unix.S_IFCHR && stat.Rdev == nullDevice {
+			if err := unix.Dup3(null, fd, 0); err != nil {
+				return err
+			}
+		}
+	}
+	return unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC)
+}
+
+// dropCapabilities empties the bounding set too, or root would regain them at exec.
+func dropCapabilities() error {
+	for c := uintptr(0); ; c++ {
+		if _, err := unix.PrctlRetInt(unix.PR_CAPBSET_READ, c, 0, 0, 0); err != nil {
+			break // past the last that this kernel has
+		}
+		if err := unix.Prctl(unix.PR_CAPBSET_DROP, c, 0, 0, 0); err != nil {
+			return err
+		}
+	}
+	var none [2]unix.CapUserData
+	return unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &none[0])
+}

@@ -1,0 +1,113 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/helve/helve"
+)
+
+// launched is the launcher's whole report when the command has started. No exit
+// code could say so, since a command can exit with any.
+const launched = "\x00"
+
+type result struct {
+	ExitCode  int    `json:"exit_code"`
+	Stdout    string `json:"stdout"`
+	Stderr    string `json:"stderr"`
+	Truncated bool   `json:"truncated,omitempty"`
+}
+
+// run runs a command to its end, or to the end of its time.
+func (p plan) run(ctx context.Context, argv []string) (*result, error) {
+	limited, cancel := context.WithTimeout(ctx, p.Timeout)
+	defer cancel()
+	out := newOutput(limited, p.MaxOutputBytes)
+	run := p.runConfined
+	if p.Unconfined {
+		run = p.runUnconfined
+	}
+	code, err := run(limited, argv, out)
+	switch {
+	case err == nil:
+		return out.result(code), nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case limited.Err() != nil:
+		return nil, &helve.Failure{Code: helve.CodeTimeout, Message: fmt.Sprintf("the command was ended after %v", p.Timeout)}
+	}
+	return nil, fmt.Errorf("the command did not run: %w", err)
+}
+
+func (p plan) runUnconfined(ctx context.Context, argv []string, out *output) (int, error) {
+	cmd, err := p.unconfined(argv)
+	if err != nil {
+		return 0, err
+	}
+	kill := group(cmd)
+	if err := start(cmd, out); err != nil {
+		return 0, err
+	}
+	defer kill()
+	return wait(ctx, cmd, kill)
+}
+
+func (p plan) runConfined(ctx context.Context, argv []string, out *output) (int, error) {
+	reports, status, err := os.Pipe()
+	if err != nil {
+		return 0, err
+	}
+	defer reports.Close()
+	cmd, err := p.confined(argv, status)
+	if err == nil {
+		err = start(cmd, out)
+	}
+	status.Close()
+	if err != nil {
+		return 0, cmp.Or(available(), err)
+	}
+	code, err := wait(ctx, cmd, func() { _ = cmd.Process.Kill() })
+	if err != nil {
+		return 0, err
+	}
+	report, err := io.ReadAll(reports)
+	if err != nil || string(report) == launched {
+		return code, err
+	}
+	why := strings.TrimPrefix(string(report), launched)
+	if why == "" {
+		why = fmt.Sprintf("its sandbox exited with %d while starting: %s", code, out.result(code).Stderr)
+	}
+	// A trial tells a machine that cannot confine from a fault in this policy.
+	return 0, cmp.Or(available(), errors.New(why))
+}
+
+func start(cmd *exec.Cmd, out *output) error {
+	cmd.Stdout, cmd.Stderr = &out.stdout, &out.stderr
+	cmd.WaitDelay = 2 * time.Second // an unconfined child may hold the streams open
+	return cmd.Start()
+}
+
+// wait returns the exit code as a shell would, or the context's error if it had to kill.
+func wait(ctx context.Context, cmd *exec.Cmd, kill func()) (int, error) {
+	spare := context.AfterFunc(ctx, kill)
+	err := cmd.Wait()
+	if !spare() {
+		return 0, ctx.Err()
+	}
+	if cmd.ProcessState == nil {
+		return 0, err
+	}
+	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal()), nil
+	}
+	return cmd.ProcessState.ExitCode(), nil
+}
