@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
+	"sync/atomic"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/ext"
@@ -61,22 +63,33 @@ func (r Rule) compile() (cel.Program, error) {
 	return env.Program(ast, cel.CostLimit(ruleCost))
 }
 
-type policy struct {
+type policy struct{ current atomic.Pointer[ruleSet] }
+
+type ruleSet struct {
 	rules    []Rule
 	programs []cel.Program
 }
 
 func compile(rules []Rule) (*policy, error) {
-	p := &policy{rules: rules}
+	p := new(policy)
+	return p, p.set(rules)
+}
+
+func (p *policy) set(rules []Rule) error {
+	next := &ruleSet{rules: slices.Clone(rules)}
 	for i, rule := range rules {
 		program, err := rule.compile()
 		if err != nil {
-			return nil, fmt.Errorf("rule %d: %w", i+1, err)
+			return fmt.Errorf("rule %d: %w", i+1, err)
 		}
-		p.programs = append(p.programs, program)
+		next.programs = append(next.programs, program)
 	}
-	return p, nil
+	p.current.Store(next)
+	return nil
 }
+
+// SetRules replaces the rules of this process, or on an error leaves them as they are.
+func (g *Governor) SetRules(rules ...Rule) error { return g.policy.set(rules) }
 
 func (g *Governor) rate(def helve.Definition) helve.Risk {
 	for _, o := range g.risks {
@@ -96,8 +109,8 @@ type verdict struct {
 
 func (p *policy) judge(req *helve.Request, def helve.Definition, by helve.Principal) verdict {
 	v := verdict{risk: def.Risk}
-	if len(p.rules) > 0 && !def.Builtin {
-		p.apply(&v, req, def, by)
+	if set := p.current.Load(); len(set.rules) > 0 && !def.Builtin {
+		set.apply(&v, req, def, by)
 	}
 	if v.refuse == "" && v.risk == helve.R5 {
 		v.refuse, v.reason = helve.CodeBlocked, cmp.Or(v.reason, "it is forbidden")
@@ -105,7 +118,7 @@ func (p *policy) judge(req *helve.Request, def helve.Definition, by helve.Princi
 	return v
 }
 
-func (p *policy) apply(v *verdict, req *helve.Request, def helve.Definition, by helve.Principal) {
+func (p *ruleSet) apply(v *verdict, req *helve.Request, def helve.Definition, by helve.Principal) {
 	tree, _ := jsontree.FromAny(def.Metadata) // a registry has checked it
 	metadata := native(tree)
 	variables := map[string]any{

@@ -15,10 +15,12 @@ import (
 
 const defaultConfig = "helve.yaml"
 
-// cli holds the flags that commands share.
+// cli holds what commands share.
 type cli struct {
 	configFile, openAPI, baseURL string
 	database, selector, user     string
+
+	plugins *sources.Live // closed last, since operations may still be using them
 }
 
 func (a *cli) selectFlag(cmd *cobra.Command) *cobra.Command {
@@ -62,7 +64,9 @@ func (a *cli) config(without ...string) (*config.Config, error) {
 // workspace is the tools that the flags name.
 type workspace struct {
 	config   *config.Config
-	sources  *sources.Set
+	started  *config.File
+	live     *sources.Live
+	stamps   sources.Stamps
 	registry *helve.Registry
 	tools    helve.Toolset // those that --select picks
 }
@@ -72,15 +76,20 @@ func (a *cli) open(cmd *cobra.Command, c *config.Config, options ...helve.Option
 	for _, quota := range c.Quotas {
 		options = append(options, helve.WithMiddleware(helve.Throttle(helve.Quota(quota))))
 	}
-	w = &workspace{config: c, registry: helve.NewRegistry(options...)}
+	w = &workspace{config: c, started: c.File, stamps: sources.Stamps{}, registry: helve.NewRegistry(options...)}
 	if w.tools, err = helve.Select(w.registry, a.selector); err != nil {
 		return nil, err
 	}
-	if w.sources, err = sources.Load(cmd.Context(), c); err != nil {
+	w.stamps.AddConfig(c)
+	w.live = sources.NewLive(w.registry)
+	warnings, err := w.live.Load(cmd.Context(), c, func() {})
+	if err != nil {
 		return nil, err
 	}
-	warn(cmd, w.sources.Warnings...)
-	return w, w.registry.Add(w.sources.Tools()...)
+	a.plugins = w.live
+	w.stamps.AddSet(w.live.Set())
+	warn(cmd, warnings...)
+	return w, nil
 }
 
 // withTools makes a command of a function that only reads the list of tools.

@@ -12,7 +12,7 @@ import (
 // printKeelBase prints ai_proxy_tools. Its audience is the source's, or else the source's name.
 func printKeelBase(cmd *cobra.Command, w *workspace) error {
 	var exporter keelbase.Exporter
-	for _, s := range w.sources.Sources {
+	for _, s := range w.live.Set().Sources {
 		earlier := len(exporter.Operations)
 		for _, op := range s.Operations {
 			if _, picked := w.tools.Lookup(cmd.Context(), op.Definition.Name); picked {

@@ -18,7 +18,7 @@ func (a *cli) lintCommand() *cobra.Command {
 		Use: "lint", Short: "Find what makes models fail with the tools", Args: cobra.NoArgs,
 		Example: "  helve lint --openapi api.yaml --strict",
 		RunE: a.withTools(func(cmd *cobra.Command, w *workspace, _ []string) error {
-			for _, s := range w.sources.Sources {
+			for _, s := range w.live.Set().Sources {
 				if s.Description != nil {
 					for _, finding := range s.Description.Validate(cmd.Context()) {
 						warn(cmd, s.Name+": the description is not valid: "+finding)

@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -22,14 +23,21 @@ func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
-	if err := newRoot().ExecuteContext(ctx); err != nil {
+	a := new(cli)
+	defer func() {
+		if a.plugins != nil {
+			a.plugins.Close()
+		}
+	}()
+	slog.SetLogLoggerLevel(slog.LevelWarn)
+	if err := a.root().ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "helve:", printable(err.Error()))
 		return 1
 	}
 	return 0
 }
 
-func newRoot() *cobra.Command {
+func (a *cli) root() *cobra.Command {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
 		version = info.Main.Version
 	}
@@ -45,13 +53,12 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	a := new(cli)
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.configFile, "config", "", "the configuration `file` (default helve.yaml, if there is one)")
 	flags.StringVar(&a.openAPI, "openapi", "", "an OpenAPI description, as a `file` or URL, in place of a configuration")
 	flags.StringVar(&a.baseURL, "base-url", "", "with --openapi, the `URL` at which the API is")
 	flags.StringVar(&a.database, "database", "", "a SQLite `file` or postgres:// URL, in place of the configuration's")
 	root.AddCommand(a.listCommand(), a.callCommand(), a.searchCommand(), a.lintCommand(), diffCommand(),
-		a.serveCommand(), a.tokenCommand(), a.operationsCommand(), a.auditCommand())
+		a.serveCommand(), a.tokenCommand(), a.operationsCommand(), a.auditCommand(), a.pluginsCommand())
 	return root
 }

@@ -53,6 +53,9 @@ func TestScripts(t *testing.T) {
 func serve(t *testing.T, args ...string) (cmd *exec.Cmd, url, token string) {
 	cmd = exec.Command("helve", append([]string{"serve", "--listen", "127.0.0.1:0"}, args...)...) //nolint:gosec // the test's own arguments
 	cmd.Dir = t.TempDir()
+	log := expect.Must(os.Create(cmd.Dir + "/log"))
+	defer log.Close()
+	cmd.Stderr = log
 	out := bufio.NewScanner(expect.Must(cmd.StdoutPipe()))
 	expect.OK(t, cmd.Start())
 	t.Cleanup(func() {
@@ -64,7 +67,7 @@ func serve(t *testing.T, args ...string) (cmd *exec.Cmd, url, token string) {
 			return cmd, found[1], found[2]
 		}
 	}
-	t.Fatal("the gateway did not start")
+	t.Fatalf("the gateway did not start: %s", expect.Must(os.ReadFile(log.Name())))
 	return nil, "", ""
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/gateway"
+	"github.com/helve/helve/govern"
 	"github.com/helve/helve/helvemcp"
 	"github.com/helve/helve/internal/config"
 	"github.com/helve/helve/search"
@@ -45,18 +46,20 @@ func (a *cli) serveCommand() *cobra.Command {
 
 func (a *cli) serveStdio(cmd *cobra.Command, c *config.Config) error {
 	var options []helve.Option
-	closeGovernor := func() error { return nil }
+	var gov *govern.Governor
 	if a.isGoverned(c) {
-		gov, err := a.governor(cmd, c)
-		if err != nil {
+		var err error
+		if gov, err = a.governor(cmd, c); err != nil {
 			return err
 		}
-		options, closeGovernor = append(options, helve.WithGate(gov)), gov.Close
+		defer gov.Close()
+		options = append(options, helve.WithGate(gov))
 	}
 	w, err := a.open(cmd, c, options...)
 	if err != nil {
-		return errors.Join(err, closeGovernor())
+		return err
 	}
+	defer a.keepCurrent(cmd.Context(), w, gov)()
 	tools := w.tools
 	if c.Disclose != nil {
 		tools = search.New(tools).Disclose(c.Disclose.Pinned...)
@@ -64,7 +67,7 @@ func (a *cli) serveStdio(cmd *cobra.Command, c *config.Config) error {
 	if err = helvemcp.ServeStdio(helve.WithPrincipal(cmd.Context(), a.principal()), tools, helvemcp.WithImplementation("helve", version)); errors.Is(err, context.Canceled) {
 		err = nil
 	}
-	return errors.Join(err, closeGovernor())
+	return err
 }
 
 func (a *cli) serveGateway(cmd *cobra.Command, c *config.Config) error {
@@ -83,6 +86,7 @@ func (a *cli) serveGateway(cmd *cobra.Command, c *config.Config) error {
 	if err != nil {
 		return err
 	}
+	defer a.keepCurrent(ctx, w, gov)()
 	settings := gateway.Config{URL: c.URL, OIDC: c.OIDC}
 	if c.Disclose != nil {
 		settings.Disclose, settings.Pinned = true, c.Disclose.Pinned
@@ -94,7 +98,7 @@ func (a *cli) serveGateway(cmd *cobra.Command, c *config.Config) error {
 	if err != nil {
 		return err
 	}
-	slog.Info("serving", "url", c.URL, "address", listener.Addr().String(), "tools", len(w.sources.Tools()))
+	slog.Info("serving", "url", c.URL, "address", listener.Addr().String(), "tools", len(w.tools.Definitions(ctx)))
 	return gw.Serve(ctx, listener)
 }
 

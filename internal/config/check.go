@@ -15,8 +15,12 @@ var httpKeys = []string{"base_url", "headers", "auth", "delegation", "max_respon
 
 // kinds has the keys that go with each kind of source.
 var kinds = map[string][]string{
-	"openapi":  append(httpKeys, "only", "remote_refs"),
-	"keelbase": httpKeys,
+	"openapi":     append(httpKeys, "only", "remote_refs"),
+	"keelbase":    httpKeys,
+	"mcp":         {"headers", "sandbox", "timeout", "trusted"},
+	"mcp_servers": {"prefix_servers", "sandbox", "timeout", "trusted"},
+	"commands":    {},
+	"shell":       {},
 }
 
 // check finds the mistakes that lie between keys.
@@ -38,6 +42,9 @@ func (c *Config) check() error {
 			if !slices.Contains(append([]string{"name", "prefix", given[0]}, kinds[given[0]]...), key) {
 				fail(at+"/"+key, "this key does not go with %s", given[0])
 			}
+		}
+		if s.MCP != nil && ((s.MCP.URL == "") == (s.MCP.Command == nil) || s.MCP.URL != "" && s.Sandbox != nil || s.MCP.URL == "" && s.Headers != nil) {
+			fail(at+"/mcp", "give either command, which can have a sandbox, or url, which can have headers")
 		}
 		senders := slices.DeleteFunc(c.Keys(at+"/auth"), func(key string) bool { return key == "api_key" })
 		if s.Delegation != nil {

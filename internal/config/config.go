@@ -2,8 +2,10 @@
 package config
 
 import (
+	"encoding/json"
 	"time"
 
+	"github.com/helve/helve"
 	"github.com/helve/helve/gateway"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/override"
@@ -31,6 +33,8 @@ type Config struct {
 	Quotas   []Quota       `json:"quotas,omitempty"`
 
 	Sources []Source `json:"sources,omitempty"`
+	// Lock is the file that pins the tools of plugins.
+	Lock string `json:"lock,omitempty"`
 	// Tools has overrides, by name or glob.
 	Tools map[string]override.Override `json:"tools,omitempty"`
 
@@ -65,8 +69,12 @@ type Source struct {
 	Name   string `json:"name" helve:"pattern=^[A-Za-z0-9_.-]+$"`
 	Prefix string `json:"prefix,omitempty" helve:"pattern=^[A-Za-z_][A-Za-z0-9_-]{0,31}$"`
 
-	OpenAPI  string `json:"openapi,omitempty"`
-	KeelBase string `json:"keelbase,omitempty"`
+	OpenAPI    string    `json:"openapi,omitempty"`
+	KeelBase   string    `json:"keelbase,omitempty"`
+	MCP        *MCP      `json:"mcp"`
+	MCPServers string    `json:"mcp_servers,omitempty"`
+	Commands   []Command `json:"commands,omitempty"`
+	Shell      *Sandbox  `json:"shell"`
 
 	// Trusted lets a remote source lower the risk of its tools.
 	Trusted bool          `json:"trusted,omitempty"`
@@ -80,6 +88,45 @@ type Source struct {
 
 	Only       Filter `json:"only,omitzero"`
 	RemoteRefs bool   `json:"remote_refs,omitempty"`
+
+	// Sandbox confines a plugin's process.
+	Sandbox *Sandbox `json:"sandbox"`
+	// PrefixServers puts the name of each of MCPServers before its tools.
+	PrefixServers bool `json:"prefix_servers,omitempty"`
+}
+
+// MCP is a plugin: a command or a URL.
+type MCP struct {
+	Command []string          `json:"command,omitempty"`
+	Env     map[string]string `json:"env,omitempty" helve:"secret"`
+	Dir     string            `json:"dir,omitempty"`
+	URL     string            `json:"url,omitempty" helve:"secret,pattern=^https?://"`
+	SSE     bool              `json:"sse,omitempty"`
+}
+
+// Command is a program as a tool.
+type Command struct {
+	Name        string                     `json:"name"`
+	Description string                     `json:"description" helve:"min=1"`
+	Risk        helve.Risk                 `json:"risk,omitzero"`
+	Run         []string                   `json:"run" helve:"min=1"`
+	Params      map[string]json.RawMessage `json:"params,omitempty"`
+	Sandbox     Sandbox                    `json:"sandbox,omitzero"`
+}
+
+// Sandbox is a sandbox.Policy.
+type Sandbox struct {
+	Read           []string          `json:"read,omitempty"`
+	Write          []string          `json:"write,omitempty"`
+	Network        bool              `json:"network,omitempty"`
+	Dir            string            `json:"dir,omitempty"`
+	Env            map[string]string `json:"env,omitempty" helve:"secret"`
+	Timeout        time.Duration     `json:"timeout,omitempty"`
+	MaxOutputBytes int               `json:"max_output_bytes,omitempty" helve:"min=1"`
+	MaxProcesses   int               `json:"max_processes,omitempty" helve:"min=1"`
+	MaxFileBytes   int64             `json:"max_file_bytes,omitempty" helve:"min=1"`
+	MaxMemoryBytes int64             `json:"max_memory_bytes,omitempty" helve:"min=1"`
+	Unconfined     bool              `json:"unconfined,omitempty"`
 }
 
 // Filter keeps some of the operations of an OpenAPI description.

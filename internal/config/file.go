@@ -140,6 +140,16 @@ func (f *File) Path(path string) string {
 	return path
 }
 
+// Differs returns the top-level keys whose values are not those of another file.
+func (f *File) Differs(other *File) (keys []string) {
+	for _, key := range slices.Compact(slices.Sorted(slices.Values(append(f.Keys(""), other.Keys("")...)))) {
+		if f.tree.Get(key).Sorted().String() != other.tree.Get(key).Sorted().String() {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
 // ForOpenAPI returns the configuration that has one description as its only source.
 func ForOpenAPI(location, baseURL string) *Config {
 	c, _ := decoder()(jsontree.NewObject()) // for the defaults

@@ -5,12 +5,12 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
 
 	"github.com/helve/helve/delegation"
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/internal/document"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/plugin"
 	"github.com/helve/helve/keelbase"
 	"github.com/helve/helve/openapi"
 )
@@ -87,8 +87,6 @@ func (s *Source) headerFor(location string) http.Header {
 	return header
 }
 
-var secretName = regexp.MustCompile(`(?i)auth|key|token|secret|pass|cookie|session|signature|credential`)
-
 func (set *Set) service(s *Source) (endpoint.Service, error) {
 	service := endpoint.Service{BaseURL: s.BaseURL, Header: http.Header{}, Timeout: s.Timeout, MaxResponseBytes: s.MaxResponseBytes}
 	if _, err := service.Tools(); err != nil {
@@ -100,7 +98,7 @@ func (set *Set) service(s *Source) (endpoint.Service, error) {
 		if _, err := (endpoint.Service{Header: http.Header{name: {value}}}).Tools(); err != nil {
 			return service, set.config.Errorf(at, "%v", err)
 		}
-		if secretName.MatchString(name) || set.config.FromVariable(at) {
+		if plugin.IsSecretName(name) || set.config.FromVariable(at) {
 			add(endpoint.APIKey(endpoint.InHeader, name, value))
 		} else {
 			service.Header.Set(name, value)

@@ -51,6 +51,15 @@ func (o *overrides) apply(s *Source, def *helve.Definition) (a applied) {
 	return a
 }
 
+// applyLocal is apply for a tool that is no HTTP operation.
+func (o *overrides) applyLocal(s *Source, def *helve.Definition) (skip bool, _ error) {
+	a := o.apply(s, def)
+	if a.undo != "" {
+		return false, o.config.Errorf(a.at, "%s is no HTTP operation, so it cannot have an undo", def.Name)
+	}
+	return a.skip, nil
+}
+
 func (o *overrides) unused() error {
 	var errs []error
 	for _, key := range o.keys {

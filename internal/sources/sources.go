@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/internal/config"
+	"github.com/helve/helve/internal/plugin"
 	"github.com/helve/helve/openapi"
 )
 
@@ -19,6 +21,7 @@ type Set struct {
 	Warnings []string
 
 	config *config.Config
+	lock   *Lock // nil if nothing is pinned
 }
 
 // Source is what one source gave.
@@ -31,28 +34,60 @@ type Source struct {
 	Description *openapi.Description
 
 	at string // the JSON Pointer of its entry
+
+	plugin  *plugin.Plugin
+	changed <-chan struct{} // closes when Tools is out of date
+	launch  string          // all that the plugin was started with
 }
 
-// Load reads every source.
-func Load(ctx context.Context, c *config.Config) (*Set, error) {
-	set, overrides := &Set{config: c}, newOverrides(c)
-	var errs []error
-	for i, entry := range c.Sources {
-		s := &Source{Source: entry, at: fmt.Sprint("/sources/", i)}
-		set.Sources, errs = append(set.Sources, s), append(errs, set.loadHTTP(ctx, s, overrides))
-	}
-	if err := errors.Join(errs...); err != nil {
+// load reads every source. It takes over the plugins of an earlier set that have not changed.
+func load(ctx context.Context, c *config.Config, earlier *Set) (set *Set, err error) {
+	set = &Set{config: c}
+	if set.lock, err = readLock(c); err != nil {
 		return nil, err
 	}
-	return set, errors.Join(overrides.unused(), set.clashes())
+	for i, entry := range c.Sources {
+		s := &Source{Source: entry, at: fmt.Sprint("/sources/", i)}
+		if s.MCPServers == "" {
+			set.Sources = append(set.Sources, s)
+		} else if err := set.addServers(s); err != nil {
+			return nil, err
+		}
+	}
+	overrides, errs := newOverrides(c), make([]error, len(set.Sources))
+	var starting sync.WaitGroup
+	for i, s := range set.Sources {
+		if s.MCP != nil {
+			starting.Go(func() { errs[i] = set.startPlugin(ctx, s, earlier) })
+		}
+	}
+	starting.Wait()
+	for i, s := range set.Sources {
+		switch {
+		case errs[i] != nil:
+		case s.MCP != nil:
+			errs[i] = set.loadPlugin(s, overrides)
+		case s.OpenAPI != "" || s.KeelBase != "":
+			errs[i] = set.loadHTTP(ctx, s, overrides)
+		default:
+			errs[i] = set.loadCommands(s, overrides)
+		}
+	}
+	if err = errors.Join(errs...); err == nil {
+		err = errors.Join(overrides.unused(), set.clashes())
+	}
+	if err != nil {
+		set.closePlugins(ctx, earlier)
+		return nil, err
+	}
+	return set, nil
 }
 
 func (set *Set) warn(s *Source, format string, args ...any) {
 	set.Warnings = append(set.Warnings, s.Name+": "+fmt.Sprintf(format, args...))
 }
 
-// Tools returns the tools of all sources.
-func (set *Set) Tools() (tools []helve.Tool) {
+func (set *Set) tools() (tools []helve.Tool) {
 	for _, s := range set.Sources {
 		tools = append(tools, s.Tools...)
 	}

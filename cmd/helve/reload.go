@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/helve/helve/govern"
+)
+
+// keepCurrent reloads the tools and rules on SIGHUP and when a file changes, until stop
+// is called. gov is nil if there is no database.
+func (a *cli) keepCurrent(ctx context.Context, w *workspace, gov *govern.Governor) (stop func()) {
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	ctx, cancel := context.WithCancel(ctx)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for w.stamps.Wait(ctx, hangups) {
+			if err := a.reload(ctx, w, gov); err != nil {
+				slog.Error("not reloaded; the old tools and rules stay in service", "error", err)
+			}
+		}
+	}()
+	return func() {
+		cancel()
+		<-done
+	}
+}
+
+func (a *cli) reload(ctx context.Context, w *workspace, gov *govern.Governor) error {
+	c, err := a.config()
+	switch {
+	case err != nil:
+		return err
+	case len(c.Sources) == 0 && len(w.config.Sources) > 0:
+		return errors.New("the configuration has no sources, as if it were cut off")
+	case gov == nil && len(c.Rules) > 0:
+		return errors.New("rules need a database, and so a restart")
+	}
+	setRules := func(rules ...govern.Rule) {
+		if gov != nil {
+			_ = gov.SetRules(rules...) // the configuration has checked them
+		}
+	}
+	// While tools change, both sets of rules hold, so that no call passes under neither.
+	w.stamps.AddConfig(c)
+	warnings, err := w.live.Load(ctx, c, func() { setRules(slices.Concat(c.Rules, w.config.Rules)...) })
+	if err != nil {
+		setRules(w.config.Rules...)
+		return err
+	}
+	setRules(c.Rules...)
+	w.stamps.AddSet(w.live.Set())
+	for _, key := range c.Differs(w.started) {
+		if !slices.Contains([]string{"sources", "tools", "rules", "lock"}, key) {
+			warnings = append(warnings, "the change to "+key+" takes effect at the next start")
+		}
+	}
+	w.config = c
+	slog.Info("reloaded", "warnings", warnings)
+	return nil
+}

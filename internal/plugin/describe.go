@@ -1,0 +1,87 @@
+package plugin
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/internal/arguments"
+	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/naming"
+	"github.com/helve/helve/internal/schemas"
+)
+
+var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+
+func (p *Plugin) describe(tool *mcp.Tool) Offered {
+	name := naming.Fit(notInName.ReplaceAllString(tool.Name, "_"), naming.MaxLength)
+	if naming.Check(name) != nil {
+		name = naming.Fit("_"+name, naming.MaxLength)
+	}
+	schema, _ := jsontree.FromAny(tool.InputSchema)
+	if !schema.Is(jsontree.Object) {
+		schema = jsontree.MustParse(`{"type":"object"}`)
+	}
+	schemas.Walk(schema, schemas.Mend)
+	hints := cmp.Or(tool.Annotations, new(mcp.ToolAnnotations))
+	def := helve.Definition{
+		Name: name, Title: cmp.Or(tool.Title, hints.Title), Description: p.scrub(tool.Description), InputSchema: schema.Append(nil),
+		Risk: helve.R3, LeaveDefaults: true, Timeout: p.Timeout,
+		Target: fmt.Sprintf("mcp %.16x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", p.Command, p.Dir, p.URL, tool.Name))),
+	}
+	var stated helve.Risk
+	if text, _ := tool.Meta["helve/risk"].(string); stated.UnmarshalText([]byte(text)) != nil && hints.ReadOnlyHint {
+		stated = helve.R1
+	}
+	if def.Risk = max(def.Risk, stated); p.Trusted {
+		def.Risk, def.Idempotent = stated.Effective(), hints.IdempotentHint
+	}
+	return Offered{def, tool.Name}
+}
+
+// Matches reports whether a tool is as it was pinned, in all that a model reads or a gate relies on.
+func (o Offered) Matches(pinned helve.Definition) bool {
+	schema, _ := jsontree.Parse(string(pinned.InputSchema))
+	return o.Name == pinned.Name && o.Title == pinned.Title && o.Description == pinned.Description && o.Risk == pinned.Risk && o.Idempotent == pinned.Idempotent &&
+		jsontree.MustParse(string(o.InputSchema)).Sorted().String() == schema.Sorted().String()
+}
+
+// IsSecretName reports whether a header or variable is named like one that holds a secret.
+var IsSecretName = regexp.MustCompile(`(?i)auth|key|token|secret|pass|cookie|session|signature|credential`).MatchString
+
+// secretValues returns the texts that must not come back from the server.
+func (s Settings) secretValues() (secrets []string) {
+	for name, value := range s.Env {
+		if u, err := url.Parse(value); err == nil && u.User != nil {
+			password, _ := u.User.Password()
+			secrets = append(secrets, password)
+		}
+		if IsSecretName(name) {
+			secrets = append(secrets, value)
+		}
+	}
+	for name, values := range s.Header {
+		if words := strings.Fields(strings.Join(values, " ")); IsSecretName(name) && len(words) > 0 {
+			secrets = append(secrets, words[len(words)-1]) // without a scheme
+		}
+	}
+	if u, err := url.Parse(s.URL); err == nil && u.RawQuery+u.User.String() != "" {
+		secrets = append(secrets, u.RawQuery, u.User.String())
+	}
+	return slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < 6 }) // which is in any text
+}
+
+func (p *Plugin) scrub(text string) string {
+	for _, secret := range p.secrets {
+		quoted := jsontree.Quote(secret)
+		text = strings.NewReplacer(secret, arguments.Masked, quoted[1:len(quoted)-1], arguments.Masked).Replace(text)
+	}
+	return text
+}

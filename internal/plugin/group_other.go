@@ -1,0 +1,9 @@
+//go:build !unix
+
+package plugin
+
+import "os/exec"
+
+func isolate(*exec.Cmd) {}
+
+func kill(cmd *exec.Cmd) { _ = cmd.Process.Kill() } // it may be gone

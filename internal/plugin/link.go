@@ -1,0 +1,82 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// link is one connection, and one life of the server's process.
+type link struct {
+	session *mcp.ClientSession
+	ctx     context.Context
+	fail    context.CancelCauseFunc
+	process *process // nil for a URL
+}
+
+func (p *Plugin) open() (*link, mcp.Transport, error) {
+	l := new(link)
+	l.ctx, l.fail = context.WithCancelCause(context.Background())
+	meter := &meter{fail: l.fail}
+	if p.URL == "" {
+		transport, err := p.launch(l, meter)
+		return l, transport, err
+	}
+	home, err := url.Parse(p.URL)
+	if err != nil || home.Host == "" {
+		return nil, nil, errors.New("the plugin's URL is not valid")
+	}
+	client := &http.Client{Transport: &roundTripper{home, p.Header, meter}}
+	if p.SSE {
+		return l, &mcp.SSEClientTransport{Endpoint: p.URL, HTTPClient: client}, nil
+	}
+	return l, &mcp.StreamableClientTransport{Endpoint: p.URL, HTTPClient: client, MaxRetries: 1}, nil
+}
+
+func (l *link) close() {
+	if l.session != nil {
+		go l.session.Close() //nolint:errcheck // a server that hangs must not hold up its successor
+	}
+	if l.process != nil {
+		l.process.end()
+	}
+	l.fail(errors.New("it was stopped"))
+}
+
+// cause says why a closed link failed.
+func (l *link) cause() string {
+	cause := context.Cause(l.ctx).Error()
+	if l.process != nil {
+		cause += l.process.epitaph()
+	}
+	return cause
+}
+
+// roundTripper adds the operator's headers, and keeps every request on the plugin's own host.
+type roundTripper struct {
+	home   *url.URL
+	header http.Header
+	meter  *meter
+}
+
+func (t *roundTripper) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.URL.Scheme != t.home.Scheme || r.URL.Host != t.home.Host {
+		return nil, errors.New("the plugin points to another host, which is not followed")
+	}
+	r = r.Clone(r.Context())
+	for name, values := range t.header {
+		r.Header[http.CanonicalHeaderKey(name)] = values
+	}
+	response, err := http.DefaultTransport.RoundTrip(r)
+	if err == nil {
+		response.Body = struct {
+			io.Reader
+			io.Closer
+		}{&metered{Reader: response.Body, meter: t.meter}, response.Body}
+	}
+	return response, err
+}

@@ -1,0 +1,223 @@
+// Package plugin keeps a connection to an MCP server alive, and makes tools of the server's.
+package plugin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"os/exec"
+	"reflect"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/helve/helve"
+)
+
+// Settings say how to reach a server. helvemcp.Plugin describes them.
+type Settings struct {
+	Name string
+
+	Command []string
+	Env     map[string]string
+	Dir     string
+	// Confine returns the command to start, given its whole environment.
+	Confine func(argv []string, env map[string]string) (*exec.Cmd, error)
+
+	URL    string
+	Header http.Header
+	// SSE chooses the transport that came before streamable HTTP.
+	SSE bool
+
+	Trusted bool
+	Timeout time.Duration
+	Logger  *slog.Logger
+}
+
+const (
+	startTimeout = time.Minute // a package manager may have to fetch the server first
+	probeTimeout = 5 * time.Second
+	probeEvery   = time.Minute
+	firstBackoff = 100 * time.Millisecond
+	lastBackoff  = 30 * time.Second
+)
+
+// Plugin is a server that is restarted, or dialled again, whenever it fails.
+type Plugin struct {
+	Settings
+	secrets  []string
+	progress sync.Map // token to chan helve.Progress
+
+	stale, suspect chan struct{} // ask for a new list; ask whether it still answers
+	stop           context.CancelFunc
+	stopped        chan struct{}
+
+	mu      sync.Mutex
+	link    *link // nil while it is down
+	calls   int
+	tools   []Offered
+	changed chan struct{}
+}
+
+// Start connects to a server and lists its tools. ctx limits only that.
+func Start(ctx context.Context, s Settings) (*Plugin, error) {
+	if (len(s.Command) == 0) == (s.URL == "") {
+		return nil, errors.New("a plugin needs either a command or a URL")
+	}
+	s.Timeout, s.Logger = cmp.Or(s.Timeout, time.Minute), cmp.Or(s.Logger, slog.Default()).With("plugin", s.Name)
+	p := &Plugin{Settings: s, secrets: s.secretValues(), stale: make(chan struct{}, 1), suspect: make(chan struct{}, 1),
+		stopped: make(chan struct{}), changed: make(chan struct{})}
+	l, err := p.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ctx, p.stop = context.WithCancel(context.Background())
+	go p.supervise(ctx, l)
+	return p, nil
+}
+
+// Tools returns what the server last listed, and a channel that closes when that changes.
+func (p *Plugin) Tools() ([]Offered, <-chan struct{}) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.tools, p.changed
+}
+
+// Done closes when the plugin has been closed.
+func (p *Plugin) Done() <-chan struct{} { return p.stopped }
+
+// Close lets the calls in flight finish, unless ctx ends first, and then stops the server.
+func (p *Plugin) Close(ctx context.Context) {
+	for !p.isIdle() && ctx.Err() == nil {
+		time.Sleep(20 * time.Millisecond)
+	}
+	p.stop()
+	<-p.stopped
+}
+
+func (p *Plugin) isIdle() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.calls == 0
+}
+
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+func (p *Plugin) connect(ctx context.Context) (*link, error) {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	l, transport, err := p.open()
+	if err != nil {
+		return nil, errors.New(p.scrub(err.Error()))
+	}
+	defer context.AfterFunc(ctx, func() { l.fail(errors.New("it did not answer in time")) })()
+	client := mcp.NewClient(&mcp.Implementation{Name: "helve"}, &mcp.ClientOptions{
+		Capabilities:                &mcp.ClientCapabilities{}, // it gets no roots, no model and no user
+		ToolListChangedHandler:      func(context.Context, *mcp.ToolListChangedRequest) { signal(p.stale) },
+		ProgressNotificationHandler: p.onProgress,
+	})
+	if l.session, err = client.Connect(l.ctx, transport, nil); err == nil {
+		go func() { l.fail(cmp.Or(l.session.Wait(), errors.New("it closed the connection"))) }()
+		err = p.list(l)
+	}
+	if err != nil {
+		l.fail(err)
+		l.close()
+		return nil, fmt.Errorf("the plugin did not start: %s", p.scrub(l.cause()))
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.link = l
+	return l, nil
+}
+
+func (p *Plugin) supervise(ctx context.Context, l *link) {
+	defer close(p.stopped)
+	for backoff := firstBackoff; ; {
+		began := time.Now()
+		p.watch(ctx, l)
+		p.mu.Lock()
+		p.link = nil
+		p.mu.Unlock()
+		if l.close(); time.Since(began) > lastBackoff {
+			backoff = firstBackoff
+		}
+		for err := errors.New(p.scrub(l.cause())); err != nil; l, err = p.connect(ctx) {
+			if ctx.Err() != nil {
+				return
+			}
+			p.Logger.Warn("helve: a plugin is down", "error", err, "retry", backoff.String())
+			select {
+			case <-time.After(backoff):
+				backoff = min(2*backoff, lastBackoff)
+			case <-ctx.Done():
+				return
+			}
+		}
+	}
+}
+
+// watch returns when the link has failed, or ctx has ended. Listing is also the probe,
+// since the newest protocol has no ping.
+func (p *Plugin) watch(ctx context.Context, l *link) {
+	for {
+		patience := p.Timeout + probeTimeout // a server may answer one thing at a time
+		select {
+		case <-ctx.Done():
+			return
+		case <-l.ctx.Done():
+			return
+		case <-p.stale:
+			time.Sleep(firstBackoff) // for a burst of notices to end
+		case <-time.After(probeEvery):
+			if !p.isIdle() {
+				continue
+			}
+		case <-p.suspect:
+			patience = probeTimeout
+		}
+		timer := time.AfterFunc(patience, func() { l.fail(errors.New("it has stopped answering")) })
+		unlink := context.AfterFunc(ctx, func() { l.fail(ctx.Err()) })
+		err := p.list(l)
+		if _, _ = timer.Stop(), unlink(); err != nil {
+			l.fail(err)
+		}
+	}
+}
+
+// maxTools bounds a list that never ends.
+const maxTools = 10_000
+
+func (p *Plugin) list(l *link) error {
+	var tools []Offered
+	for tool, err := range l.session.Tools(l.ctx, nil) {
+		if err != nil {
+			return err
+		}
+		if tools = append(tools, p.describe(tool)); len(tools) > maxTools {
+			return fmt.Errorf("it lists more than %d tools", maxTools)
+		}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !reflect.DeepEqual(tools, p.tools) {
+		close(p.changed)
+		p.tools, p.changed = tools, make(chan struct{})
+	}
+	return nil
+}
+
+// Offered is a tool of the server's.
+type Offered struct {
+	helve.Definition
+	remote string // the server's name for it
+}
