@@ -91,7 +91,8 @@ func (t *txn) create(op *operation, background bool, r Record) error {
 	}
 	var waiting, denials int
 	err := t.QueryRowContext(t.ctx, `SELECT
-		(SELECT count(*) FROM helve_operations WHERE principal = $1 AND (state = 'approved' OR state = 'pending' AND due_at > $2)),
+		(SELECT count(*) FROM helve_operations WHERE principal = $1 AND state = 'approved') +
+		(SELECT count(*) FROM helve_operations WHERE principal = $1 AND state = 'pending' AND due_at > $2),
 		(SELECT count(*) FROM helve_operations WHERE digest = $3 AND state = 'denied' AND updated_at > $4)`,
 		op.Principal.ID, t.now.UnixMicro(), op.digest, t.now.Add(-denialWindow).UnixMicro()).Scan(&waiting, &denials)
 	switch {

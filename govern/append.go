@@ -3,10 +3,8 @@ package govern
 import (
 	"context"
 	"crypto/sha256"
-	"database/sql"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/helve/helve/internal/store"
 )
@@ -32,27 +30,16 @@ func bounded(text string, limit int) string {
 	return store.Clean(text)
 }
 
-func (t *txn) appendRecords() (err error) {
+func (t *txn) appendRecords() error {
 	if t.records == nil {
 		return nil
 	}
-	var insert *sql.Stmt // closed with the transaction
-	prepared := 0
-	for chunk := range slices.Chunk(t.records, t.g.db.RowsPerInsert()) {
-		var values []any
-		for i := range chunk {
-			values = append(values, chunk[i].values()...)
-		}
-		if len(chunk) != prepared {
-			prepared = len(chunk)
-			if insert, err = t.PrepareContext(t.ctx, "INSERT INTO helve_audit ("+recordColumns+") VALUES "+t.g.db.Placeholders(len(chunk), len(values)/len(chunk))); err != nil {
-				return err
-			}
-		}
-		// The transaction has the deadline. SQLite's driver would start a goroutine to watch it for each row.
-		if _, err := insert.ExecContext(context.Background(), values...); err != nil {
-			return err
-		}
+	rows := make([][]any, len(t.records))
+	for i := range rows {
+		rows[i] = t.records[i].values()
+	}
+	if err := t.g.db.Insert(t.ctx, t.Tx, "helve_audit ("+recordColumns+")", rows); err != nil {
+		return err
 	}
 	if err := t.countUsage(); err != nil {
 		return err

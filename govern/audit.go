@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"time"
 
 	"github.com/helve/helve"
@@ -85,7 +84,7 @@ type RecordFilter struct {
 func (f RecordFilter) where() *store.Where {
 	where := new(store.Where).Equal("principal", f.Principal).Equal("tool", f.Tool).Equal("outcome", f.Outcome)
 	if f.Operation != "" {
-		where.And("operation <> ''").Equal("operation", f.Operation) // the index has only those
+		where.Indexed("operation", "= ? AND operation <> ''", store.Clean(f.Operation)) // the index has only those
 	}
 	if f.Before > 0 {
 		where.And("seq < ?", f.Before)
@@ -96,6 +95,9 @@ func (f RecordFilter) where() *store.Where {
 // Records returns a page of the audit log, newest first.
 func (g *Governor) Records(ctx context.Context, f RecordFilter) ([]Record, error) {
 	where := f.where()
+	if err := g.db.Narrow(ctx, "helve_audit", where); err != nil {
+		return nil, err
+	}
 	return store.All(ctx, g.db, scanRecord, fmt.Sprintf("SELECT %s FROM helve_audit%s ORDER BY seq DESC LIMIT %d", recordColumns, where, pageSize(f.Limit)), where.Args...)
 }
 
@@ -103,8 +105,10 @@ func (g *Governor) Records(ctx context.Context, f RecordFilter) ([]Record, error
 // so it needs little memory and holds no transaction open.
 func (g *Governor) each(ctx context.Context, f RecordFilter, visit func(*Record) error) error {
 	const size = 500
-	for after := int64(math.MinInt64); ; {
-		where := f.where().And("seq > ?", after)
+	for where := f.where(); ; {
+		if err := g.db.Narrow(ctx, "helve_audit", where); err != nil {
+			return err
+		}
 		page, err := store.All(ctx, g.db, scanRecord, fmt.Sprintf("SELECT %s FROM helve_audit%s ORDER BY seq LIMIT %d", recordColumns, where, size), where.Args...)
 		for i := range page {
 			if err := visit(&page[i]); err != nil {
@@ -114,7 +118,7 @@ func (g *Governor) each(ctx context.Context, f RecordFilter, visit func(*Record)
 		if err != nil || len(page) < size {
 			return err
 		}
-		after = page[size-1].Seq
+		where = f.where().And("seq > ?", page[size-1].Seq)
 	}
 }
 

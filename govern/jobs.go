@@ -92,11 +92,13 @@ func (g *Governor) sweep() error {
 	return g.write(ctx, func(t *txn) error {
 		ids, err := due(t.ctx, t)
 		for _, id := range ids {
-			op, err := g.load(t.ctx, t, id)
-			if err != nil {
+			// The operation is not read, so one that is damaged holds up no other.
+			if _, err := t.ExecContext(t.ctx, `UPDATE helve_operations SET queued_at = $1 WHERE id = $2`, t.now.UnixMicro(), id); err != nil {
 				return err
 			}
-			t.touch(op) // which queues one that is due
+			if _, err := g.jobs.InsertTx(t.ctx, t.Tx, advanceJob{id}, nil); err != nil {
+				return err
+			}
 		}
 		return err
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"sync/atomic"
 	"time"
 
@@ -64,6 +65,7 @@ func (t *txn) renew(claimed *operation, progress *helve.Progress) (stop bool, _ 
 func (l *lease) follow(ctx context.Context, run func(context.Context)) {
 	for event := range helve.Events(ctx, caller{run: run}, helve.Call{}) {
 		if event.Progress != nil {
+			event.Progress.Message = fmt.Sprintf("%.*s", maxReason, event.Progress.Message)
 			l.progress.Store(event.Progress)
 		}
 	}

@@ -112,12 +112,12 @@ func (g *Governor) Operations(ctx context.Context, f OperationFilter) ([]Operati
 		for _, state := range f.States {
 			states = append(states, store.Clean(string(state)))
 		}
-		where.And("state IN (?"+strings.Repeat(", ?", len(states)-1)+")", states...)
+		where.Indexed("state", "IN (?"+strings.Repeat(", ?", len(states)-1)+")", states...)
 	}
 	if f.Before > 0 {
 		where.And("seq < ?", f.Before)
 	}
-	found, err := g.query(ctx, g.db, where, pageSize(f.Limit))
+	found, err := g.search(ctx, where, pageSize(f.Limit))
 	page := make([]Operation, len(found))
 	for i, op := range found {
 		page[i] = op.Operation

@@ -43,6 +43,9 @@ func (s *settings) check() error {
 	if s.expiry <= 0 || s.lease < 100*time.Millisecond || s.maxPending < 1 || s.wait < 0 || s.workers < 0 {
 		return errors.New("the expiry and the number pending must be positive, the lease at least 100ms, and the wait and workers not negative")
 	}
+	if s.link == nil || s.log == nil {
+		return errors.New("WithLink and WithLogger cannot be given nil")
+	}
 	for _, o := range s.risks {
 		if _, err := path.Match(o.glob, ""); err != nil || o.risk == helve.Unrated || o.risk > helve.R5 {
 			return fmt.Errorf("the risk for %q needs a valid glob, and a level from R0 to R5", o.glob)

@@ -13,6 +13,9 @@ import (
 // maxTries is how often an idempotent call or an undo is tried.
 const maxTries = 6
 
+// maxMisses is how often an absent tool is looked for, which takes at least ten leases.
+const maxMisses = 300
+
 // advance does whatever an operation is due for. It may be called at any time, by any
 // number of workers: of those that find the same thing due, one commits its claim first.
 func (g *Governor) advance(ctx context.Context, id string) error {
@@ -57,8 +60,10 @@ func (t *txn) start(op *operation) bool {
 	}
 	req, fault := t.g.runner.Load().Inspect(call)
 	if fault != nil {
-		// The tool may be on its way, as at start-up or while a plugin restarts.
-		if fault.Code == helve.CodeUnknownTool && t.now.Sub(op.UpdatedAt) < 10*t.g.lease {
+		// The tool may be on its way, as at start-up or while a plugin restarts. The time
+		// since the approval would not do as the limit: no process may have been running.
+		if fault.Code == helve.CodeUnknownTool && op.Misses < maxMisses {
+			op.Misses++
 			t.schedule(op, t.g.backoff(1))
 			return false
 		}

@@ -20,6 +20,8 @@ type operation struct {
 	Idempotent bool `json:"idempotent,omitempty"`
 	// Tries counts runs or, after the end, the tries of one undo.
 	Tries int `json:"tries,omitempty"`
+	// Misses counts the times that it could not start because its tool was absent.
+	Misses int `json:"misses,omitempty"`
 	// Claim is the audit record with which the latest try began. It tells a worker that
 	// was given up on from the one that took its place.
 	Claim int64 `json:"claim,omitempty"`
@@ -71,6 +73,14 @@ func (g *Governor) load(ctx context.Context, q store.Querier, id string) (*opera
 	return found[0], nil
 }
 
+// search is query for conditions that any of several indexes could serve.
+func (g *Governor) search(ctx context.Context, where *store.Where, limit int) ([]*operation, error) {
+	if err := g.db.Narrow(ctx, "helve_operations", where); err != nil {
+		return nil, err
+	}
+	return g.query(ctx, g.db, where, limit)
+}
+
 func (g *Governor) query(ctx context.Context, q store.Querier, where *store.Where, limit int) ([]*operation, error) {
 	return store.All(ctx, q, func(rows *sql.Rows) (*operation, error) {
 		op := new(operation)
@@ -99,6 +109,7 @@ func (t *txn) save(op *operation) error {
 		(seq, id, state, principal, via, tool, conversation, digest, updated_at, due_at, queued_at, progress, document, sealed_call, sealed_end)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, '', $12, $13, $14)
 		ON CONFLICT (id) DO UPDATE SET state = excluded.state, updated_at = excluded.updated_at, due_at = excluded.due_at, queued_at = excluded.queued_at,
+			progress = CASE excluded.state WHEN 'running' THEN helve_operations.progress ELSE '' END,
 			document = excluded.document, sealed_call = excluded.sealed_call, sealed_end = excluded.sealed_end`,
 		op.Seq, op.ID, string(op.State), op.Principal.ID, store.Clean(op.Principal.Attributes[Via]), op.Tool, op.Conversation, op.digest,
 		op.UpdatedAt.UnixMicro(), op.dueAt, op.queuedAt, document.String(), op.sealedCall, op.sealedEnd)

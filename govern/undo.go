@@ -35,10 +35,16 @@ func (g *Governor) Undo(ctx context.Context, id string, by helve.Principal) (Ope
 // or has not ended. It returns the operations that it came to, and can be called again.
 func (g *Governor) UndoConversation(ctx context.Context, principal, conversation string, by helve.Principal) (reached []Operation, _ error) {
 	if !(Operation{Principal: helve.Principal{ID: principal}}).MayDecide(by) {
+		g.append(ctx, Record{
+			Kind: KindDecision, Outcome: "refused", Actor: actor(by), Principal: principal, Conversation: conversation,
+			Detail: fmt.Sprintf("tried to undo a conversation: %v", ErrForbidden),
+		})
 		return nil, ErrForbidden
 	}
-	where := new(store.Where).And("principal = ? AND conversation = ? AND conversation <> ''", store.Clean(principal), store.Clean(conversation))
-	all, err := g.query(ctx, g.db, where, math.MaxInt32)
+	if principal == "" || conversation == "" { // which would pick all
+		return nil, ErrNotFound
+	}
+	all, err := g.search(ctx, new(store.Where).Equal("principal", principal).Equal("conversation", conversation), math.MaxInt32)
 	if err != nil || all == nil {
 		return nil, cmp.Or(err, ErrNotFound)
 	}
@@ -56,6 +62,9 @@ func (g *Governor) UndoConversation(ctx context.Context, principal, conversation
 		}
 		if err == nil && op.State != Undone {
 			err = fmt.Errorf("%w: its undo failed: %s", ErrConflict, op.Reason)
+		}
+		if op.ID == "" { // it could not be read again
+			op = next.Operation
 		}
 		if reached = append(reached, op); err != nil {
 			return reached, fmt.Errorf("stopped at %s (%s): %w", next.ID, next.Tool, err)

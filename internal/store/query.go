@@ -3,41 +3,8 @@ package store
 import (
 	"context"
 	"database/sql"
-	"fmt"
 	"strings"
 )
-
-// Where builds the conditions of a query.
-type Where struct {
-	conditions []string
-	Args       []any
-}
-
-// And adds a condition, in which each ? stands for an argument.
-func (w *Where) And(condition string, args ...any) *Where {
-	for _, arg := range args {
-		w.Args = append(w.Args, arg)
-		condition = strings.Replace(condition, "?", fmt.Sprint("$", len(w.Args)), 1)
-	}
-	w.conditions = append(w.conditions, condition)
-	return w
-}
-
-// Equal adds a condition on a column, unless the value is empty.
-func (w *Where) Equal(column, value string) *Where {
-	if value == "" {
-		return w
-	}
-	return w.And(column+" = ?", Clean(value))
-}
-
-// String returns the WHERE clause, with a space before it.
-func (w *Where) String() string {
-	if w.conditions == nil {
-		return ""
-	}
-	return " WHERE " + strings.Join(w.conditions, " AND ")
-}
 
 // Clean returns text as both databases keep it: valid UTF-8 without NUL.
 func Clean(text string) string {
@@ -65,19 +32,4 @@ func All[T any](ctx context.Context, q Querier, scan func(*sql.Rows) (T, error),
 func One[T any](rows *sql.Rows) (value T, err error) {
 	err = rows.Scan(&value)
 	return value, err
-}
-
-// Placeholders returns the rows of a VALUES clause.
-func (db *DB) Placeholders(rows, columns int) string {
-	all := make([]string, rows)
-	for row := range all {
-		marks := make([]string, columns)
-		for column := range marks {
-			if marks[column] = "?"; db.listener != nil { // SQLite's driver binds these fastest
-				marks[column] = fmt.Sprint("$", row*columns+column+1)
-			}
-		}
-		all[row] = "(" + strings.Join(marks, ",") + ")"
-	}
-	return strings.Join(all, ",")
 }

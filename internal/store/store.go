@@ -6,7 +6,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -108,17 +107,10 @@ func (db *DB) Close() error {
 	return errors.Join(db.DB.Close(), db.writer.Close())
 }
 
-// RowsPerInsert is how many rows one statement should insert. SQLite is quickest with
-// one prepared row, and PostgreSQL with few round trips.
-func (db *DB) RowsPerInsert() int {
-	if db.listener == nil {
-		return 1
-	}
-	return 128
-}
-
-// writeLock is "helve" in ASCII.
-const writeLock = 0x68656c7665
+// beginPostgres takes the lock of this schema; its first key is "helv" in ASCII. The
+// time-out has the server free the lock of a replica that has lost its network.
+const beginPostgres = `SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '15s';
+	SELECT pg_advisory_xact_lock(1751477366, oid::int) FROM pg_namespace WHERE nspname = current_schema()`
 
 // Write runs f in a transaction, which is on disk when Write returns nil.
 //
@@ -134,9 +126,7 @@ func (db *DB) Write(ctx context.Context, f func(context.Context, *sql.Tx) error)
 	}
 	defer tx.Rollback() //nolint:errcheck // it fails after a commit
 	if db.listener != nil {
-		// The server frees the lock of a replica that has lost its network.
-		const begin = `SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '15s'; SELECT pg_advisory_xact_lock(%d)`
-		if _, err := tx.ExecContext(ctx, fmt.Sprintf(begin, writeLock)); err != nil {
+		if _, err := tx.ExecContext(ctx, beginPostgres); err != nil {
 			return err
 		}
 	}
