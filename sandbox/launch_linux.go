@@ -2,10 +2,12 @@ package sandbox
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"os"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -47,13 +49,28 @@ func (o order) launch(argv []string) error {
 	if err != nil {
 		return fmt.Errorf("%w; a program outside /usr must be within read, with all that it loads", err)
 	}
+	return fmt.Errorf("starting %s: %w", program, o.become(program, argv, env))
+}
+
+// become sets the limits and execs. Unlike syscall.Exec it allocates nothing in
+// between, since this process may already be over the command's memory limit.
+func (o order) become(program string, argv, env []string) error {
+	path, pathErr := syscall.BytePtrFromString(program)
+	args, argsErr := syscall.SlicePtrFromStrings(argv)
+	vars, varsErr := syscall.SlicePtrFromStrings(env)
+	report := []byte(launched)
+	if err := errors.Join(pathErr, argsErr, varsErr); err != nil {
+		return err
+	}
 	if err := o.setLimits(); err != nil {
 		return fmt.Errorf("setting limits: %w", err)
 	}
+	// Raw calls do not wake the scheduler, which might want a thread.
 	if o.Report {
-		_, _ = unix.Write(statusFD, []byte(launched))
+		_, _, _ = unix.RawSyscall(unix.SYS_WRITE, statusFD, uintptr(unsafe.Pointer(&report[0])), uintptr(len(report))) //nolint:gosec // the call takes a pointer
 	}
-	return fmt.Errorf("starting %s: %w", program, unix.Exec(program, argv, env))
+	_, _, errno := unix.RawSyscall(unix.SYS_EXECVE, uintptr(unsafe.Pointer(path)), uintptr(unsafe.Pointer(&args[0])), uintptr(unsafe.Pointer(&vars[0]))) //nolint:gosec // the call takes pointers
+	return errno
 }
 
 // setUpNetwork gives a command without the host's network a loopback of its own.
@@ -65,7 +82,7 @@ func (p plan) setUpNetwork() error {
 	if err != nil {
 		return err
 	}
-	defer unix.Close(socket) //nolint:errcheck // nothing was written
+	defer unix.Close(socket)
 	request, err := unix.NewIfreq("lo")
 	if err != nil {
 		return err

@@ -84,6 +84,7 @@ func threads(processes string) int {
 func (o order) setLimits() error {
 	p := o.Plan
 	err := errors.Join(
+		usualOpenFiles(),
 		lower(unix.RLIMIT_CORE, 0),
 		lower(unix.RLIMIT_FSIZE, p.MaxFileBytes),
 		lower(unix.RLIMIT_STACK, p.MaxMemoryBytes), // which RLIMIT_DATA leaves out
@@ -93,6 +94,17 @@ func (o order) setLimits() error {
 	}
 	// RLIMIT_AS would stop Go and Node, which reserve far more than they use.
 	return errors.Join(err, lower(unix.RLIMIT_DATA, p.MaxMemoryBytes))
+}
+
+// usualOpenFiles takes back the soft limit that Go raises for itself, which
+// breaks programs that use select. A command can raise it again.
+func usualOpenFiles() error {
+	var limit unix.Rlimit
+	if err := unix.Getrlimit(unix.RLIMIT_NOFILE, &limit); err != nil {
+		return err
+	}
+	limit.Cur = min(limit.Cur, 1024)
+	return unix.Setrlimit(unix.RLIMIT_NOFILE, &limit)
 }
 
 // lower never raises a limit that this program was given.
