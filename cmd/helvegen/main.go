@@ -5,7 +5,8 @@
 //	go tool helvegen [-check] [-tags a,b] [packages]
 //
 // For each package that has //helve: directives, by default the one in the
-// current directory, it writes helve_gen.go. Add it to a module with
+// current directory, it writes helve_gen.go, and a file beside it for each
+// build that has other tools. Add it to a module with
 //
 //	go get -tool github.com/helve/helve/cmd/helvegen
 //

@@ -33,6 +33,10 @@ func TestScripts(t *testing.T) {
 			return os.WriteFile(filepath.Join(env.WorkDir, "go.sum"), expect.Must(os.ReadFile(filepath.Join(root, "go.sum"))), 0o600)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			// replace changes one text in a file to another.
+			"replace": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(ts.ReadFile(args[0]), args[1], args[2])), 0o600))
+			},
 			// windows saves files as an editor there might.
 			"windows": func(ts *testscript.TestScript, _ bool, names []string) {
 				for _, name := range names {

@@ -10,6 +10,10 @@ import (
 	"github.com/helve/helve/codec"
 )
 
+// If this does not compile, the file is from another version of helvegen than
+// the Helve in go.mod supports. Run go generate, or upgrade Helve.
+const _ = codec.SupportsGeneratedCodeVersion1
+
 // HelveTools returns the methods of CRM that are tools.
 func (recv *CRM) HelveTools() []helve.Tool {
 	return []helve.Tool{

@@ -8,8 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/helve/helve/internal/gen/emit"
@@ -20,7 +22,7 @@ import (
 // Change is a generated file that is out of date.
 type Change struct {
 	Path    string // relative to the directory of the run, where it can be
-	Content []byte // nil if the package has no tools any more
+	Content []byte // nil if the file has no tools any more
 }
 
 // Plan is what a run has found.
@@ -45,27 +47,31 @@ func Prepare(ctx context.Context, config load.Config) (Plan, error) {
 		}
 		return plan, errors.New(strings.Join(lines, "\n"))
 	}
+	wanted := map[string][]byte{} // by path; nil for a file that is to go
 	for _, pkg := range packages {
-		path := filepath.Join(pkg.Dir, model.FileName)
+		for _, path := range model.GeneratedIn(pkg.Dir) {
+			if _, ok := wanted[path]; !ok && (!pkg.Excluded || filepath.Base(path) != pkg.File) {
+				wanted[path] = nil
+			}
+		}
+		for _, set := range pkg.Sets {
+			plan.Tools += len(set.Tools) + len(set.Endpoints)
+		}
+		if len(pkg.Sets) > 0 {
+			if wanted[filepath.Join(pkg.Dir, pkg.File)], err = emit.File(pkg); err != nil {
+				return plan, fmt.Errorf("helvegen: the code for %s does not parse, which is a fault in helvegen: %w", pkg.Path, err)
+			}
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(wanted)) {
 		old, err := os.ReadFile(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return plan, fmt.Errorf("helvegen: %w", err)
 		}
 		// A checkout may have changed the line endings, which changes no meaning.
 		old = bytes.ReplaceAll(bytes.TrimPrefix(old, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
-		change := Change{Path: relative(config.Dir, path)}
-		for _, set := range pkg.Sets {
-			plan.Tools += len(set.Tools) + len(set.Endpoints)
-		}
-		if len(pkg.Sets) > 0 {
-			if change.Content, err = emit.File(pkg); err != nil {
-				return plan, fmt.Errorf("helvegen: the code for %s does not parse, which is a fault in helvegen: %w", pkg.Path, err)
-			}
-		} else if !bytes.HasPrefix(old, []byte(emit.Header)) || pkg.Excluded {
-			continue
-		}
-		if !bytes.Equal(old, change.Content) {
-			plan.Changes = append(plan.Changes, change)
+		if content := wanted[path]; !bytes.Equal(old, content) && (content != nil || bytes.HasPrefix(old, []byte(emit.Header))) {
+			plan.Changes = append(plan.Changes, Change{Path: relative(config.Dir, path), Content: content})
 		}
 	}
 	return plan, nil

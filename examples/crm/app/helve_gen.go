@@ -6,8 +6,13 @@ import (
 	"encoding/json"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/codec"
 	"github.com/helve/helve/endpoint"
 )
+
+// If this does not compile, the file is from another version of helvegen than
+// the Helve in go.mod supports. Run go generate, or upgrade Helve.
+const _ = codec.SupportsGeneratedCodeVersion1
 
 // HelveEndpoints describes the handlers of customerAPI that are tools.
 func (*customerAPI) HelveEndpoints() []endpoint.Operation {

@@ -1,12 +1,11 @@
 package load
 
 import (
-	"bytes"
+	"go/ast"
 	"go/build"
 	"go/build/constraint"
 	"go/token"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,38 +25,55 @@ func (r *reader) sharedConstraint(positions []token.Pos) string {
 	return shared
 }
 
-// excludesTools reports whether a file that this build leaves out declares a tool.
-func (r *reader) excludesTools() bool {
-	return slices.ContainsFunc(r.pkg.IgnoredFiles, func(name string) bool {
-		src, _ := os.ReadFile(name)
-		return bytes.Contains(src, []byte("\n//helve:tool"))
-	})
+func (r *reader) constraintAt(pos token.Pos) string {
+	return text(constraintOf(r.fileAt(pos).syntax, r.fset.Position(pos).Filename))
 }
 
-// constraintAt joins a file's //go:build line with what its name implies.
-func (r *reader) constraintAt(pos token.Pos) string {
-	file := r.fileAt(pos).syntax
-	var all constraint.Expr
-	add := func(e constraint.Expr) {
-		if all != nil {
-			e = &constraint.AndExpr{X: all, Y: e}
-		}
-		all = e
-	}
+// constraintOf joins a file's //go:build line with what its name implies.
+func constraintOf(file *ast.File, name string) (all constraint.Expr) {
 	for _, group := range file.Comments {
 		for _, c := range group.List {
 			if e, err := constraint.Parse(c.Text); err == nil && c.Pos() < file.Package && constraint.IsGoBuild(c.Text) {
-				add(e)
+				all = and(all, e)
 			}
 		}
 	}
-	for _, tag := range tagsInName(filepath.Base(r.fset.Position(pos).Filename)) {
-		add(&constraint.TagExpr{Tag: tag})
+	for _, tag := range tagsInName(filepath.Base(name)) {
+		all = and(all, &constraint.TagExpr{Tag: tag})
 	}
-	if all == nil {
+	return all
+}
+
+// and joins two constraints, of which the first may be nil.
+func and(x, y constraint.Expr) constraint.Expr {
+	if x == nil {
+		return y
+	}
+	return &constraint.AndExpr{X: x, Y: y}
+}
+
+func not(e constraint.Expr) constraint.Expr {
+	if negation, ok := e.(*constraint.NotExpr); ok {
+		return negation.X
+	}
+	return &constraint.NotExpr{X: e}
+}
+
+func text(e constraint.Expr) string {
+	if e == nil {
 		return ""
 	}
-	return all.String()
+	return e.String()
+}
+
+func tagsOf(e constraint.Expr) (tags []string) {
+	if e != nil {
+		e.Eval(func(tag string) bool { // which visits them all
+			tags = append(tags, tag)
+			return true
+		})
+	}
+	return tags
 }
 
 // tagsInName returns the system and architecture that a file's name ends in.

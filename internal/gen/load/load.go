@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/packages"
 
@@ -30,15 +31,14 @@ type Config struct {
 }
 
 // Load returns the packages that match, and all their mistakes in source order.
+// A package whose tools differ between builds comes once for each set of them.
 //
 // It type-checks declarations only, from source, and lets type errors pass: the
 // package may well call a HelveTools that does not exist yet.
 func Load(ctx context.Context, config Config) ([]*model.Package, []model.Mistake, error) {
-	cfg := &packages.Config{Context: ctx, Dir: config.Dir, Mode: packages.NeedName | packages.NeedFiles}
-	if config.Tags != "" {
-		cfg.BuildFlags = []string{"-tags=" + config.Tags}
-	}
-	roots, err := packages.Load(cfg, config.Patterns...)
+	l := &loader{config: packages.Config{Context: ctx, Dir: config.Dir, Mode: packages.NeedName | packages.NeedFiles}, files: map[string]toolFiles{}}
+	tags := strings.FieldsFunc(config.Tags, func(r rune) bool { return r == ',' || r == ' ' })
+	roots, err := l.list(variant{tags: tags}, config.Patterns...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -46,37 +46,88 @@ func Load(ctx context.Context, config Config) ([]*model.Package, []model.Mistake
 		return nil, nil, fmt.Errorf("no package matches %q", config.Patterns)
 	}
 	// What was generated last time may no longer compile, or even parse.
-	cfg.Overlay = map[string][]byte{}
+	l.config.Overlay = map[string][]byte{}
 	for _, root := range roots {
-		old := filepath.Join(root.Dir, model.FileName)
-		if _, err := os.Stat(old); err == nil && root.Dir != "" {
-			cfg.Overlay[old] = []byte("//go:build ignore\n\npackage ignore\n")
+		for _, old := range model.GeneratedIn(root.Dir) {
+			l.config.Overlay[old] = []byte("//go:build ignore\n\npackage ignore\n")
 		}
 	}
-	cfg.Mode |= packages.NeedImports | packages.NeedDeps | packages.NeedTypes | packages.NeedSyntax | packages.NeedTypesInfo | packages.NeedModule
-	cfg.Fset, cfg.ParseFile = token.NewFileSet(), parseDeclarations
-	if roots, err = packages.Load(cfg, config.Patterns...); err != nil {
-		return nil, nil, err
-	}
+	l.config.Mode |= packages.NeedImports | packages.NeedDeps | packages.NeedTypes | packages.NeedSyntax | packages.NeedTypesInfo | packages.NeedModule
+	l.config.ParseFile = parseDeclarations
 
-	src := newSource(cfg.Fset, roots)
-	var loaded []*model.Package
-	var mistakes []model.Mistake
+	varied := map[string]bool{}
 	for _, root := range roots {
-		if len(root.GoFiles) == 0 && len(root.Errors) > 0 {
-			return nil, nil, errors.New(root.Errors[0].Msg)
+		l.files[root.Dir] = findToolFiles(root)
+		all, err := variants(l.files[root.Dir], tags)
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", root.PkgPath, err)
 		}
-		r := newReader(src, root)
-		if r.parses() {
-			loaded = append(loaded, r.read())
+		for _, v := range all {
+			varied[root.Dir] = true
+			if err := l.load(v, nil, root.Dir); err != nil {
+				return nil, nil, fmt.Errorf("%s, built for %s: %w", root.PkgPath, v.constraint, err)
+			}
 		}
-		mistakes = append(mistakes, r.mistakes...)
 	}
-	slices.SortFunc(mistakes, func(a, b model.Mistake) int {
+	if len(varied) < len(roots) {
+		if err := l.load(variant{tags: tags}, varied, config.Patterns...); err != nil {
+			return nil, nil, err
+		}
+	}
+	slices.SortFunc(l.mistakes, func(a, b model.Mistake) int {
 		return cmp.Or(cmp.Compare(a.Position.Filename, b.Position.Filename),
 			cmp.Compare(a.Position.Offset, b.Position.Offset), cmp.Compare(a.Message, b.Message))
 	})
-	return loaded, slices.Compact(mistakes), nil
+	return l.loaded, slices.Compact(l.mistakes), nil
+}
+
+// loader gathers the packages of several builds.
+type loader struct {
+	config   packages.Config
+	files    map[string]toolFiles // by directory
+	loaded   []*model.Package
+	mistakes []model.Mistake
+}
+
+func (l *loader) list(v variant, patterns ...string) ([]*packages.Package, error) {
+	l.config.Fset = token.NewFileSet()
+	cfg := l.config
+	cfg.Env = append(os.Environ(), v.env...)
+	if len(v.tags) > 0 || v.file != "" { // for a variant, in place of any in GOFLAGS
+		cfg.BuildFlags = []string{"-tags=" + strings.Join(v.tags, ",")}
+	}
+	return packages.Load(&cfg, patterns...)
+}
+
+// load reads the packages of one build, apart from those in the skipped directories.
+func (l *loader) load(v variant, skip map[string]bool, patterns ...string) error {
+	if v.file != "" && len(v.sources) == 0 {
+		return nil
+	}
+	roots, err := l.list(v, patterns...)
+	if err != nil {
+		return err
+	}
+	src := newSource(l.config.Fset, roots)
+	for _, root := range roots {
+		if skip[root.Dir] {
+			continue
+		}
+		if len(root.GoFiles) == 0 && len(root.Errors) > 0 {
+			return errors.New(root.Errors[0].Msg)
+		}
+		for _, name := range v.sources {
+			if !slices.Contains(root.GoFiles, name) {
+				return fmt.Errorf("%s cannot be read here; if it needs cgo, declare its tools in a file that does not", filepath.Base(name))
+			}
+		}
+		r := newReader(src, root)
+		if r.parses() {
+			l.loaded = append(l.loaded, r.read(l.files[root.Dir], v))
+		}
+		l.mistakes = append(l.mistakes, r.mistakes...)
+	}
+	return nil
 }
 
 // parseDeclarations drops function bodies, which are most of the work of type checking.

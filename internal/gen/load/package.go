@@ -24,9 +24,10 @@ type function struct {
 	annotations annotations
 }
 
-// read finds the package's tools.
-func (r *reader) read() *model.Package {
+// read finds the package's tools: those of a variant, unless that is the zero one.
+func (r *reader) read(files toolFiles, v variant) *model.Package {
 	pkg := &model.Package{Name: r.pkg.Name, Path: r.pkg.PkgPath, Dir: r.pkg.Dir, Declared: r.pkg.Types.Scope().Names()}
+	pkg.File, pkg.Constraint, pkg.Excluded = v.file, v.constraint, files.excluded(r.pkg)
 	functions, toolTypes := r.declarations()
 	sets, names := map[*types.Named]*model.Set{}, map[string]token.Pos{}
 	controllers := controllers(functions)
@@ -51,14 +52,18 @@ func (r *reader) read() *model.Package {
 	}
 	for t, defaults := range toolTypes {
 		switch {
-		case sets[t] != nil:
+		case sets[t] != nil, pkg.Excluded:
 		case controllers[t]:
 			r.mistake(defaults.pos, "%s has no exported handler with a route that is not skipped, so it has no tools; give one //helve:route or @Router, or remove the directive", t.Obj().Name())
 		default:
 			r.mistake(defaults.pos, "%s declares no exported method that is not skipped, so it has no tools; add one, or remove the directive", t.Obj().Name())
 		}
 	}
-	pkg.Constraint, pkg.Excluded = r.sharedConstraint(sources), r.excludesTools()
+	if v.file == "" {
+		pkg.File, pkg.Constraint = model.FileName, r.sharedConstraint(sources)
+	} else {
+		pkg.Excluded = false // another variant has those tools
+	}
 	return pkg
 }
 

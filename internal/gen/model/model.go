@@ -4,6 +4,8 @@ package model
 
 import (
 	"go/token"
+	"os"
+	"path/filepath"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/endpoint"
@@ -13,12 +15,33 @@ import (
 // FileName is the name of the generated file.
 const FileName = "helve_gen.go"
 
-// Package is one Go package.
+// VariantNames matches the further files of a package whose tools differ between builds.
+const VariantNames = "helve_gen.*.go"
+
+// IsGenerated reports whether a file has a name that the generator gives.
+func IsGenerated(path string) bool {
+	name := filepath.Base(path)
+	variant, _ := filepath.Match(VariantNames, name) // the pattern is sound
+	return variant || name == FileName
+}
+
+// GeneratedIn returns the paths of such files in a directory.
+func GeneratedIn(dir string) (paths []string) {
+	entries, _ := os.ReadDir(dir) // loading reports a directory that cannot be read
+	for _, entry := range entries {
+		if IsGenerated(entry.Name()) {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return paths
+}
+
+// Package is one Go package, as the builds that have the same tools see it.
 type Package struct {
 	Name, Path, Dir string
-	// Constraint is the build constraint that its tools' files share, if any.
-	Constraint string
-	// Excluded says that files which this build leaves out have tools.
+	// File is the name of its generated file, and Constraint that file's build constraint, if any.
+	File, Constraint string
+	// Excluded says that files which this build leaves out have tools, which no other Package has.
 	Excluded bool
 	// Declared lists the names at package level, which generated code must avoid.
 	Declared []string

@@ -13,6 +13,10 @@ import (
 	"github.com/helve/helve/internal/gen/zoo/foreign"
 )
 
+// If this does not compile, the file is from another version of helvegen than
+// the Helve in go.mod supports. Run go generate, or upgrade Helve.
+const _ = codec.SupportsGeneratedCodeVersion1
+
 // HelveTools returns the methods of Echo that are tools.
 func (recv *Echo) HelveTools() []helve.Tool {
 	return []helve.Tool{
