@@ -78,7 +78,7 @@ func (s *site) do(token, route, body string, headers ...string) answer {
 	for i := 0; i < len(headers); i += 2 {
 		req.Header.Set(headers[i], headers[i+1])
 	}
-	response, err := client.Do(req)
+	response, err := client.Do(req) //nolint:gosec // the test's own server
 	if err != nil {
 		return answer{text: err.Error()}
 	}

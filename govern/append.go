@@ -30,15 +30,20 @@ func bounded(text string, limit int) string {
 	return store.Clean(text)
 }
 
+// insertRecords inserts those that have been added since it was last called.
+func (t *txn) insertRecords() error {
+	var rows [][]any
+	for ; t.inserted < len(t.records); t.inserted++ {
+		rows = append(rows, t.records[t.inserted].values())
+	}
+	return t.g.db.Insert(t.ctx, t.Tx, "helve_audit ("+recordColumns+")", rows)
+}
+
 func (t *txn) appendRecords() error {
 	if t.records == nil {
 		return nil
 	}
-	rows := make([][]any, len(t.records))
-	for i := range rows {
-		rows[i] = t.records[i].values()
-	}
-	if err := t.g.db.Insert(t.ctx, t.Tx, "helve_audit ("+recordColumns+")", rows); err != nil {
+	if err := t.insertRecords(); err != nil {
 		return err
 	}
 	if err := t.countUsage(); err != nil {
@@ -79,8 +84,14 @@ func (g *Governor) commitBatches() {
 			return
 		}
 		err := g.write(context.Background(), func(t *txn) error {
-			for batch = g.gather(batch); len(t.records) < len(batch); {
-				t.record(batch[len(t.records)].Record)
+			// The callers that the last commit released come back while these are inserted.
+			for batch = g.gather(batch); len(t.records) < len(batch); batch = g.gather(batch) {
+				for _, e := range batch[len(t.records):] {
+					t.record(e.Record)
+				}
+				if err := t.insertRecords(); err != nil {
+					return err
+				}
 			}
 			return nil
 		})

@@ -2,6 +2,7 @@ package govern
 
 import (
 	"context"
+	"errors"
 
 	"github.com/helve/helve"
 )
@@ -14,4 +15,23 @@ func (g *Governor) Result(ctx context.Context, id string) (helve.Result, error) 
 		return helve.Result{}, err
 	}
 	return g.answer(op), nil
+}
+
+// Check reports why this process could not run or undo an operation: it lacks the tool,
+// or has it with another contract or target. A process that may be set up differently
+// from the one that took the call asks before it approves, which would end the operation.
+func (g *Governor) Check(ctx context.Context, id string) error {
+	op, err := g.load(ctx, g.db, id)
+	if err != nil || op.sealedCall == nil {
+		return err
+	}
+	runner := g.runner.Load()
+	if runner == nil {
+		return errors.New("the governor has no registry")
+	}
+	call, err := g.storedCall(op)
+	if _, failure := runner.Inspect(call); err == nil && failure != nil {
+		return failure
+	}
+	return err
 }

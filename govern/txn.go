@@ -18,11 +18,12 @@ type txn struct {
 	ctx context.Context
 	now time.Time
 
-	chain   *chain
-	head    Head
-	records []Record
-	touched []*operation
-	news    []Operation
+	chain    *chain
+	head     Head
+	records  []Record
+	inserted int // how many of the records
+	touched  []*operation
+	news     []Operation
 }
 
 func (g *Governor) write(ctx context.Context, f func(*txn) error) error {

@@ -2,6 +2,7 @@ package helvemcp
 
 import (
 	"context"
+	"runtime/debug"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -20,8 +21,20 @@ type settings struct {
 	stateless      bool
 }
 
+// ownVersion returns the version of this module in the running program.
+func ownVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == "github.com/helve/helve" && module.Version != "" {
+				return module.Version
+			}
+		}
+	}
+	return "(devel)"
+}
+
 func newSettings(lifetime context.Context, options []Option) settings {
-	s := settings{lifetime: lifetime, callKeys: keysFromMeta, implementation: mcp.Implementation{Name: "helve", Version: "0.0.0"}}
+	s := settings{lifetime: lifetime, callKeys: keysFromMeta, implementation: mcp.Implementation{Name: "helve", Version: ownVersion()}}
 	for _, option := range options {
 		option(&s)
 	}

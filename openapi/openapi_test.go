@@ -27,7 +27,7 @@ func TestASchemaBecomesWhatAModelCanUse(t *testing.T) {
 openapi: 3.0.0
 paths:
   /pets:
-    parameters: [{name: X-Key, in: header}, {name: Authorization, in: header}, {name: dry, in: query, description: Only check., schema: {type: boolean, default: false}}]
+    parameters: [{name: X-Key, in: header}, {name: Authorization, in: header}, {name: dry, in: Query, description: Only check., schema: {type: boolean, default: false}}]
     post:
       operationId: createPetHTML
       summary: Add a pet
@@ -40,7 +40,7 @@ components:
   securitySchemes: {key: {type: apiKey, in: header, name: x-key}}
   schemas:
     Base: {type: object, required: [name], properties: {id: {type: integer, readOnly: true}, name: {$ref: '#/components/schemas/Name'}}}
-    Name: {type: string, minLength: 1}
+    Name: {type: string, minLength: '1.0'}
     Tree: {properties: {kids: {type: array, items: {$ref: '#/components/schemas/Tree'}}}}
 `)
 	def, _ := tools.Lookup(t.Context(), "create_pet_html")

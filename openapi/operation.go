@@ -115,8 +115,8 @@ func (l *loader) parameters(ctx context.Context, c candidate) (params []node, _ 
 				return nil, err
 			}
 			same := func(other *jsontree.Value) bool {
-				in, a, b := p.value.Get("in").Str(), p.value.Get("name").Str(), other.Get("name").Str()
-				return other.Get("in").Str() == in && (a == b || in == "header" && strings.EqualFold(a, b))
+				in, a, b := location(p.value), p.value.Get("name").Str(), other.Get("name").Str()
+				return location(other) == in && (a == b || in == "header" && strings.EqualFold(a, b))
 			}
 			params = slices.DeleteFunc(params, func(earlier node) bool { return same(earlier.value) })
 			if !slices.ContainsFunc(schemes.Fields(), func(scheme jsontree.Member) bool { return same(scheme.Value) }) {
@@ -129,10 +129,14 @@ func (l *loader) parameters(ctx context.Context, c candidate) (params []node, _ 
 
 func param(p *jsontree.Value) endpoint.Param {
 	return endpoint.Param{
-		Name: p.Get("name").Str(), In: endpoint.Location(p.Get("in").Str()),
-		Description: strings.TrimSpace(p.Get("description").Str()), Required: p.Get("required").IsTrue(),
+		Name: p.Get("name").Str(), In: endpoint.Location(location(p)),
+		Description: strings.TrimSpace(p.Get("description").Str()), Required: isRequired(p),
 	}
 }
+
+func location(p *jsontree.Value) string { return strings.ToLower(strings.TrimSpace(p.Get("in").Str())) }
+
+func isRequired(v *jsontree.Value) bool { return v.Get("required").IsTrue() || v.Get("required").Str() == "true" }
 
 // preferred returns the media type that a model's JSON fits best.
 func preferred(mediaTypes []string) string {

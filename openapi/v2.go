@@ -30,7 +30,7 @@ func (l *loader) bindSwagger(ctx context.Context, op *endpoint.Operation, c cand
 			if mediaType := preferred(consumes); !strings.Contains(mediaType, "*") {
 				op.Body.MediaType = mediaType
 			}
-		case "formData":
+		case "formdata":
 			fields.Set(p.Name, jsontree.MustParse(string(p.Schema)))
 			form.Encodings[p.Name], multipart = p.Encoding, multipart || n.value.Get("type").Str() == "file"
 			if p.Required {

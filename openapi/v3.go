@@ -30,7 +30,7 @@ func (l *loader) bind(ctx context.Context, op *endpoint.Operation, c candidate, 
 	if err != nil || mediaType == "" {
 		return err
 	}
-	op.Body = &endpoint.Body{MediaType: mediaType, Description: body.value.Get("description").Str(), Required: body.value.Get("required").IsTrue()}
+	op.Body = &endpoint.Body{MediaType: mediaType, Description: body.value.Get("description").Str(), Required: isRequired(body.value)}
 	if op.Body.Schema, err = l.schema(ctx, content.get("schema")); err != nil {
 		return fmt.Errorf("the body: %w", err)
 	}

@@ -15,6 +15,8 @@ import (
 
 const defaultConfig = "helve.yaml"
 
+var errNoTools = errors.New("say where the tools are, with --config FILE or --openapi FILE")
+
 // cli holds what commands share.
 type cli struct {
 	configFile, openAPI, baseURL string
@@ -58,7 +60,7 @@ func (a *cli) config(without ...string) (*config.Config, error) {
 	if without != nil {
 		return config.ForOpenAPI("", ""), nil
 	}
-	return nil, errors.New("say where the tools are, with --config FILE or --openapi FILE")
+	return nil, errNoTools
 }
 
 // workspace is the tools that the flags name.

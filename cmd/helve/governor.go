@@ -45,13 +45,15 @@ func (a *cli) governor(cmd *cobra.Command, c *config.Config, more ...govern.Opti
 }
 
 // settings reads the configuration without its sources, whose credentials an operator's
-// shell need not have. Unless mayCreate, the database must exist: an empty log would verify.
-func (a *cli) settings(mayCreate bool) (*config.Config, error) {
+// shell need not have. Except for a new token, the database must exist: an empty log would verify.
+func (a *cli) settings(cmd *cobra.Command) (*config.Config, error) {
 	c, err := a.config("sources", "tools")
-	if err != nil || mayCreate || store.IsPostgres(a.databaseOf(c)) {
+	if err != nil || store.IsPostgres(a.databaseOf(c)) {
 		return c, err
 	}
-	if _, err := os.Stat(a.databaseOf(c)); err != nil {
+	if _, err := os.Stat(a.databaseOf(c)); err != nil && cmd.Name() == "create" {
+		warn(cmd, "making a new database at "+a.databaseOf(c))
+	} else if err != nil {
 		return nil, fmt.Errorf("there is no database at %s; name it with --config or --database", a.databaseOf(c))
 	}
 	return c, nil
@@ -60,7 +62,7 @@ func (a *cli) settings(mayCreate bool) (*config.Config, error) {
 // withGovernor makes a command of a function that needs the database and no tools.
 func (a *cli) withGovernor(run func(*cobra.Command, *govern.Governor, []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		c, err := a.settings(cmd.Name() == "create")
+		c, err := a.settings(cmd)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ import (
 
 func (a *cli) operationsCommand() *cobra.Command {
 	show := &cobra.Command{
-		Use: "show ID", Short: "Print an operation as JSON", Args: cobra.ExactArgs(1),
+		Use: "show ID", Short: "Print an operation as JSON", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeOperation,
 		RunE: a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, args []string) error {
 			op, err := gov.Operation(cmd.Context(), args[0])
 			if err != nil {
@@ -64,10 +65,21 @@ func (a *cli) listOperationsCommand() *cobra.Command {
 	return cmd
 }
 
+func (a *cli) completeOperation(cmd *cobra.Command, args []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+	_ = a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, _ []string) error { // with no database there is nothing to offer
+		operations, err := gov.Operations(cmd.Context(), govern.OperationFilter{})
+		for _, op := range operations {
+			ids = append(ids, cobra.CompletionWithDesc(op.ID, op.Tool+", "+string(op.State)))
+		}
+		return err
+	})(cmd, args)
+	return ids, cobra.ShellCompDirectiveNoFileComp
+}
+
 func (a *cli) decideCommand(verb, short string) *cobra.Command {
 	decision, conversation := access.Decision{Verb: verb}, false
 	cmd := &cobra.Command{
-		Use: verb + " ID", Short: short, Args: cobra.ExactArgs(1),
+		Use: verb + " ID", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeOperation,
 		RunE: a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, args []string) error {
 			ctx := cmd.Context()
 			op, err := gov.Operation(ctx, args[0])
@@ -75,6 +87,9 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 				return err
 			}
 			runs := (verb == "approve" || verb == "undo") && a.install(cmd, gov, op.Tool)
+			if runs && gov.Check(ctx, op.ID) != nil {
+				return fmt.Errorf("nothing was decided: %s here has another schema or base URL than when it was called. Use the flags of the server that took the call, or deny it", op.Tool)
+			}
 			if conversation {
 				undone, err := gov.UndoConversation(ctx, op.Principal.ID, op.Conversation, a.operator())
 				for _, op := range undone {
@@ -115,6 +130,9 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 // out a decision when no server is running. It reports whether the tool is among them.
 func (a *cli) install(cmd *cobra.Command, gov *govern.Governor, tool string) bool {
 	c, err := a.config()
+	if errors.Is(err, errNoTools) {
+		return false
+	}
 	var w *workspace
 	if err == nil {
 		w, err = a.open(cmd, c, helve.WithGate(gov))

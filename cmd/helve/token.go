@@ -38,6 +38,7 @@ func (a *cli) tokenCommand() *cobra.Command {
 	flags.StringVar(&token.Selector, "select", "", "limit it to the tools that a `selector` picks")
 	flags.DurationVar(&life, "expires", 0, "how long it lasts (default for ever)")
 	_, _ = create.MarkFlagRequired("user"), create.MarkFlagRequired("role")
+	_ = create.RegisterFlagCompletionFunc("role", cobra.FixedCompletions([]string{"agent", "user", "approver", "admin", "monitor"}, cobra.ShellCompDirectiveNoFileComp))
 
 	list := &cobra.Command{
 		Use: "list", Short: "List the tokens", Args: cobra.NoArgs,

@@ -56,6 +56,9 @@ func Read(name string) (f *File, err error) {
 	if f.tree, err = document.Parse(f.data); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	if f.tree.Is(jsontree.Null) {
+		return nil, fmt.Errorf("%s is empty", name)
+	}
 	return f, nil
 }
 

@@ -56,7 +56,12 @@ func Parse(data []byte) (*jsontree.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if start := bytes.TrimSpace(text); bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[")) {
+	switch start := string(bytes.TrimSpace(text)[:min(len(bytes.TrimSpace(text)), 3)]); {
+	case start == "```":
+		return nil, errors.New("the text is in a Markdown code fence; remove that")
+	case strings.HasPrefix(start, "//"), strings.HasPrefix(start, "/*"):
+		return nil, errors.New("it starts with a comment, which JSON does not have; remove that, or use YAML")
+	case strings.HasPrefix(start, "{"), strings.HasPrefix(start, "["):
 		value, err := jsontree.Parse(string(text))
 		if fault, ok := errors.AsType[*jsontree.Error](err); ok {
 			return nil, fmt.Errorf("line %d: %s %s", 1+bytes.Count(text[:min(fault.Offset, len(text))], []byte("\n")), fault.Reason, jsontree.Pointer(fault.Path...))
@@ -71,7 +76,8 @@ func Parse(data []byte) (*jsontree.Value, error) {
 		case errors.Is(err, io.EOF):
 			return (&converter{room: 100_000 + 10*len(text)}).convert(&root, 0)
 		case err != nil:
-			return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+			const cause = "found a character that cannot start a value, such as a tab in an indent"
+			return nil, errors.New(strings.NewReplacer("yaml: ", "", "found character that cannot start any token", cause).Replace(err.Error()))
 		case next.Content[0].ShortTag() == "!!null":
 		case root.Kind != 0:
 			return nil, fmt.Errorf("line %d: a second document starts here, and the file can hold only one", next.Line)

@@ -32,6 +32,7 @@ func TestAFaultNamesItsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"a: 1\na: 2": `line 2: the key "a" is already given on line 1`, "{\n\"a\": 1,\n}": "line 3", "a: 1\n---\nb: 2": "second document",
 		"a:\n  - {path}: 1": "line 2: a key must be plain", "a: 1\nb: \xe9": "line 2: the text is not UTF-8", "a: &a [*a]": "alias", bomb: "repeats too much",
+		"```json\n{}": "code fence", "// note\n{}": "comment", "a:\n\tb: 1": "tab",
 	} {
 		_, err := Parse([]byte(text))
 		expect.Error(t, err, want)

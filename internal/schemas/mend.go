@@ -12,6 +12,9 @@ import (
 // whose value is of the wrong kind, and moves a pattern that Go cannot run into the
 // description. The program behind the tool still enforces what it meant.
 func Mend(s *jsontree.Value) {
+	for i, m := range s.Members {
+		s.Members[i].Value = respelt(m.Key, m.Value)
+	}
 	for _, bound := range [][2]string{{"minimum", "exclusiveMinimum"}, {"maximum", "exclusiveMaximum"}} {
 		if s.Get(bound[1]).IsTrue() && s.Get(bound[0]) != nil {
 			s.Set(bound[1], s.Get(bound[0])).Delete(bound[0])
@@ -32,6 +35,23 @@ func Mend(s *jsontree.Value) {
 			})
 		}
 	}
+}
+
+var numeric = regexp.MustCompile(`^(min|max|exclusiveM|multipleOf)`)
+
+// respelt reads a bound that is written as "1" or 1.0.
+func respelt(keyword string, v *jsontree.Value) *jsontree.Value {
+	if !numeric.MatchString(keyword) {
+		return v
+	}
+	number, err := jsontree.Parse(v.Text)
+	if err != nil || !number.Is(jsontree.Number) {
+		return v
+	}
+	if digits, whole := jsontree.Whole(number.Text); whole && len(digits) < 20 {
+		return jsontree.NewNumber(digits)
+	}
+	return number
 }
 
 var typeNames = strings.Fields("null boolean integer number string array object")

@@ -69,7 +69,7 @@ func openSQLite(file string) (*DB, error) {
 	}
 	name := "file:" + (&url.URL{Path: "/" + strings.TrimPrefix(filepath.ToSlash(file), "/")}).EscapedPath() + "?_pragma=busy_timeout(10000)"
 	db := new(DB)
-	if db.writer, err = sql.Open("sqlite", name+"&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=cache_size(-16000)&_txlock=immediate"); err != nil {
+	if db.writer, err = sql.Open("sqlite", name+"&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=cache_size(-16000)&_pragma=wal_autocheckpoint(8000)&_txlock=immediate"); err != nil {
 		return nil, err
 	}
 	db.writer.SetMaxOpenConns(1) // writers queue here, which is fairer than SQLite's retries

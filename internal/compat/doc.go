@@ -1,0 +1,3 @@
+// Package compat holds the tests of what every later release must keep: the exported
+// API, the direction of imports, and the ability to open old databases.
+package compat
