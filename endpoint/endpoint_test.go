@@ -38,7 +38,7 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 	return server.URL
 }
 
-func say(w http.ResponseWriter, texts ...any) { _, _ = io.WriteString(w, fmt.Sprint(texts...)) }
+func say(w http.ResponseWriter, texts ...any) { _, _ = io.WriteString(w, fmt.Sprint(texts...)) } //nolint:gosec // a test's echo
 
 func ExampleService_Tools() {
 	router := http.NewServeMux()
@@ -96,9 +96,9 @@ func TestCredentialsGoOutAndNeverComeBack(t *testing.T) {
 		"key=s3cret%2B": endpoint.APIKey(endpoint.InQuery, "key", "s3cret+"), "sid=s3cret": endpoint.APIKey(endpoint.InCookie, "sid", "s3cret"),
 	} {
 		reg := tools(t, endpoint.Service{BaseURL: url, Credentials: []endpoint.Credential{credential}})
-		text := helvetest.Fail(t, reg, "read", `{"id":1}`, helve.CodeToolError).Message
+		text := helvetest.Fail(t, reg, "read", `{"id":1}`, helve.CodeToolError)
 		expect.Equal(t, got, want)
-		text += helvetest.Fail(t, reg, "read", `{"id":"away"}`, helve.CodeToolError).Message
+		text += helvetest.Fail(t, reg, "read", `{"id":"away"}`, helve.CodeToolError)
 		expect.Contains(t, text, "HTTP 403 Forbidden: bad: ", "[secret]", "not followed")
 		expect.Lacks(t, text, "s3cret", "dTpz")
 		expect.Equal(t, strings.Contains(expect.Text(reg.Definitions(t.Context())), `"key"`), credential.In != endpoint.InQuery)
@@ -145,7 +145,7 @@ func TestReadsAreRetriedAndWritesAreNot(t *testing.T) {
 			w.WriteHeader(http.StatusTooManyRequests)
 		})})
 		helvetest.Fail(t, reg, "write", `{"id":2}`, helve.CodeToolError)
-		expect.Error(t, helvetest.Fail(t, reg, "read", `{"id":3600}`, helve.CodeToolError), "Retry-After: 3600")
+		expect.Contains(t, helvetest.Fail(t, reg, "read", `{"id":3600}`, helve.CodeToolError), "Retry-After: 3600")
 		helvetest.Fail(t, reg, "read", `{"id":2}`, helve.CodeToolError)
 		expect.Equal(t, times, []float64{0, 0, 0, 2, 4, 6})
 		helvetest.Fail(t, reg, "write", `{"id":"hang"}`, helve.CodeOutcomeUnknown)

@@ -36,7 +36,7 @@ func (s *Service) interpret(r *request, response *http.Response, hidden secrets)
 	case err != nil && r.isRead:
 		return nil, fmt.Errorf("the response broke off: %w", err)
 	case err != nil:
-		return fmt.Sprintf("Success (HTTP %d), but the response broke off. Do not repeat the call.", status), nil
+		return fmt.Sprintf("Success (HTTP %d), but the response broke off. Do not repeat the call.", status), nil //nolint:nilerr // the write has succeeded
 	case len(data) > s.MaxResponseBytes:
 		return fmt.Sprintf("[Truncated: the response is over %d bytes. Ask for less.]\n%s", s.MaxResponseBytes, text), nil
 	case strings.TrimSpace(text) == "":

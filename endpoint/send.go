@@ -90,7 +90,7 @@ func (s *Service) prepare(ctx context.Context, r *request) (req *http.Request, h
 	req.Host = cmp.Or(req.Header.Get("Host"), req.Host)
 	if r.idempotencyKey != "" && !r.isRead {
 		// Under its canonical name, net/http would take it as leave to repeat the request.
-		req.Header["idempotency-key"] = []string{escape(r.idempotencyKey)} //nolint:staticcheck // see above
+		req.Header["idempotency-key"] = []string{escape(r.idempotencyKey)}
 	}
 	query, cookies := slices.Clone(r.query), slices.Clone(r.cookies)
 	for _, c := range s.Credentials {
@@ -121,7 +121,7 @@ func retryAfter(ctx context.Context, response *http.Response, try int) (wait tim
 	wait = 250 * time.Millisecond << try
 	asked := response.Header.Get("Retry-After")
 	if seconds, err := strconv.ParseUint(asked, 10, 64); err == nil {
-		wait = time.Duration(min(seconds, 1e6)) * time.Second //nolint:gosec // bounded
+		wait = time.Duration(min(seconds, 1e6)) * time.Second
 	} else if at, err := http.ParseTime(asked); err == nil {
 		wait = time.Until(at)
 	}

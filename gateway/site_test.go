@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -75,10 +76,10 @@ func (s *site) do(token, route, body string, headers ...string) answer {
 	if token != "" {
 		req.Header.Set("Authorization", "Bearer "+token)
 	}
-	for i := 0; i < len(headers); i += 2 {
-		req.Header.Set(headers[i], headers[i+1])
+	for pair := range slices.Chunk(headers, 2) {
+		req.Header.Set(pair[0], pair[1])
 	}
-	response, err := client.Do(req) //nolint:gosec // the test's own server
+	response, err := client.Do(req)
 	if err != nil {
 		return answer{text: err.Error()}
 	}

@@ -46,7 +46,7 @@ type backend struct {
 }
 
 func (b *backend) ServeHTTP(w http.ResponseWriter, req *http.Request) {
-	_ = req.ParseForm() //nolint:gosec // a request that was cut off has no words
+	_ = req.ParseForm()
 	words := req.Form["words"]
 	if words == nil {
 		return

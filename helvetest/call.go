@@ -44,14 +44,15 @@ func Call[T any](tb testing.TB, tools helve.Toolset, name, arguments string) (ou
 	return out
 }
 
-// Fail is [Call] for a call that must fail with the code. Anything else ends the test.
-func Fail(tb testing.TB, tools helve.Toolset, name, arguments string, code helve.Code) *helve.Failure {
+// Fail is [Call] for a call that must fail with the code, and returns what the model
+// reads. Anything else ends the test.
+func Fail(tb testing.TB, tools helve.Toolset, name, arguments string, code helve.Code) string {
 	tb.Helper()
 	result := call(tb, tools, name, arguments)
 	if result.Failure == nil || result.Failure.Code != code {
 		tb.Fatalf("%s should fail with %s, but gave: %s", name, code, result.Text())
 	}
-	return result.Failure
+	return result.Text()
 }
 
 func call(tb testing.TB, tools helve.Toolset, name, arguments string) helve.Result {

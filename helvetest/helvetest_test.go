@@ -56,7 +56,7 @@ func TestTheApproverDeclinesAndRemembers(t *testing.T) {
 	approver := &helvetest.Approver{Deny: []string{"buy"}}
 	reg := helve.NewRegistry(helve.WithGate(approver))
 	expect.OK(t, reg.Add(buy(helve.R3)))
-	expect.Error(t, helvetest.Fail(t, reg, "buy", `{"count":"2"}`, helve.CodeDenied), "declined")
+	expect.Contains(t, helvetest.Fail(t, reg, "buy", `{"count":"2"}`, helve.CodeDenied), "declined")
 	expect.JSON(t, approver.Asked()[0].Arguments, `{"count":2}`)
 }
 

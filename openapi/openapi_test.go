@@ -49,7 +49,7 @@ components:
 		`"kind":{"type":["string","null"],"enum":["cat","1",null]}`, `"exclusiveMinimum":0,"maximum":9223372036854775807`, `"required":["name","kind"]`, `"writeOnly":true`, "(pattern: ^(?!0))")
 	expect.Lacks(t, string(def.InputSchema), `"id"`, "X-Key", "Authorization")
 	expect.Equal(t, helvetest.Call[string](t, tools, def.Name, `{"name":"R","kind":null}`), `/pets application/json {"name":"R","kind":null}`)
-	expect.Error(t, helvetest.Fail(t, tools, def.Name, `{"name":"R","kind":"cat","nme":1,"tree":{"kids":[{"kids":[{"kid":1}]}]}}`, helve.CodeInvalidArguments), "/nme", "/tree/kids/0/kids/0/kid")
+	expect.Contains(t, helvetest.Fail(t, tools, def.Name, `{"name":"R","kind":"cat","nme":1,"tree":{"kids":[{"kids":[{"kid":1}]}]}}`, helve.CodeInvalidArguments), "/nme", "/tree/kids/0/kids/0/kid")
 }
 
 func TestWhatCannotBeAToolIsSkippedAndTheRestLoads(t *testing.T) {

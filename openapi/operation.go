@@ -136,7 +136,9 @@ func param(p *jsontree.Value) endpoint.Param {
 
 func location(p *jsontree.Value) string { return strings.ToLower(strings.TrimSpace(p.Get("in").Str())) }
 
-func isRequired(v *jsontree.Value) bool { return v.Get("required").IsTrue() || v.Get("required").Str() == "true" }
+func isRequired(v *jsontree.Value) bool {
+	return v.Get("required").IsTrue() || v.Get("required").Str() == "true"
+}
 
 // preferred returns the media type that a model's JSON fits best.
 func preferred(mediaTypes []string) string {

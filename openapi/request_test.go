@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,9 +22,9 @@ import (
 // write saves files, given as names and texts, and returns the path of the first.
 func write(t *testing.T, files ...string) string {
 	dir := t.TempDir()
-	for i := 0; i < len(files); i += 2 {
-		expect.OK(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, files[i])), 0o750))
-		expect.OK(t, os.WriteFile(filepath.Join(dir, files[i]), []byte(files[i+1]), 0o600))
+	for file := range slices.Chunk(files, 2) {
+		expect.OK(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, file[0])), 0o750))
+		expect.OK(t, os.WriteFile(filepath.Join(dir, file[0]), []byte(file[1]), 0o600))
 	}
 	return filepath.Join(dir, files[0])
 }

@@ -35,10 +35,10 @@ func TestTheInnerCallIsValidatedAndGatedAsItself(t *testing.T) {
 	expect.Equal(t, len(tools.Definitions(t.Context())), 3)
 	expect.Contains(t, helvetest.Call[string](t, tools, "search_tools", `{"query":"parcel"}`), `"name":"ship"`, "postalCode")
 	expect.Equal(t, helvetest.Call[string](t, tools, "call_tool", `{"name":"ship","arguments":"{\"postalCode\":\"9007199254740993\"}"}`), `{"postalCode":9007199254740993}`)
-	expect.Error(t, helvetest.Fail(t, tools, "call_tool", `{"name":"ship","arguments":{"by":"mule"}}`, helve.CodeInvalidArguments), "/by")
-	expect.Error(t, helvetest.Fail(t, tools, "call_tool", `{"name":"refund_payment"}`, helve.CodeApprovalRequired), "refund_payment")
-	expect.Error(t, helvetest.Fail(t, tools, "call_tool", `{"name":"call_tool"}`, helve.CodeInvalidArguments), "/name")
-	expect.Error(t, helvetest.Fail(t, tools, "ship", `{}`, helve.CodeUnknownTool), "call_tool")
+	expect.Contains(t, helvetest.Fail(t, tools, "call_tool", `{"name":"ship","arguments":{"by":"mule"}}`, helve.CodeInvalidArguments), "/by")
+	expect.Contains(t, helvetest.Fail(t, tools, "call_tool", `{"name":"refund_payment"}`, helve.CodeApprovalRequired), "refund_payment")
+	expect.Contains(t, helvetest.Fail(t, tools, "call_tool", `{"name":"call_tool"}`, helve.CodeInvalidArguments), "/name")
+	expect.Contains(t, helvetest.Fail(t, tools, "ship", `{}`, helve.CodeUnknownTool), "call_tool")
 }
 
 func TestAViewOnEitherSideHidesWhatItHides(t *testing.T) {
@@ -49,7 +49,7 @@ func TestAViewOnEitherSideHidesWhatItHides(t *testing.T) {
 	} {
 		expect.Lacks(t, expect.Text(tools.Definitions(t.Context())), "ship")
 		expect.Lacks(t, helvetest.Call[string](t, tools, "search_tools", `{"query":"parcel lamp"}`), "ship")
-		expect.Lacks(t, helvetest.Fail(t, tools, "call_tool", `{"name":"shipp"}`, helve.CodeInvalidArguments).Error(), `"ship"`)
+		expect.Lacks(t, helvetest.Fail(t, tools, "call_tool", `{"name":"shipp"}`, helve.CodeInvalidArguments), `"ship"`)
 		helvetest.Fail(t, tools, "call_tool", `{"name":"ship"}`, helve.CodeInvalidArguments)
 		expect.Equal(t, helvetest.Call[string](t, tools, "call_tool", `{"name":"turn_on"}`), "{}")
 	}

@@ -39,7 +39,7 @@ func (p *Plugin) open() (*link, mcp.Transport, error) {
 
 func (l *link) close() {
 	if l.session != nil {
-		go l.session.Close() //nolint:errcheck // a server that hangs must not hold up its successor
+		go l.session.Close() // a server that hangs must not hold up its successor
 	}
 	if l.process != nil {
 		l.process.end()

@@ -16,7 +16,7 @@ func (db *DB) Insert(ctx context.Context, tx *sql.Tx, table string, rows [][]any
 		return insertSingly(ctx, tx, start, rows)
 	}
 	for chunk := range slices.Chunk(rows, 128) {
-		if _, err := tx.ExecContext(ctx, start+placeholders(len(chunk), len(chunk[0])), slices.Concat(chunk...)...); err != nil { //nolint:gosec // no value is in the text
+		if _, err := tx.ExecContext(ctx, start+placeholders(len(chunk), len(chunk[0])), slices.Concat(chunk...)...); err != nil {
 			return err
 		}
 	}
@@ -27,7 +27,7 @@ func insertSingly(ctx context.Context, tx *sql.Tx, start string, rows [][]any) e
 	if len(rows) == 0 {
 		return nil
 	}
-	insert, err := tx.PrepareContext(ctx, start+"(?"+strings.Repeat(",?", len(rows[0])-1)+")") //nolint:gosec // no value is in the text
+	insert, err := tx.PrepareContext(ctx, start+"(?"+strings.Repeat(",?", len(rows[0])-1)+")")
 	if err != nil {
 		return err
 	}

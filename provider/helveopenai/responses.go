@@ -68,7 +68,7 @@ func (r *Responses) Answer(ctx context.Context, response *responses.Response) pr
 			continue
 		}
 		call := offer.Call{Call: helve.Call{ID: item.CallID, Name: item.Name, Arguments: []byte(item.Arguments.OfString)}}
-		reason := string(response.IncompleteDetails.Reason)
+		reason := response.IncompleteDetails.Reason
 		switch finished := item.Status == "completed" || item.Status == ""; {
 		case finished && response.Status == responses.ResponseStatusCompleted:
 		case finished && reason == "max_output_tokens" && i < len(response.Output)-1 && json.Valid(call.Arguments):

@@ -85,7 +85,7 @@ func TestADeletedCustomerTakesItsFollowupsAlong(t *testing.T) {
 	_, tools := open(t, database)
 	helvetest.Call[string](t, tools, "delete_customer", `{"id":1}`)
 	_, tools = open(t, database) // and is not seeded again
-	expect.Contains(t, helvetest.Fail(t, tools, "get_customer", `{"id":1}`, helve.CodeToolError).Message, "404")
+	expect.Contains(t, helvetest.Fail(t, tools, "get_customer", `{"id":1}`, helve.CodeToolError), "404")
 	expect.Equal(t, countFollowups(t, tools), 1)
 }
 
