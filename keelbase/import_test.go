@@ -37,8 +37,8 @@ func TestImportedToolsSendWhatKeelBaseWould(t *testing.T) {
 			source := expect.Must(keelbase.Import(setting(server.URL+"/v1", `{"name":"t","method":"`+c.method+`",`+rest+`}`), false))
 			reg := helvetest.Registry(t, expect.Must(endpoint.Service{}.Tools(source.Operations...))...)
 			expect.Equal(t, helvetest.Call[string](t, reg, "t", c.arguments), c.want)
-			_ = helvetest.Fail(t, reg, "t", `{"room":""}`, helve.CodeInvalidArguments)
-			_ = helvetest.Fail(t, reg, "t", `{"room":"1","admin":true}`, helve.CodeInvalidArguments)
+			helvetest.Fail(t, reg, "t", `{"room":""}`, helve.CodeInvalidArguments)
+			helvetest.Fail(t, reg, "t", `{"room":"1","admin":true}`, helve.CodeInvalidArguments)
 		})
 	}
 }

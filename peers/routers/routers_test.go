@@ -56,6 +56,6 @@ func TestWhatARouterWouldRefuseIsNotSent(t *testing.T) {
 		{"upload_label", `{"copies":2}`, "/file"},
 		{"get_invoice", `{"number":"42","X-Tenant":"t1"}`, "/number"},
 	} {
-		expect.Equal(t, helvetest.Fail(t, unsent, test[0], test[1], helve.CodeInvalidArguments).Problems[0].Path, test[2])
+		expect.Contains(t, helvetest.Fail(t, unsent, test[0], test[1], helve.CodeInvalidArguments), "- "+test[2]+": ")
 	}
 }

@@ -58,14 +58,14 @@ func TestCustomersAreFilteredAndPaged(t *testing.T) {
 		}
 		expect.Equal(t, []any{arguments, page.Total, names}, []any{arguments, want.total, want.names})
 	}
-	expect.Contains(t, helvetest.Fail(t, tools, "list_customers", `{"stage":"vip"}`, helve.CodeInvalidArguments).Problems[0].Message, "lead")
+	expect.Contains(t, helvetest.Fail(t, tools, "list_customers", `{"stage":"vip"}`, helve.CodeInvalidArguments), "lead")
 }
 
 func TestANestedBodyIsCheckedAndStored(t *testing.T) {
 	_, tools := open(t, ":memory:")
 	const start = `{"name":"Elmwick Glass","email":"kiln@elmwick.example","address":`
 	failure := helvetest.Fail(t, tools, "create_customer", start+`{"city":"Bern","country":"CHE"}}`, helve.CodeInvalidArguments)
-	expect.Equal(t, failure.Problems[0].Path, "/address/country")
+	expect.Contains(t, failure, "/address/country")
 	helvetest.Call[app.Customer](t, tools, "create_customer", start+`"{\"city\":\"Bern\",\"country\":\"CH\"}"}`)
 	expect.JSON(t, helvetest.Call[string](t, tools, "get_customer", `{"id":7}`),
 		start+`{"city":"Bern","country":"CH"},"id":7,"stage":"lead","archived":false}`)
@@ -74,7 +74,7 @@ func TestANestedBodyIsCheckedAndStored(t *testing.T) {
 func TestABatchIsAllOrNothing(t *testing.T) {
 	_, tools := open(t, ":memory:")
 	failure := helvetest.Fail(t, tools, "batch_create_followups", `{"body":[{"customer_id":1,"title":"a"},{"customer_id":99,"title":"b"}]}`, helve.CodeToolError)
-	expect.Contains(t, failure.Message, "400", "no customer 99")
+	expect.Contains(t, failure, "400", "no customer 99")
 	expect.Equal(t, countFollowups(t, tools), 2)
 	helvetest.Call[[]app.Followup](t, tools, "batch_create_followups", `{"body":[{"customer_id":1,"title":"a"},{"customer_id":2,"title":"b"}]}`)
 	expect.Equal(t, countFollowups(t, tools), 4)
