@@ -83,7 +83,7 @@ var crashTools = []helve.Definition{
 type remote string
 
 func (r remote) ask(words ...string) string {
-	response := expect.Must(http.PostForm(string(r), url.Values{"words": words})) //nolint:gosec // the test's own server
+	response := expect.Must(http.PostForm(string(r), url.Values{"words": words})) //nolint:gosec,bodyclose // the test's own server, and closed below
 	defer response.Body.Close()
 	return string(expect.Must(io.ReadAll(response.Body)))
 }
