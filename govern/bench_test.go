@@ -48,7 +48,10 @@ func BenchmarkAuditedReads(b *testing.B) {
 		callers.Wait()
 		b.StopTimer()
 		b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "reads/s")
-		expect.Equal(b, expect.Must(r.Head(r.ctx)).Seq, int64(b.N))
+		var records, commits int
+		expect.OK(b, dbtest.Connect(b, database).QueryRow("SELECT count(*), count(DISTINCT at) FROM helve_audit").Scan(&records, &commits))
+		expect.Equal(b, records, b.N)
+		b.ReportMetric(float64(records)/float64(commits), "reads/commit")
 	})
 }
 
