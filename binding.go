@@ -134,14 +134,7 @@ func (f *frame[In, Out]) decode(text string, maxDepth int) bool {
 
 func (f *frame[In, Out]) review(text string) []arguments.Rejection {
 	f.in = *new(In)
-	return review(text, &f.in, f.binding.Decode)
-}
-
-func review[T any](text string, v *T, decode func(*codec.Reader, *T)) (rejections []arguments.Rejection) {
-	codec.Review(text, v, decode, func(end int, expected string, cause error) {
-		rejections = append(rejections, arguments.Rejection{End: end, Reason: expected, Cause: cause})
-	})
-	return rejections
+	return arguments.Review(text, &f.in, f.binding.Decode)
 }
 
 func (f *frame[In, Out]) run(ctx context.Context, req *Request) (_ *collector, err error) {
@@ -208,7 +201,7 @@ func (f *frame[In, Out]) receipt(req *Request) (receipt json.RawMessage, err err
 
 func (f *frame[In, Out]) undo(ctx context.Context, req *Request, receipt string) error {
 	if f.binding.Restore != nil {
-		if rejections := review(receipt, &f.out, f.binding.Restore); len(rejections) > 0 {
+		if rejections := arguments.Review(receipt, &f.out, f.binding.Restore); len(rejections) > 0 {
 			return fmt.Errorf("the stored result no longer fits its Go type: expected %s", rejections[0].Reason)
 		}
 	}

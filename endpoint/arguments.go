@@ -15,12 +15,6 @@ import (
 	"github.com/helve/helve/internal/jsontree"
 )
 
-// The locations of arguments that are not parameters.
-const (
-	InBody Location = "body"       // a property of the body
-	AsBody Location = "whole body" // the body itself
-)
-
 // Argument is one top-level argument of an operation's tool.
 type Argument struct {
 	Name string

@@ -4,18 +4,15 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
+	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
-
-	"github.com/helve/helve/internal/arguments"
 )
 
 // Credential is a secret that goes with every request. A parameter of the same name
@@ -59,30 +56,16 @@ func OAuth2(tokenURL, clientID, clientSecret string, scopes ...string) Credentia
 	}}
 }
 
-// secrets are the texts that must not come back from a request.
-type secrets []string
-
-func (s *secrets) add(value string) {
+// secretsIn returns the parts of a credential's value that must not come back.
+func secretsIn(value string) []string {
 	scheme, token, found := strings.Cut(value, " ")
 	if found && (strings.EqualFold(scheme, "Bearer") || strings.EqualFold(scheme, "Basic") || strings.EqualFold(scheme, "token")) {
 		value = token
 	}
-	forms := []string{value}
+	secrets := []string{value}
 	if plain, err := base64.StdEncoding.DecodeString(token); err == nil && scheme == "Basic" {
 		user, password, _ := strings.Cut(string(plain), ":")
-		forms = append(forms, cmp.Or(password, user))
+		secrets = append(secrets, cmp.Or(password, user))
 	}
-	for _, form := range forms {
-		if len(form) >= 4 { // a shorter one is in any text
-			quoted, _ := json.Marshal(form)
-			*s = append(*s, form, escape(form), url.QueryEscape(form), string(quoted[1:len(quoted)-1]), strings.ReplaceAll(form, "/", `\/`))
-		}
-	}
-}
-
-func (s secrets) scrub(text string) string {
-	for _, secret := range s {
-		text = strings.ReplaceAll(text, secret, arguments.Masked)
-	}
-	return text
+	return slices.DeleteFunc(secrets, func(s string) bool { return len(s) < 4 }) // which is in any text
 }

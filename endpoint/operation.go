@@ -51,12 +51,14 @@ func (op Operation) Risk() helve.Risk {
 // Location is the part of a request that a value goes in.
 type Location string
 
-// The locations.
+// The locations. The last two are only for an [Argument].
 const (
 	InPath   Location = "path"
 	InQuery  Location = "query"
 	InHeader Location = "header"
 	InCookie Location = "cookie"
+	InBody   Location = "body"       // a property of the body
+	AsBody   Location = "whole body" // the body itself
 )
 
 // Param is a parameter. Its argument has the same name or, if that is taken, its

@@ -14,25 +14,26 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/secret"
 )
 
 // maxQuoted is how many characters of an error's body the model reads.
 const maxQuoted = 2000
 
-func (s *Service) interpret(r *request, response *http.Response, hidden secrets) (any, error) {
+func (s *Service) interpret(r *request, response *http.Response, scrub secret.Scrubber) (any, error) {
 	data, err := io.ReadAll(io.LimitReader(response.Body, int64(s.MaxResponseBytes)+1))
 	mediaType, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
 	text := string(data)
 	if charset, err := htmlindex.Get(parameters["charset"]); err == nil {
 		text, _ = charset.NewDecoder().String(text)
 	}
-	text = hidden.scrub(strings.TrimPrefix(text, "\uFEFF"))
+	text = scrub(strings.TrimPrefix(text, "\uFEFF"))
 
 	switch status := response.StatusCode; {
 	case status == http.StatusSeeOther && !r.isRead:
-		return "Success. The outcome is at " + hidden.scrub(response.Header.Get("Location")), nil
+		return "Success. The outcome is at " + scrub(response.Header.Get("Location")), nil
 	case status/100 != 2:
-		return nil, refusal(r, response, text, hidden)
+		return nil, refusal(r, response, text, scrub)
 	case err != nil && r.isRead:
 		return nil, fmt.Errorf("the response broke off: %w", err)
 	case err != nil:
@@ -55,11 +56,11 @@ func (s *Service) interpret(r *request, response *http.Response, hidden secrets)
 	return text, nil
 }
 
-func refusal(r *request, response *http.Response, body string, hidden secrets) error {
+func refusal(r *request, response *http.Response, body string, scrub secret.Scrubber) error {
 	status := response.StatusCode
 	message := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))
 	if location := response.Header.Get("Location"); status/100 == 3 && location != "" {
-		message += fmt.Sprintf(", to %.500s, which is not followed", hidden.scrub(location))
+		message += fmt.Sprintf(", to %.500s, which is not followed", scrub(location))
 	}
 	if wait := response.Header.Get("Retry-After"); wait != "" {
 		message += fmt.Sprintf(" (Retry-After: %.40s)", wait)

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/secret"
 )
 
 const maxRetries = 3
@@ -55,18 +56,18 @@ func (s *Service) client(r *request) *http.Client {
 // send makes a request, and returns what the tool does.
 func (s *Service) send(ctx context.Context, r *request) (any, error) {
 	for try := 0; ; try++ {
-		req, hidden, err := s.prepare(ctx, r)
+		req, scrub, err := s.prepare(ctx, r)
 		if err != nil {
 			return nil, fmt.Errorf("no request was sent: %w", err)
 		}
 		response, err := s.client(r).Do(req)
 		if err != nil {
-			return nil, unanswered(ctx, r, hidden, err)
+			return nil, unanswered(ctx, r, scrub, err)
 		}
 		wait, again := retryAfter(ctx, response, try)
 		if !again || !r.isRead {
 			defer response.Body.Close()
-			return s.interpret(r, response, hidden)
+			return s.interpret(r, response, scrub)
 		}
 		response.Body.Close()
 		select {
@@ -77,7 +78,7 @@ func (s *Service) send(ctx context.Context, r *request) (any, error) {
 	}
 }
 
-func (s *Service) prepare(ctx context.Context, r *request) (req *http.Request, hidden secrets, err error) {
+func (s *Service) prepare(ctx context.Context, r *request) (req *http.Request, _ secret.Scrubber, err error) {
 	if req, err = http.NewRequestWithContext(ctx, r.method, r.url, bytes.NewReader(r.body)); err != nil {
 		return nil, nil, errors.New("its URL is not valid")
 	}
@@ -93,12 +94,13 @@ func (s *Service) prepare(ctx context.Context, r *request) (req *http.Request, h
 		req.Header["idempotency-key"] = []string{escape(r.idempotencyKey)}
 	}
 	query, cookies := slices.Clone(r.query), slices.Clone(r.cookies)
+	var secrets []string
 	for _, c := range s.Credentials {
 		value, err := c.Value(ctx)
 		if err != nil {
 			return nil, nil, err
 		}
-		switch hidden.add(value); {
+		switch secrets = append(secrets, secretsIn(value)...); {
 		case strings.ContainsAny(value, "\r\n\x00"):
 			return nil, nil, fmt.Errorf("the credential %s has a line break in it", c.Name)
 		case c.In == InQuery:
@@ -113,7 +115,7 @@ func (s *Service) prepare(ctx context.Context, r *request) (req *http.Request, h
 	if cookies != nil {
 		req.Header.Set("Cookie", strings.TrimPrefix(req.Header.Get("Cookie")+"; "+encode(cookies, "; "), "; "))
 	}
-	return req, hidden, nil
+	return req, secret.NewScrubber(secrets...), nil
 }
 
 // retryAfter says how long to wait before a read is tried again, if there is time for that.
@@ -131,14 +133,14 @@ func retryAfter(ctx context.Context, response *http.Response, try int) (wait tim
 }
 
 // unanswered explains a request that got no response.
-func unanswered(ctx context.Context, r *request, hidden secrets, err error) error {
+func unanswered(ctx context.Context, r *request, scrub secret.Scrubber, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if outer, ok := errors.AsType[*url.Error](err); ok {
 		err = outer.Err // without the URL, which may hold a key
 	}
-	reason := hidden.scrub(err.Error())
+	reason := scrub(err.Error())
 	network, _ := errors.AsType[*net.OpError](err)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	if r.isRead || untrusted || network != nil && (network.Op == "dial" || network.Op == "proxyconnect") {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helve/helve/codec"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -32,6 +33,14 @@ type Options struct {
 	// Decode, if set, reads compact JSON into Go values, and returns those
 	// that a Go type refuses although the schema cannot.
 	Decode func(text string) []Rejection
+}
+
+// Review runs a decoder over canonical text, and returns the values that its Go types refuse.
+func Review[T any](text string, v *T, decode func(*codec.Reader, *T)) (rejections []Rejection) {
+	codec.Review(text, v, decode, func(end int, expected string, cause error) {
+		rejections = append(rejections, Rejection{End: end, Reason: expected, Cause: cause})
+	})
+	return rejections
 }
 
 // Rejection is a value that a Go type refused.

@@ -1,45 +1,34 @@
 package arguments
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/secret"
 )
-
-// Masked stands in for a secret wherever arguments are shown.
-const Masked = "[secret]"
 
 // HasSecrets reports whether the schema marks any value as secret, which it
 // does with "writeOnly".
 func (s *Schema) HasSecrets() bool { return s.secrets }
 
-// Mask returns v with every secret replaced by Masked.
+// Mask returns v with every secret masked.
 func (s *Schema) Mask(v *jsontree.Value) *jsontree.Value {
-	return s.replaceSecrets(v, func(*jsontree.Value) *jsontree.Value { return jsontree.NewString(Masked) })
+	return s.replaceSecrets(v, func(*jsontree.Value) *jsontree.Value { return jsontree.NewString(secret.Masked) })
 }
 
 // Scrub returns text without the secrets of v that it quotes.
 func (s *Schema) Scrub(text string, v *jsontree.Value) string {
 	var secrets []string
-	s.replaceSecrets(v, func(secret *jsontree.Value) *jsontree.Value {
-		secret.Walk(func(v *jsontree.Value) {
-			if v.Text != "" && !v.Is(jsontree.Bool) {
-				asJSON, asGo := jsontree.Quote(v.Text), strconv.Quote(v.Text)
-				secrets = append(secrets, v.Text, asJSON[1:len(asJSON)-1], asGo[1:len(asGo)-1])
+	s.replaceSecrets(v, func(hidden *jsontree.Value) *jsontree.Value {
+		hidden.Walk(func(v *jsontree.Value) {
+			if !v.Is(jsontree.Bool) {
+				secrets = append(secrets, v.Text)
 			}
 		})
-		return secret
+		return hidden
 	})
-	// The longest goes first, in case one secret begins with another.
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	var pairs []string
-	for _, secret := range secrets {
-		pairs = append(pairs, secret, Masked)
-	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	return secret.NewScrubber(secrets...)(text)
 }
 
 func (s *Schema) replaceSecrets(v *jsontree.Value, replace func(*jsontree.Value) *jsontree.Value) *jsontree.Value {

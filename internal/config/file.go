@@ -15,6 +15,7 @@ import (
 	"github.com/helve/helve/internal/arguments"
 	"github.com/helve/helve/internal/document"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/secret"
 )
 
 // File is a file that has been read, for errors that point into it.
@@ -109,10 +110,7 @@ func (f *File) expand(v *jsontree.Value, path []string) map[string]string {
 // Errorf returns an error about the value at a JSON Pointer. It does not quote what
 // a variable put there.
 func (f *File) Errorf(pointer, format string, args ...any) error {
-	message := fmt.Sprintf(format, args...)
-	for _, value := range f.filled[pointer] {
-		message = strings.ReplaceAll(message, value, arguments.Masked)
-	}
+	message := secret.NewScrubber(f.filled[pointer]...)(fmt.Sprintf(format, args...))
 	if f.Name == "" {
 		return errors.New(message)
 	}

@@ -3,7 +3,6 @@ package document
 import (
 	"math"
 
-	"github.com/helve/helve/codec"
 	"github.com/helve/helve/internal/arguments"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/reflected"
@@ -28,12 +27,7 @@ func Decoder[T any]() func(*jsontree.Value) (T, []arguments.Problem) {
 			value = jsontree.NewObject()
 		}
 		outcome := schema.Read(value.Append(nil), arguments.Options{MaxBytes: math.MaxInt, MaxDepth: jsontree.DefaultDepth,
-			Decode: func(text string) (rejections []arguments.Rejection) {
-				codec.Review(text, &out, decode, func(end int, expected string, cause error) {
-					rejections = append(rejections, arguments.Rejection{End: end, Reason: expected, Cause: cause})
-				})
-				return rejections
-			}})
+			Decode: func(text string) []arguments.Rejection { return arguments.Review(text, &out, decode) }})
 		return out, outcome.Problems
 	}
 }

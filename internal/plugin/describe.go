@@ -12,10 +12,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/arguments"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/naming"
 	"github.com/helve/helve/internal/schemas"
+	"github.com/helve/helve/internal/secret"
 )
 
 var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
@@ -53,9 +53,6 @@ func (o Offered) Matches(pinned helve.Definition) bool {
 		jsontree.MustParse(string(o.InputSchema)).Sorted().String() == schema.Sorted().String()
 }
 
-// IsSecretName reports whether a header or variable is named like one that holds a secret.
-var IsSecretName = regexp.MustCompile(`(?i)auth|key|token|secret|pass|cookie|session|signature|credential`).MatchString
-
 // secretValues returns the texts that must not come back from the server.
 func (s Settings) secretValues() (secrets []string) {
 	for name, value := range s.Env {
@@ -63,25 +60,17 @@ func (s Settings) secretValues() (secrets []string) {
 			password, _ := u.User.Password()
 			secrets = append(secrets, password)
 		}
-		if IsSecretName(name) {
+		if secret.IsName(name) {
 			secrets = append(secrets, value)
 		}
 	}
 	for name, values := range s.Header {
-		if words := strings.Fields(strings.Join(values, " ")); IsSecretName(name) && len(words) > 0 {
+		if words := strings.Fields(strings.Join(values, " ")); secret.IsName(name) && len(words) > 0 {
 			secrets = append(secrets, words[len(words)-1]) // without a scheme
 		}
 	}
 	if u, err := url.Parse(s.URL); err == nil && u.RawQuery+u.User.String() != "" {
 		secrets = append(secrets, u.RawQuery, u.User.String())
 	}
-	return slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < 6 }) // which is in any text
-}
-
-func (p *Plugin) scrub(text string) string {
-	for _, secret := range p.secrets {
-		quoted := jsontree.Quote(secret)
-		text = strings.NewReplacer(secret, arguments.Masked, quoted[1:len(quoted)-1], arguments.Masked).Replace(text)
-	}
-	return text
+	return slices.DeleteFunc(secrets, func(text string) bool { return len(text) < 6 }) // which is in any text
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/secret"
 )
 
 // Settings say how to reach a server. helvemcp.Plugin describes them.
@@ -49,7 +50,7 @@ const (
 // Plugin is a server that is restarted, or dialled again, whenever it fails.
 type Plugin struct {
 	Settings
-	secrets  []string
+	scrub    secret.Scrubber
 	progress sync.Map // token to chan helve.Progress
 
 	stale, suspect chan struct{} // ask for a new list; ask whether it still answers
@@ -69,7 +70,7 @@ func Start(ctx context.Context, s Settings) (*Plugin, error) {
 		return nil, errors.New("a plugin needs either a command or a URL")
 	}
 	s.Timeout, s.Logger = cmp.Or(s.Timeout, time.Minute), cmp.Or(s.Logger, slog.Default()).With("plugin", s.Name)
-	p := &Plugin{Settings: s, secrets: s.secretValues(), stale: make(chan struct{}, 1), suspect: make(chan struct{}, 1),
+	p := &Plugin{Settings: s, scrub: secret.NewScrubber(s.secretValues()...), stale: make(chan struct{}, 1), suspect: make(chan struct{}, 1),
 		stopped: make(chan struct{}), changed: make(chan struct{})}
 	l, err := p.connect(ctx)
 	if err != nil {
@@ -86,9 +87,6 @@ func (p *Plugin) Tools() ([]Offered, <-chan struct{}) {
 	defer p.mu.Unlock()
 	return p.tools, p.changed
 }
-
-// Done closes when the plugin has been closed.
-func (p *Plugin) Done() <-chan struct{} { return p.stopped }
 
 // Close lets the calls in flight finish, unless ctx ends first, and then stops the server.
 func (p *Plugin) Close(ctx context.Context) {

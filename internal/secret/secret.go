@@ -1,0 +1,53 @@
+// Package secret keeps secrets out of text that is shown, logged or sent to a model.
+package secret
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/helve/helve/internal/jsontree"
+)
+
+// Masked stands in for a secret.
+const Masked = "[secret]"
+
+// IsName reports whether a header or variable is named like one that holds a secret.
+func IsName(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc([]string{"auth", "key", "token", "secret", "pass", "cookie", "session", "signature", "credential"},
+		func(word string) bool { return strings.Contains(name, word) })
+}
+
+// Scrubber masks some secrets in any text. It is safe for concurrent use.
+type Scrubber func(text string) string
+
+// NewScrubber returns a scrubber that knows each secret as it is, and as JSON, Go and URLs quote it.
+func NewScrubber(secrets ...string) Scrubber {
+	var forms []string
+	for _, s := range secrets {
+		if s == "" {
+			continue
+		}
+		forHTML, _ := json.Marshal(s) // a string always marshals
+		for _, quoted := range []string{jsontree.Quote(s), string(forHTML), strconv.Quote(s)} {
+			inner := quoted[1 : len(quoted)-1]
+			forms = append(forms, inner, strings.ReplaceAll(inner, "/", `\/`))
+		}
+		inQuery := url.QueryEscape(s)
+		forms = append(forms, s, inQuery, strings.ReplaceAll(inQuery, "+", "%20"), url.PathEscape(s))
+	}
+	// The longest goes first, in case one secret begins with another.
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), strings.Compare(a, b)) })
+	var pairs []string
+	for _, form := range slices.Compact(forms) {
+		pairs = append(pairs, form, Masked)
+	}
+	if pairs == nil {
+		return func(text string) string { return text }
+	}
+	return strings.NewReplacer(pairs...).Replace
+}

@@ -1,0 +1,17 @@
+package secret
+
+import (
+	"testing"
+
+	"github.com/helve/helve/internal/expect"
+)
+
+func TestASecretIsMaskedHoweverItIsQuoted(t *testing.T) {
+	scrub := NewScrubber(`a/b "<c>"`, "", "token", "token-2", "sec")
+	for _, text := range []string{
+		`a/b "<c>"`, `a/b \"<c>\"`, `a\/b \"<c>\"`, `a/b \"\u003cc\u003e\"`, `a%2Fb+%22%3Cc%3E%22`, `a%2Fb%20%22%3Cc%3E%22`, "token", "token-2", "sec",
+	} {
+		expect.Equal(t, scrub("got "+text+"."), "got [secret].")
+	}
+	expect.Equal(t, NewScrubber("")("as it is"), "as it is")
+}
