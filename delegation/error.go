@@ -20,6 +20,7 @@ func invalid(message string) *Error {
 	return &Error{http.StatusUnauthorized, "delegation.invalid", message}
 }
 
+// Error returns the code and the message.
 func (e *Error) Error() string { return e.Code + ": " + e.Message }
 
 // ServeHTTP answers a request with the error, as {"code","message"}.

@@ -113,10 +113,7 @@ func (g *Gateway) configure(tools helve.Toolset) (err error) {
 		return errors.New("its URL must be http:// or https://, a host and at most a path")
 	}
 	if o := g.config.OIDC; o != nil {
-		g.door.OIDC = &access.OIDC{
-			Issuer: o.Issuer, Audience: o.Audience, DecisionAudience: o.DecisionAudience,
-			UserClaim: o.UserClaim, RolesClaim: o.RolesClaim, Approvers: o.Approvers, Admins: o.Admins,
-		}
+		g.door.OIDC = &access.OIDC{OIDCSettings: access.OIDCSettings(*o)}
 		return g.door.OIDC.Check()
 	}
 	return nil

@@ -63,11 +63,8 @@ func (g *Gateway) guard(may func(access.Caller) bool, next http.Handler) http.Ha
 		case !may(c):
 			fail(w, http.StatusForbidden, "this token may not use this route")
 		default:
-			if logged, ok := w.(*response); ok {
-				logged.caller = c
-			}
 			r.Header.Del("Authorization") // nothing behind here can pass it on
-			next.ServeHTTP(w, r.WithContext(access.With(r.Context(), c)))
+			next.ServeHTTP(w, r.WithContext(access.Admit(w, r, c)))
 		}
 	})
 }

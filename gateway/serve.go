@@ -34,6 +34,9 @@ type response struct {
 	caller access.Caller
 }
 
+// SetCaller is for [access.Admit].
+func (w *response) SetCaller(c access.Caller) { w.caller = c }
+
 func (w *response) WriteHeader(status int) {
 	w.status = status
 	w.ResponseWriter.WriteHeader(status)

@@ -1,6 +1,7 @@
 package gateway_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -42,7 +43,7 @@ func open(tb testing.TB, database string, config gateway.Config) *site {
 			return args, nil
 		}, helve.WithUndo(func(context.Context, any, json.RawMessage) error { return nil })))))
 	}
-	config.URL, config.Logger = s.url, slog.New(slog.NewJSONHandler(io.Discard, nil))
+	config.URL, config.Logger = s.url, cmp.Or(config.Logger, slog.New(slog.NewJSONHandler(io.Discard, nil)))
 	s.Gateway = expect.Must(gateway.New(s.governor, reg, config))
 	ctx, stop := context.WithCancel(context.Background())
 	done := make(chan error)

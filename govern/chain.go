@@ -79,6 +79,7 @@ type ChainError struct {
 	Reason string
 }
 
+// Error names the record and the reason.
 func (e *ChainError) Error() string {
 	return fmt.Sprintf("the audit log is broken at record %d: %s", e.Seq, e.Reason)
 }

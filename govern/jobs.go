@@ -43,8 +43,9 @@ type advancer struct {
 	g *Governor
 }
 
-// Timeout leaves time limits to each tool.
-func (*advancer) Timeout(*river.Job[advanceJob]) time.Duration { return -1 }
+// Timeout limits no tool, since Work does not use River's context. It says when River
+// may clear away the job of a worker that was killed.
+func (*advancer) Timeout(*river.Job[advanceJob]) time.Duration { return 24 * time.Hour }
 
 func (a *advancer) Work(_ context.Context, job *river.Job[advanceJob]) error {
 	return a.g.advance(a.g.life, job.Args.ID)
@@ -52,7 +53,7 @@ func (a *advancer) Work(_ context.Context, job *river.Job[advanceJob]) error {
 
 // work runs the job queue, and queues the operations that have come due, until Close.
 //
-// River rescues the job of a killed worker only after minutes, and only through its
+// River rescues the job of a killed worker only after its timeout, and only through its
 // leader, which may be the process that was killed. Leases are quicker.
 func (g *Governor) work() {
 	ticker := time.NewTicker(min(g.backoff(1), time.Second))

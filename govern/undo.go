@@ -21,7 +21,7 @@ func (g *Governor) Undo(ctx context.Context, id string, by helve.Principal) (Ope
 		case !op.State.leadsTo(Undoing):
 			return conflict(op)
 		case !op.Undoable:
-			return fmt.Errorf("%w: %s", ErrConflict, cmp.Or(op.Reason, "its tool has no undo"))
+			return fmt.Errorf("%w: %s", ErrConflict, cmp.Or(op.Reason, "its tool had no undo when it ran"))
 		default:
 			op.Tries = 0
 			t.move(op, Undoing, Record{Kind: KindUndo, Actor: actor(by)})

@@ -68,7 +68,7 @@ func TestWhatCannotBeUndoneSaysWhy(t *testing.T) {
 		r := open(t, database)
 		r.undoable(helve.WithUndoCheck(func(_, _ json.RawMessage) error { return errors.New("the result has no id") }))
 		for id, want := range map[string]string{
-			r.pass(r.ask("book", `{}`)).ID: "the result has no id", r.call("jot", `{}`).Operation: "has no undo", r.ask("book", `{"n":1}`): "it is pending",
+			r.pass(r.ask("book", `{}`)).ID: "the result has no id", r.call("jot", `{}`).Operation: "had no undo", r.ask("book", `{"n":1}`): "it is pending",
 		} {
 			_, err := r.Undo(r.ctx, id, ann)
 			expect.Error(t, err, govern.ErrConflict.Error(), want)

@@ -99,17 +99,21 @@ func (m *mount) update() (<-chan struct{}, error) {
 	offered, changed := m.running.Tools()
 	var tools []helve.Tool
 	var names []string
+	taken := map[string]bool{}
 	for _, o := range offered {
 		o.Name, o.Metadata = naming.Fit(m.Prefix+o.Name, naming.MaxLength), helve.Metadata{"source": m.Name}
 		tool, err := m.running.Tool(o)
 		if m.Pinned != nil && !slices.ContainsFunc(m.Pinned, o.Matches) {
 			err = errors.New("it is not as it was pinned")
 		}
+		if taken[o.Name] {
+			err = errors.New("an earlier tool has its name")
+		}
 		if err != nil {
 			m.running.Logger.Warn("helve: a plugin's tool is withheld", "tool", o.Name, "error", err)
 			continue
 		}
-		tools, names = append(tools, tool), append(names, o.Name)
+		tools, names, taken[o.Name] = append(tools, tool), append(names, o.Name), true
 	}
 	err := m.reg.Replace(m.names, tools...)
 	if err != nil { // the old definitions no longer describe what would run

@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/helve/helve"
 	"github.com/helve/helve/helvemcp"
 	"github.com/helve/helve/helvetest"
@@ -142,6 +144,20 @@ func TestProgressCancellationAndChangesPassOverHTTP(t *testing.T) {
 			<-changed
 		}
 	}
+}
+
+func TestOfTwoToolsWithOneNameOnlyTheFirstIsMounted(t *testing.T) {
+	remote := mcp.NewServer(&mcp.Implementation{Name: "twins"}, nil)
+	for _, name := range []string{"a.b", "a_b", "c"} {
+		mcp.AddTool(remote, &mcp.Tool{Name: name}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, any, error) {
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: name}}}, nil, nil
+		})
+	}
+	server := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return remote }, nil))
+	t.Cleanup(server.Close)
+	reg := mounted(t, helvemcp.Plugin{URL: server.URL})
+	expect.Equal(t, len(reg.Definitions(t.Context())), 2)
+	expect.Equal(t, helvetest.Call[string](t, reg, "a_b", `{}`), "a.b")
 }
 
 func TestTheReferenceServerWorksAsAPlugin(t *testing.T) {

@@ -53,7 +53,7 @@ func ExampleImport() {
 	data := []byte(`{"baseUrl":"http://rooms.example","audience":"room-desk","tools":[
 		{"name":"book_room","method":"POST","path":"/bookings","riskLevel":"R2","revokePath":"/bookings/{bookingId}/cancel"}]}`)
 
-	source, err := keelbase.Import(data, false)
+	source, err := keelbase.Import(data, keelbase.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -25,10 +25,16 @@ type Source struct {
 	Warnings []Warning
 }
 
+// Options say how to import a document.
+type Options struct {
+	// Trusted lets the document lower a risk. Otherwise one that it states can only
+	// raise that of the method.
+	Trusted bool
+}
+
 // Import reads ai_proxy_tools as JSON or YAML, bare or as the "value" of a setting.
-// A tool that cannot be read is skipped with a warning. Unless the document is
-// trusted, a risk that it states can only raise that of the method.
-func Import(data []byte, trusted bool) (Source, error) {
+// A tool that cannot be read is skipped with a warning.
+func Import(data []byte, options Options) (Source, error) {
 	root, err := document.Parse(data)
 	if value := root.Get("value"); err == nil && value != nil && root.Get("tools") == nil {
 		if root = value; value.Is(jsontree.String) {
@@ -47,7 +53,7 @@ func Import(data []byte, trusted bool) (Source, error) {
 	}
 	taken := map[string]bool{}
 	for i, t := range root.Get("tools").List() {
-		op, notes, skip := readTool(t, trusted)
+		op, notes, skip := readTool(t, options.Trusted)
 		name := op.Definition.Name
 		if skip == nil && taken[name] {
 			skip = errors.New("an earlier tool has its name")

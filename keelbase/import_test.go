@@ -34,7 +34,7 @@ func TestImportedToolsSendWhatKeelBaseWould(t *testing.T) {
 		"even an empty one":          {"delete", `{"room":"1"}`, `DELETE /v1/rooms/1 {}`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			source := expect.Must(keelbase.Import(setting(server.URL+"/v1", `{"name":"t","method":"`+c.method+`",`+rest+`}`), false))
+			source := expect.Must(keelbase.Import(setting(server.URL+"/v1", `{"name":"t","method":"`+c.method+`",`+rest+`}`), keelbase.Options{}))
 			reg := helvetest.Registry(t, expect.Must(endpoint.Service{}.Tools(source.Operations...))...)
 			expect.Equal(t, helvetest.Call[string](t, reg, "t", c.arguments), c.want)
 			helvetest.Fail(t, reg, "t", `{"room":""}`, helve.CodeInvalidArguments)
@@ -55,7 +55,7 @@ func TestOnlyATrustedSourceLowersRisk(t *testing.T) {
 		`"method":"GET","riskLevel":"R1","revokePath":null`: {helve.R1, helve.R1},
 	} {
 		for i, trusted := range []bool{false, true} {
-			source := expect.Must(keelbase.Import(setting("http://rooms.example", `{"name":"t","path":"/x",`+fields+`}`), trusted))
+			source := expect.Must(keelbase.Import(setting("http://rooms.example", `{"name":"t","path":"/x",`+fields+`}`), keelbase.Options{Trusted: trusted}))
 			if got := source.Operations[0].Risk(); got != want[i] {
 				t.Errorf("%s, trusted %t: got %s, want %s", fields, trusted, got, want[i])
 			}
@@ -80,7 +80,7 @@ func TestABadToolLeavesTheOthers(t *testing.T) {
 		t1 + `"parameters":[{"name":"a","type":"date"}]}`:    `t: "a" has the unknown type`,
 		t1 + `"revokePath":"http://other.example/{id}"}`:     "t: its revokePath is dropped",
 	} {
-		source := expect.Must(keelbase.Import(setting("http://rooms.example", ping+","+tool), false))
+		source := expect.Must(keelbase.Import(setting("http://rooms.example", ping+","+tool), keelbase.Options{}))
 		expect.Contains(t, fmt.Sprint(source.Warnings), want)
 		expect.Equal(t, len(source.Operations) == 1, source.Warnings[0].Skipped)
 	}
@@ -88,7 +88,7 @@ func TestABadToolLeavesTheOthers(t *testing.T) {
 
 func TestImportReadsTheFormsPeopleSave(t *testing.T) {
 	bare := string(setting("http://rooms.example", ping))
-	want := expect.Must(keelbase.Import([]byte(bare), false))
+	want := expect.Must(keelbase.Import([]byte(bare), keelbase.Options{}))
 	expect.Equal(t, []string{want.Audience, want.Operations[0].Server}, []string{"room-desk", "http://rooms.example"})
 	for _, text := range []string{
 		`{"type":"string","value":` + jsontree.Quote(bare) + `}`,
@@ -96,16 +96,16 @@ func TestImportReadsTheFormsPeopleSave(t *testing.T) {
 		"\uFEFF" + bare,
 		"baseUrl: http://rooms.example\r\naudience: room-desk\r\ntools:\r\n- {name: ping, method: GET, path: /ping}\r\n",
 	} {
-		expect.Equal(t, expect.Must(keelbase.Import([]byte(text), false)), want)
+		expect.Equal(t, expect.Must(keelbase.Import([]byte(text), keelbase.Options{})), want)
 	}
 	for _, text := range []string{"", "[]", `{"tools":{}}`, `{"value":"{"}`, `{"openapi":"3.1.0"}`, "{"} {
-		_, err := keelbase.Import([]byte(text), false)
+		_, err := keelbase.Import([]byte(text), keelbase.Options{})
 		expect.Error(t, err, "keelbase: ")
 	}
 }
 
 func TestAnUnfitBaseURLIsNeitherUsedNorShown(t *testing.T) {
-	source := expect.Must(keelbase.Import(setting("http://ann:"+secret+"@rooms.example", ping), false))
+	source := expect.Must(keelbase.Import(setting("http://ann:"+secret+"@rooms.example", ping), keelbase.Options{}))
 	expect.Contains(t, fmt.Sprint(source.Warnings), "configure one")
 	expect.Lacks(t, fmt.Sprint(source), secret)
 }
@@ -115,13 +115,13 @@ func FuzzImport(f *testing.F) {
 	f.Add(setting("", `{"name":"t","method":"DELETE","path":"/{a}/{b}","riskLevel":"R0","revokePath":"/{x}","queryParams":["c"],
 		"parameters":[{"name":"a","type":"object"},{"name":"c","type":"array"},{"name":"d","type":"array","required":true}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		source, _ := keelbase.Import(data, false)
+		source, _ := keelbase.Import(data, keelbase.Options{})
 		for _, op := range source.Operations {
 			expect.Equal(t, op.Method == http.MethodGet || op.Risk() >= helve.R3, true)
 		}
 		expect.OK(t, helve.NewRegistry().Add(expect.Must(endpoint.Service{}.Tools(source.Operations...))...))
 		document, _, err := exporter(source.Operations...).Export()
 		expect.OK(t, err)
-		expect.Equal(t, expect.Must(keelbase.Import(document, true)).Warnings, nil)
+		expect.Equal(t, expect.Must(keelbase.Import(document, keelbase.Options{Trusted: true})).Warnings, nil)
 	})
 }

@@ -87,7 +87,7 @@ func TestAnExportedServiceIsImportedCalledAndUndone(t *testing.T) {
 	response, err := http.Get(roomDesk(t, bookings) + "/keelbase/proxy-tools/export")
 	expect.OK(t, err)
 	defer response.Body.Close()
-	source := expect.Must(keelbase.Import(expect.Must(io.ReadAll(response.Body)), false))
+	source := expect.Must(keelbase.Import(expect.Must(io.ReadAll(response.Body)), keelbase.Options{}))
 	expect.Equal(t, source.Warnings, nil)
 
 	gate := new(undoer)

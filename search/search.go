@@ -20,8 +20,8 @@ const maxQuery = 16 << 10
 
 // Index searches a toolset, and follows its changes. It is safe for concurrent use.
 type Index struct {
-	tools    helve.Toolset
-	synonyms map[string][]string // by stem
+	settings
+	tools helve.Toolset
 
 	mu      sync.Mutex
 	current *snapshot
@@ -29,17 +29,21 @@ type Index struct {
 }
 
 // Option configures an index.
-type Option func(*Index)
+type Option func(*settings)
+
+type settings struct {
+	synonyms map[string][]string // by stem
+}
 
 // WithSynonyms makes each of the words find the others, as with "client" and "customer".
 func WithSynonyms(same ...string) Option {
-	return func(x *Index) {
+	return func(s *settings) {
 		var stems []string
 		for _, word := range words(strings.Join(same, " ")) {
 			stems = append(stems, stem(word))
 		}
 		for _, root := range stems {
-			x.synonyms[root] = append(x.synonyms[root], stems...)
+			s.synonyms[root] = append(s.synonyms[root], stems...)
 		}
 	}
 }
@@ -47,9 +51,9 @@ func WithSynonyms(same ...string) Option {
 // New returns an index of the tools. It is built by the first search, and again by
 // the first after each change.
 func New(tools helve.Toolset, options ...Option) *Index {
-	x := &Index{tools: tools, synonyms: map[string][]string{}}
+	x := &Index{tools: tools, settings: settings{synonyms: map[string][]string{}}}
 	for _, option := range options {
-		option(x)
+		option(&x.settings)
 	}
 	return x
 }

@@ -17,7 +17,7 @@ import (
 func (a *cli) callCommand() *cobra.Command {
 	var yes bool
 	cmd := &cobra.Command{
-		Use: "call NAME [JSON|-]", Short: "Call a tool", Args: cobra.RangeArgs(1, 2),
+		Use: "call NAME [JSON|-]", Short: "Call a tool", Args: cobra.RangeArgs(1, 2), ValidArgsFunction: a.completeTool,
 		Example: `  helve call list_customers '{"keyword":"acme"}'
   helve call create_followup - --yes < followup.json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -45,6 +45,18 @@ func (a *cli) callCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&yes, "yes", false, "confirm an R3 call, as the user")
 	return a.userFlag(cmd)
+}
+
+func (a *cli) completeTool(cmd *cobra.Command, args []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		_ = a.withTools(func(cmd *cobra.Command, w *workspace, _ []string) error { // with no tools there is nothing to offer
+			for _, def := range w.tools.Definitions(cmd.Context()) {
+				names = append(names, cobra.CompletionWithDesc(def.Name, printable(summary(def))))
+			}
+			return nil
+		})(cmd, args)
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 var wholeResults = helve.WithLimits(helve.Limits{ResultBytes: math.MaxInt})

@@ -59,8 +59,13 @@ func printTools(w io.Writer, tools []helve.Definition) error {
 		if def.Undoable {
 			undo = "yes"
 		}
-		summary, _, _ := strings.Cut(def.Description, "\n")
-		rows = append(rows, []string{def.Name, def.Risk.String(), undo, fmt.Sprintf("%.100s", summary)})
+		rows = append(rows, []string{def.Name, def.Risk.String(), undo, summary(def)})
 	}
 	return printTable(w, rows)
+}
+
+// summary is the start of a tool's description.
+func summary(def helve.Definition) string {
+	line, _, _ := strings.Cut(def.Description, "\n")
+	return fmt.Sprintf("%.100s", line)
 }

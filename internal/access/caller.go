@@ -5,10 +5,12 @@ package access
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/selector"
 )
 
 // Role is what a credential may do.
@@ -60,13 +62,38 @@ func (c Caller) Audits() bool { return c.Role == Admin && c.Selector == "" }
 
 type callerKey struct{}
 
+// admitted is a caller with their selector parsed, once for all the tools of a request.
+type admitted struct {
+	Caller
+	sees func(helve.Definition) bool
+}
+
 // With returns a context whose calls are made by the caller.
 func With(ctx context.Context, c Caller) context.Context {
-	return helve.WithPrincipal(context.WithValue(ctx, callerKey{}, c), c.Principal())
+	s, err := selector.Parse(c.Selector)
+	sees := func(def helve.Definition) bool {
+		return (c.IsPerson() || c.Role == Agent) && err == nil && s.Matches(def.Name, def.Risk.Effective().String(), def.Metadata)
+	}
+	return helve.WithPrincipal(context.WithValue(ctx, callerKey{}, admitted{c, sees}), c.Principal())
+}
+
+// Admit returns the context of a request that the caller has made. A response that is
+// logged is told whom it is for.
+func Admit(w http.ResponseWriter, r *http.Request, c Caller) context.Context {
+	if logged, ok := w.(interface{ SetCaller(Caller) }); ok {
+		logged.SetCaller(c)
+	}
+	return With(r.Context(), c)
+}
+
+// sees reports whether the context's caller may see a tool.
+func sees(ctx context.Context, def helve.Definition) bool {
+	a, ok := ctx.Value(callerKey{}).(admitted)
+	return ok && a.sees(def)
 }
 
 // From returns the context's caller. The zero one may do nothing.
 func From(ctx context.Context) Caller {
-	c, _ := ctx.Value(callerKey{}).(Caller)
-	return c
+	a, _ := ctx.Value(callerKey{}).(admitted)
+	return a.Caller
 }

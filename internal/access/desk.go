@@ -8,7 +8,6 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
-	"github.com/helve/helve/internal/selector"
 	"github.com/helve/helve/search"
 )
 
@@ -23,11 +22,7 @@ type Desk struct {
 
 // NewDesk returns the desk of a governor and the tools that it gates.
 func NewDesk(governor *govern.Governor, tools helve.Toolset) *Desk {
-	visible := helve.Filter(tools, func(ctx context.Context, def helve.Definition) bool {
-		c := From(ctx)
-		s, err := selector.Parse(c.Selector)
-		return (c.IsPerson() || c.Role == Agent) && err == nil && s.Matches(def.Name, def.Risk.Effective().String(), def.Metadata)
-	})
+	visible := helve.Filter(tools, sees)
 	return &Desk{Tools: visible, Index: search.New(visible), governor: governor}
 }
 

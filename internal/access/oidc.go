@@ -19,11 +19,16 @@ import (
 	"github.com/helve/helve/internal/store"
 )
 
-// OIDC accepts the tokens of an identity provider. gateway.OIDC describes its fields.
-type OIDC struct {
+// OIDCSettings is gateway.OIDC, which describes the fields.
+type OIDCSettings struct {
 	Issuer, Audience, DecisionAudience string
 	UserClaim, RolesClaim              string
 	Approvers, Admins                  []string
+}
+
+// OIDC accepts the tokens of an identity provider.
+type OIDC struct {
+	OIDCSettings
 
 	mu       sync.Mutex
 	verifier *oidc.IDTokenVerifier

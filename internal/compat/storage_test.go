@@ -2,6 +2,7 @@ package compat
 
 import (
 	"context"
+	"database/sql"
 	"flag"
 	"fmt"
 	"os"
@@ -90,8 +91,53 @@ func TestEveryReleasedFormatStillOpens(t *testing.T) {
 	fixtures := expect.Must(filepath.Glob("testdata/format*"))
 	expect.Equal(t, len(fixtures), len(expect.Must(filepath.Glob("../store/migrations/*.sql"))))
 	for _, fixture := range fixtures {
-		dir := t.TempDir()
-		expect.OK(t, os.CopyFS(dir, os.DirFS(fixture)))
-		goOn(t, dir+"/helve.sqlite", string(expect.Must(os.ReadFile(dir+"/notes.txt"))))
+		t.Run(filepath.Base(fixture), func(t *testing.T) {
+			dbtest.Each(t, func(t *testing.T, database string) {
+				dir := t.TempDir()
+				expect.OK(t, os.CopyFS(dir, os.DirFS(fixture)))
+				if file := dir + "/helve.sqlite"; strings.Contains(database, "://") {
+					transplant(t, dbtest.Connect(t, file), dbtest.Connect(t, database))
+				} else {
+					database = file
+				}
+				goOn(t, database, string(expect.Must(os.ReadFile(dir+"/notes.txt"))))
+			})
+		})
 	}
+}
+
+// transplant gives PostgreSQL the tables of a fixture's format, and the fixture's rows.
+func transplant(t *testing.T, fixture, postgres *sql.DB) {
+	var format int
+	expect.OK(t, fixture.QueryRowContext(t.Context(), `SELECT value FROM helve_meta WHERE name = 'format'`).Scan(&format))
+	script := `CREATE TABLE helve_meta (name TEXT PRIMARY KEY, value TEXT NOT NULL);`
+	for _, file := range expect.Must(filepath.Glob("../store/migrations/*.sql"))[:format] {
+		script += strings.ReplaceAll(string(expect.Must(os.ReadFile(file))), "SEQUENCE_KEY", "BIGINT PRIMARY KEY")
+	}
+	expect.Must(postgres.ExecContext(t.Context(), script))
+	for _, table := range allRows(t, fixture, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name GLOB 'helve_*'`) {
+		for _, row := range allRows(t, fixture, fmt.Sprint("SELECT * FROM ", table[0])) {
+			places := make([]string, len(row))
+			for i := range places {
+				places[i] = fmt.Sprint("$", i+1)
+			}
+			expect.Must(postgres.ExecContext(t.Context(), fmt.Sprintf("INSERT INTO %s VALUES (%s)", table[0], strings.Join(places, ",")), row...))
+		}
+	}
+}
+
+func allRows(t *testing.T, db *sql.DB, query string) (all [][]any) {
+	rows, err := db.QueryContext(t.Context(), query)
+	expect.OK(t, err)
+	defer rows.Close()
+	for width := len(expect.Must(rows.Columns())); rows.Next(); {
+		row, into := make([]any, width), make([]any, width)
+		for i := range row {
+			into[i] = &row[i]
+		}
+		expect.OK(t, rows.Scan(into...))
+		all = append(all, row)
+	}
+	expect.OK(t, rows.Err())
+	return all
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/internal/document"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/plugin"
+	"github.com/helve/helve/internal/secret"
 	"github.com/helve/helve/keelbase"
 	"github.com/helve/helve/openapi"
 )
@@ -67,7 +67,7 @@ func (set *Set) readKeelBase(ctx context.Context, s *Source) ([]endpoint.Operati
 	if err != nil {
 		return nil, err
 	}
-	imported, err := keelbase.Import(data, s.Trusted || !document.IsURL(s.KeelBase))
+	imported, err := keelbase.Import(data, keelbase.Options{Trusted: s.Trusted || !document.IsURL(s.KeelBase)})
 	for _, warning := range imported.Warnings {
 		set.warn(s, "%s", warning)
 	}
@@ -98,7 +98,7 @@ func (set *Set) service(s *Source) (endpoint.Service, error) {
 		if _, err := (endpoint.Service{Header: http.Header{name: {value}}}).Tools(); err != nil {
 			return service, set.config.Errorf(at, "%v", err)
 		}
-		if plugin.IsSecretName(name) || set.config.FromVariable(at) {
+		if secret.IsName(name) || set.config.FromVariable(at) {
 			add(endpoint.APIKey(endpoint.InHeader, name, value))
 		} else {
 			service.Header.Set(name, value)

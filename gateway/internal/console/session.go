@@ -47,7 +47,7 @@ func (c *console) admit(next http.Handler) func(http.ResponseWriter, *http.Reque
 				return errForged
 			}
 		}
-		next.ServeHTTP(w, r.WithContext(context.WithValue(access.With(r.Context(), caller), formTokenKey{}, token)))
+		next.ServeHTTP(w, r.WithContext(context.WithValue(access.Admit(w, r, caller), formTokenKey{}, token)))
 		return nil
 	}
 }
