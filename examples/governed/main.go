@@ -1,0 +1,40 @@
+// Governed serves five CRM tools to an MCP client, with approval, undo, an audit log
+// and a filter. This file and the directives in crm.go are all the plumbing it takes.
+//
+// Have the client start it with CRM_USER set to the user's id and, to filter, CRM_TOOLS
+// to a selector such as "risk<=R3". A write waits until someone decides:
+//
+//	helve operations approve ID --database helve.db --user u17
+package main
+
+import (
+	"context"
+	"log"
+	"os"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/govern"
+	"github.com/helve/helve/helvemcp"
+)
+
+//go:generate go tool helvegen
+
+func main() {
+	ctx := helve.WithPrincipal(context.Background(), helve.Principal{ID: os.Getenv("CRM_USER")})
+	gov, err := govern.Open(ctx, "helve.db")
+	if err != nil {
+		log.Panic(err)
+	}
+	defer gov.Close()
+	reg := helve.NewRegistry(helve.WithGate(gov))
+	if err := reg.Add(NewCRM().HelveTools()...); err != nil {
+		log.Panic(err)
+	}
+	view, err := helve.Select(reg, os.Getenv("CRM_TOOLS"))
+	if err != nil {
+		log.Panic(err)
+	}
+	if err := helvemcp.ServeStdio(ctx, view); err != nil {
+		log.Panic(err)
+	}
+}
