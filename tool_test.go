@@ -22,6 +22,9 @@ func TestNewRefusesAFaultyDefinition(t *testing.T) {
 		"https://example.invalid/s": schema(`{"type":"object","properties":{"a":{"$ref":"https://example.invalid/s"}}}`),
 		"never loaded":              schema(`{"type":"object","properties":{"a":{"$ref":"file:///schema.json"}}}`),
 		"refers to itself":          schema(`{"$ref":"#"}`),
+
+		`/properties/a/type is not valid in a JSON Schema: expected one of "array"`: schema(`{"properties":{"a":{"type":"str"}}}`),
+		"/properties/a/pattern is not a valid regex: error parsing":                 schema(`{"properties":{"a":{"pattern":"(?!a)"}}}`),
 	} {
 		_, err := helve.New(def, func(context.Context, json.RawMessage) (any, error) { return "", nil })
 		expect.Error(t, err, want)

@@ -4,10 +4,12 @@
 package arguments
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"github.com/helve/helve/internal/jsontree"
 )
@@ -34,6 +36,11 @@ func Compile(schema *jsontree.Value) (*Schema, error) {
 	if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
 		return nil, fmt.Errorf("%q is outside the schema, and remote and file references are never loaded; copy it into $defs", load.URL)
 	}
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		if fault, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
+			return nil, notASchema(deepest(fault))
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -49,6 +56,28 @@ func Compile(schema *jsontree.Value) (*Schema, error) {
 		n.settle()
 	}
 	return s, nil
+}
+
+func notASchema(e *jsonschema.ValidationError) error {
+	where := cmp.Or(pointer(e.InstanceLocation), "the root")
+	if format, ok := e.ErrorKind.(*kind.Format); ok {
+		return fmt.Errorf("%s is not a valid %s: %w", where, format.Want, format.Err)
+	}
+	return fmt.Errorf("%s is not valid in a JSON Schema: expected %s", where, expected(e.ErrorKind))
+}
+
+// deepest returns the first of the causes that lie furthest inside the value.
+func deepest(e *jsonschema.ValidationError) *jsonschema.ValidationError {
+	if len(e.Causes) == 0 {
+		return e
+	}
+	found := deepest(e.Causes[0])
+	for _, cause := range e.Causes[1:] {
+		if next := deepest(cause); len(next.InstanceLocation) > len(found.InstanceLocation) {
+			found = next
+		}
+	}
+	return found
 }
 
 // AllowsObject reports whether any object can match the schema.
