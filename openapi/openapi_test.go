@@ -27,7 +27,7 @@ func TestASchemaBecomesWhatAModelCanUse(t *testing.T) {
 openapi: 3.0.0
 paths:
   /pets:
-    parameters: [{name: X-Key, in: header}, {name: Authorization, in: header}, {name: dry, in: Query, description: Only check., schema: {type: boolean, default: false}}]
+    parameters: [{name: X-Key, in: header}, {name: Authorization, in: header}, {name: dry, in: Query, description: Only check., schema: {type: boolean, default: 'false'}}]
     post:
       operationId: createPetHTML
       summary: Add a pet
@@ -35,6 +35,8 @@ paths:
         kind: {type: string, nullable: true, enum: [cat, 1]},
         pin: {type: string, format: password, pattern: '^(?!0)'},
         age: {type: integer, minimum: 0, exclusiveMinimum: true, maximum: 9223372036854775807},
+        legs: {type: integer, default: '4', enum: ['2', 4], example: '2'},
+        chip: {type: string, default: 12},
         tree: {$ref: '#/components/schemas/Tree'}}}]}}}}
 components:
   securitySchemes: {key: {type: apiKey, in: header, name: x-key}}
@@ -46,7 +48,8 @@ components:
 	def, _ := tools.Lookup(t.Context(), "create_pet_html")
 	expect.Equal(t, fmt.Sprint(def.Description, " ", def.Risk), "Add a pet R3")
 	expect.Contains(t, string(def.InputSchema), `"dry":{"type":"boolean","default":false,"description":"Only check."}`, `"name":{"type":"string","minLength":1}`,
-		`"kind":{"type":["string","null"],"enum":["cat","1",null]}`, `"exclusiveMinimum":0,"maximum":9223372036854775807`, `"required":["name","kind"]`, `"writeOnly":true`, "(pattern: ^(?!0))")
+		`"kind":{"type":["string","null"],"enum":["cat","1",null]}`, `"exclusiveMinimum":0,"maximum":9223372036854775807`, `"required":["name","kind"]`, `"writeOnly":true`, "(pattern: ^(?!0))",
+		`"legs":{"type":"integer","default":4,"enum":[2,4],"examples":[2]}`, `"chip":{"type":"string","default":"12"}`)
 	expect.Lacks(t, string(def.InputSchema), `"id"`, "X-Key", "Authorization")
 	expect.Equal(t, helvetest.Call[string](t, tools, def.Name, `{"name":"R","kind":null}`), `/pets application/json {"name":"R","kind":null}`)
 	expect.Contains(t, helvetest.Fail(t, tools, def.Name, `{"name":"R","kind":"cat","nme":1,"tree":{"kids":[{"kids":[{"kid":1}]}]}}`, helve.CodeInvalidArguments), "/nme", "/tree/kids/0/kids/0/kid")

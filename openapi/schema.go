@@ -118,12 +118,30 @@ func modernize(s, original *jsontree.Value) {
 	if example := original.Get("example"); example.IsScalar() && len(example.Text) < 100 {
 		s.Set("examples", jsontree.NewArray(example))
 	}
-	// YAML reads an unquoted 1 or true as no string.
-	for i, value := range s.Get("enum").List() {
-		if s.Get("type").Str() == "string" && value.IsScalar() {
-			s.Get("enum").Items[i] = jsontree.NewString(value.Text)
+	declared := s.Get("type").Str()
+	if value := s.Get("default"); value != nil {
+		s.Set("default", as(declared, value))
+	}
+	for _, keyword := range []string{"enum", "examples"} {
+		for i, value := range s.Get(keyword).List() {
+			s.Get(keyword).Items[i] = as(declared, value)
 		}
 	}
+}
+
+// as gives a scalar the type that its schema declares, since authors quote a 20 that is
+// a number, and leave a 1 or true unquoted that is a string.
+func as(declared string, v *jsontree.Value) *jsontree.Value {
+	if !v.IsScalar() {
+		return v
+	}
+	switch unquoted, _ := jsontree.Parse(v.Text); {
+	case declared == "string":
+		return jsontree.NewString(v.Text)
+	case declared == "boolean" && unquoted.Is(jsontree.Bool), (declared == "integer" || declared == "number") && unquoted.Is(jsontree.Number):
+		return unquoted
+	}
+	return v
 }
 
 func nullable(s *jsontree.Value) *jsontree.Value {
