@@ -8,9 +8,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strconv"
-	"strings"
 
+	"github.com/tidwall/jsonc"
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -45,53 +46,45 @@ func ReadAll(r io.Reader, name string) ([]byte, error) {
 func Text(data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data)
 	if err != nil {
-		return nil, fmt.Errorf("line %d: the text is not UTF-8; save the file as UTF-8", 1+bytes.Count(text, []byte("\n")))
+		return nil, fmt.Errorf("line %d: the text is not UTF-8; save the file as UTF-8", lineAt(text, len(text)))
 	}
 	return text, nil
 }
 
-// Parse reads a document. An empty one is null.
+func lineAt(text []byte, offset int) int {
+	return 1 + bytes.Count(text[:min(offset, len(text))], []byte("\n"))
+}
+
+var jsonStart = regexp.MustCompile(`^\s*([{[]|//|/\*)`)
+
+// Parse reads a document. An empty one is null. JSON may have the comments and trailing
+// commas that editors allow in their settings.
 func Parse(data []byte) (*jsontree.Value, error) {
 	text, err := Text(data)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	switch start := string(bytes.TrimSpace(text)[:min(len(bytes.TrimSpace(text)), 3)]); {
-	case start == "```":
+	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("```")):
 		return nil, errors.New("the text is in a Markdown code fence; remove that")
-	case strings.HasPrefix(start, "//"), strings.HasPrefix(start, "/*"):
-		return nil, errors.New("it starts with a comment, which JSON does not have; remove that, or use YAML")
-	case strings.HasPrefix(start, "{"), strings.HasPrefix(start, "["):
-		value, err := jsontree.Parse(string(text))
-		if fault, ok := errors.AsType[*jsontree.Error](err); ok {
-			return nil, fmt.Errorf("line %d: %s %s", 1+bytes.Count(text[:min(fault.Offset, len(text))], []byte("\n")), fault.Reason, jsontree.Pointer(fault.Path...))
-		}
-		return value, err
+	case !jsonStart.Match(text):
+		return parseYAML(text)
 	}
-
-	var root yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var next yaml.Node
-		switch err := decoder.Decode(&next); {
-		case errors.Is(err, io.EOF):
-			return (&converter{room: 100_000 + 10*len(text)}).convert(&root, 0)
-		case err != nil:
-			const cause = "found a character that cannot start a value, such as a tab in an indent"
-			return nil, errors.New(strings.NewReplacer("yaml: ", "", "found character that cannot start any token", cause).Replace(err.Error()))
-		case next.Content[0].ShortTag() == "!!null":
-		case root.Kind != 0:
-			return nil, fmt.Errorf("line %d: a second document starts here, and the file can hold only one", next.Line)
-		default:
-			root = *next.Content[0]
-		}
+	value, err := jsontree.Parse(string(jsonc.ToJSON(text)))
+	if fault, ok := errors.AsType[*jsontree.Error](err); ok {
+		return nil, fmt.Errorf("line %d: %s %s", lineAt(text, fault.Offset), fault.Reason, jsontree.Pointer(fault.Path...))
 	}
+	return value, err
 }
 
 // Line returns the line on which the value at a path is given, or else the line of
 // the nearest value around it.
 func Line(data []byte, path ...string) int {
+	text, _ := Text(data)
+	if jsonStart.Match(text) {
+		text = jsonc.ToJSON(text)
+	}
 	var root yaml.Node
-	if text, _ := Text(data); yaml.Unmarshal(text, &root) != nil || len(root.Content) == 0 {
+	if yaml.Unmarshal(text, &root) != nil || len(root.Content) == 0 {
 		return 1
 	}
 	node := root.Content[0]

@@ -1,13 +1,47 @@
 package document
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"io"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/helve/helve/internal/jsontree"
 )
+
+func parseYAML(text []byte) (*jsontree.Value, error) {
+	var root yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var next yaml.Node
+		switch err := decoder.Decode(&next); {
+		case errors.Is(err, io.EOF):
+			return (&converter{room: 100_000 + 10*len(text)}).convert(&root, 0)
+		case err != nil:
+			return nil, explain(err, text)
+		case next.Content[0].ShortTag() == "!!null":
+		case root.Kind != 0:
+			return nil, fmt.Errorf("line %d: a second document starts here, and the file can hold only one", next.Line)
+		default:
+			root = *next.Content[0]
+		}
+	}
+}
+
+var falseSpace = regexp.MustCompile(`(?m)^[ -]*(\S+:)?\x{A0}`)
+
+// explain adds to the parser's error the causes that an editor does not show.
+func explain(err error, text []byte) error {
+	const tab = "found a character that cannot start a value, such as a tab in an indent"
+	message := strings.NewReplacer("yaml: ", "", "found character that cannot start any token", tab).Replace(err.Error())
+	if at := falseSpace.FindIndex(text); at != nil {
+		message += fmt.Sprintf("; line %d has a no-break space, where YAML needs a plain one", lineAt(text, at[0]))
+	}
+	return errors.New(message)
+}
 
 // converter turns YAML into JSON, keeping the order of keys and the digits of numbers.
 type converter struct {
