@@ -44,6 +44,7 @@ type Description struct {
 	Files []string
 
 	loader *loader
+	routes []candidate
 }
 
 // Load reads the description in a file or at a URL.
@@ -74,7 +75,6 @@ func (d *Description) read(ctx context.Context) error {
 	}
 
 	// Names are settled over all operations, so that a filter changes none.
-	var found []candidate
 	for _, m := range root.value.Get("paths").Fields() {
 		if strings.HasPrefix(m.Key, "x-") {
 			continue
@@ -89,11 +89,11 @@ func (d *Description) read(ctx context.Context) error {
 			}
 			c := candidate{method: strings.ToUpper(entry.Key), path: m.Key, item: item}
 			c.node, c.err = d.loader.resolve(ctx, item.child(entry.Value))
-			found = append(found, c)
+			d.routes = append(d.routes, c)
 		}
 	}
-	name(found)
-	for _, c := range found {
+	name(d.routes)
+	for _, c := range d.routes {
 		if !d.loader.options.keeps(c) {
 			continue
 		}

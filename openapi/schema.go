@@ -21,8 +21,19 @@ type definition struct {
 	err    error
 }
 
-// schema returns an OpenAPI schema as a JSON Schema that stands alone.
+// schema returns the JSON Schema of what a request may hold.
 func (l *loader) schema(ctx context.Context, n node) (json.RawMessage, error) {
+	whole, err := l.standalone(ctx, n)
+	if err != nil {
+		return nil, err
+	}
+	// Only once allOf is merged can a read-only property be taken off every required list.
+	schemas.Walk(whole, dropReadOnly)
+	return whole.Append(nil), nil
+}
+
+// standalone returns an OpenAPI schema as a JSON Schema that refers to nothing outside it.
+func (l *loader) standalone(ctx context.Context, n node) (*jsontree.Value, error) {
 	root := new(definition)
 	root.schema = l.convert(ctx, n, root)
 	defs, seen := jsontree.NewObject(), map[*definition]bool{}
@@ -37,10 +48,7 @@ func (l *loader) schema(ctx context.Context, n node) (json.RawMessage, error) {
 			}
 		}
 	}
-	// Only once allOf is merged can a read-only property be taken off every required list.
-	whole := dialect.Inline(root.schema.Set("$defs", defs).Append(nil))
-	schemas.Walk(whole, dropReadOnly)
-	return whole.Append(nil), nil
+	return dialect.Inline(root.schema.Set("$defs", defs).Append(nil)), nil
 }
 
 func dropReadOnly(s *jsontree.Value) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/document"
+	"github.com/helve/helve/internal/sources"
 	"github.com/helve/helve/lint"
 )
 
@@ -18,15 +19,11 @@ func (a *cli) lintCommand() *cobra.Command {
 		Use: "lint", Short: "Find what makes models fail with the tools", Args: cobra.NoArgs,
 		Example: "  helve lint --openapi api.yaml --strict",
 		RunE: a.withTools(func(cmd *cobra.Command, w *workspace, _ []string) error {
-			for _, s := range w.live.Set().Sources {
-				if s.Description != nil {
-					for _, finding := range s.Description.Validate(cmd.Context()) {
-						warn(cmd, s.Name+": the description is not valid: "+finding)
-					}
-				}
-			}
 			tools, out := w.tools.Definitions(cmd.Context()), cmd.OutOrStdout()
 			report, failures, total := lint.Check(tools), 0, 0
+			for _, s := range w.live.Set().Sources {
+				report.Findings = append(report.Findings, lintDescription(cmd, s, report)...)
+			}
 			for _, f := range report.Findings {
 				level := "warning"
 				if f.IsError() || strict {
@@ -47,6 +44,26 @@ func (a *cli) lintCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&strict, "strict", false, "count warnings as errors")
 	return a.selectFlag(cmd)
+}
+
+// lintDescription warns of faults in a source's description, and returns those in the
+// undos of the tools that are reported on.
+func lintDescription(cmd *cobra.Command, s *sources.Source, report lint.Report) (findings []lint.Finding) {
+	if s.Description == nil {
+		return nil
+	}
+	for _, finding := range s.Description.Validate(cmd.Context()) {
+		warn(cmd, s.Name+": the description is not valid: "+finding)
+	}
+	for _, op := range s.Operations {
+		if _, selected := report.Sizes[op.Definition.Name]; !selected {
+			continue
+		}
+		if err := s.Description.CheckUndo(cmd.Context(), op); err != nil {
+			findings = append(findings, lint.Finding{Tool: op.Definition.Name, Rule: lint.RuleUndo, Message: err.Error()})
+		}
+	}
+	return findings
 }
 
 func diffCommand() *cobra.Command {
