@@ -209,3 +209,12 @@ func TestAnUndoReadsTheResultAndTheArguments(t *testing.T) {
 	_, err := service.Tools(op)
 	expect.Error(t, err, "POST /a/{id}", `did you mean "limit"`)
 }
+
+func TestARefusalPointsAtItsLikelyCause(t *testing.T) {
+	for status, want := range map[int]string{
+		http.StatusNotFound: "HTTP 404 Not Found for GET /items/{id}", http.StatusUnauthorized: "no credentials are configured",
+	} {
+		refuse := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
+		expect.Contains(t, helvetest.Fail(t, tools(t, endpoint.Service{Handler: refuse}), "read", `{"id":1}`, helve.CodeToolError), want)
+	}
+}

@@ -17,6 +17,7 @@ import (
 // request is a request before it has its credentials.
 type request struct {
 	method, url    string
+	route          string // the path, with its placeholders
 	query, cookies []pair
 	header         http.Header
 	body           []byte
@@ -46,7 +47,7 @@ func (b *binding) request(arguments json.RawMessage) (*request, error) {
 		return nil, errors.New("no request was sent: the service has no base URL, which its operator must configure")
 	}
 	args := jsontree.MustParse(string(arguments))
-	r := &request{method: b.op.Method, header: http.Header{}}
+	r := &request{method: b.op.Method, route: b.op.Path, header: http.Header{}}
 	var faults problems
 	segments := map[string]string{}
 	for _, m := range args.Members {

@@ -33,7 +33,7 @@ func (s *Service) interpret(r *request, response *http.Response, scrub secret.Sc
 	case status == http.StatusSeeOther && !r.isRead:
 		return "Success. The outcome is at " + scrub(response.Header.Get("Location")), nil
 	case status/100 != 2:
-		return nil, refusal(r, response, text, scrub)
+		return nil, s.refusal(r, response, text, scrub)
 	case err != nil && r.isRead:
 		return nil, fmt.Errorf("the response broke off: %w", err)
 	case err != nil:
@@ -56,11 +56,17 @@ func (s *Service) interpret(r *request, response *http.Response, scrub secret.Sc
 	return text, nil
 }
 
-func refusal(r *request, response *http.Response, body string, scrub secret.Scrubber) error {
+func (s *Service) refusal(r *request, response *http.Response, body string, scrub secret.Scrubber) error {
 	status := response.StatusCode
 	message := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))
-	if location := response.Header.Get("Location"); status/100 == 3 && location != "" {
+	switch location := response.Header.Get("Location"); {
+	case status/100 == 3 && location != "":
 		message += fmt.Sprintf(", to %.500s, which is not followed", scrub(location))
+	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed:
+		route, _, _ := strings.Cut(r.route, "?")
+		message += fmt.Sprintf(" for %s %s", r.method, route)
+	case status == http.StatusUnauthorized && len(s.Credentials)+len(s.Header) == 0:
+		message += ", and no credentials are configured for this service"
 	}
 	if wait := response.Header.Get("Retry-After"); wait != "" {
 		message += fmt.Sprintf(" (Retry-After: %.40s)", wait)

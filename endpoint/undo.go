@@ -65,7 +65,7 @@ func (u undo) run(ctx context.Context, result any, args json.RawMessage) error {
 }
 
 func (u undo) request(result, args *jsontree.Value) (*request, error) {
-	r, values := &request{method: u.method, header: http.Header{}}, map[string]string{}
+	r, values := &request{method: u.method, route: u.path, header: http.Header{}}, map[string]string{}
 	for _, match := range placeholder.FindAllStringSubmatch(u.path, -1) {
 		source, where := result, "result"
 		name, fromArguments := strings.CutPrefix(match[1], "args.")
