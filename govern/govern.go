@@ -39,6 +39,7 @@ type Governor struct {
 	jobs   *river.Client[*sql.Tx]
 	batch  chan entry
 	runner atomic.Pointer[helve.Runner]
+	opened time.Time
 
 	// life ends when Close stops waiting for what runs.
 	life context.Context
@@ -58,7 +59,7 @@ var _ helve.Gate = (*Governor)(nil)
 // Open opens a SQLite file, which it creates if need be, or a postgres:// URL. Work
 // begins when the governor is given to a registry.
 func Open(ctx context.Context, database string, options ...Option) (*Governor, error) {
-	g := &Governor{settings: defaults(), batch: make(chan entry), changed: make(chan struct{}), closing: make(chan struct{})}
+	g := &Governor{settings: defaults(), opened: time.Now(), batch: make(chan entry), changed: make(chan struct{}), closing: make(chan struct{})}
 	for _, option := range options {
 		option(&g.settings)
 	}

@@ -93,7 +93,8 @@ func WithMaxPending(n int) Option { return func(s *settings) { s.maxPending = n 
 func WithLease(d time.Duration) Option { return func(s *settings) { s.lease = d } }
 
 // WithWorkers sets how many operations this process runs at once in the background: 32
-// by default. With none, as suits a short command, it runs only those that it waits for.
+// by default. With none, as suits a short command, it runs only those that it waits for,
+// and leaves a server a thirtieth of the lease to take one that is older than itself.
 func WithWorkers(n int) Option { return func(s *settings) { s.workers = n } }
 
 // WithLink gives each operation the address of a page on which to decide it.

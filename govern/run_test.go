@@ -220,3 +220,13 @@ func TestAnOutcomeIsStoredOnceTheDatabaseIsBack(t *testing.T) {
 		expect.Equal(t, []any{other.op(r.ran()[0].key).State, len(r.ran())}, []any{govern.Succeeded, 1})
 	})
 }
+
+func TestAShortCommandGivesWayToARunningServer(t *testing.T) {
+	each(t, func(t *testing.T, database string) {
+		server := open(t, database)
+		id := server.ask("pay", `{}`)
+		command := open(t, database, govern.WithWorkers(0), govern.WithLease(time.Hour))
+		expect.Equal(t, command.pass(id).State, govern.Succeeded)
+		expect.Equal(t, []int{len(server.ran()), len(command.ran())}, []int{1, 0})
+	})
+}

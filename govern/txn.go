@@ -38,13 +38,19 @@ func (g *Governor) write(ctx context.Context, f func(*txn) error) error {
 		}
 		return t.flush()
 	})
-	if err == nil && t.touched != nil {
-		g.mu.Lock()
-		close(g.changed)
-		g.changed = make(chan struct{})
-		g.mu.Unlock()
+	if err != nil || t.touched == nil {
+		return err
 	}
-	return err
+	g.mu.Lock()
+	close(g.changed)
+	g.changed = make(chan struct{})
+	g.mu.Unlock()
+	for _, op := range t.news {
+		if op.State != Pending {
+			g.log.WarnContext(ctx, "helve: an operation needs a person", "operation", op.ID, "tool", op.Tool, "state", op.State, "reason", op.Reason)
+		}
+	}
+	return nil
 }
 
 // update changes one operation, and returns it as it then is.

@@ -49,7 +49,8 @@ func TestAnUndoIsRetriedAuditedAndSafeToRepeat(t *testing.T) {
 
 func TestAnUndoThatKeepsFailingSaysSoAndCanBeAskedForAgain(t *testing.T) {
 	each(t, func(t *testing.T, database string) {
-		r := bare(t, database, byHand)
+		var log logged
+		r := bare(t, database, byHand, log.option())
 		r.undoable().Store(govern.MaxTries)
 		id := r.pass(r.ask("book", `{}`)).ID
 		expect.Must(r.Undo(r.ctx, id, ann))
@@ -58,6 +59,7 @@ func TestAnUndoThatKeepsFailingSaysSoAndCanBeAskedForAgain(t *testing.T) {
 		}
 		op := r.step(id)
 		expect.Equal(t, []any{op.State, op.Reason}, []any{govern.UndoFailed, "the desk is shut"})
+		expect.Contains(t, log.String(), "needs a person", id, "undo_failed")
 		expect.Must(r.Undo(r.ctx, id, ann))
 		expect.Equal(t, r.step(id).State, govern.Undone)
 	})

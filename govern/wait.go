@@ -29,6 +29,17 @@ func (g *Governor) waitFor(ctx context.Context, op *operation, limit time.Durati
 	return op
 }
 
+// runsItself reports whether a governor without workers should now advance an operation
+// that it waits for. For one that is older than itself, it first gives way to a running
+// server, whose tools have the credentials that the call was made for.
+func (g *Governor) runsItself(op *operation) bool {
+	due := time.UnixMicro(op.dueAt)
+	if op.CreatedAt.Before(g.opened) {
+		due = due.Add(g.backoff(1))
+	}
+	return g.workers == 0 && g.runner.Load() != nil && !time.Now().Before(due)
+}
+
 func (g *Governor) waitUntil(ctx context.Context, id string, done func(State) bool) (latest *operation, _ error) {
 	for {
 		g.mu.Lock()
@@ -41,7 +52,7 @@ func (g *Governor) waitUntil(ctx context.Context, id string, done func(State) bo
 		if latest = op; done(op.State) {
 			return op, nil
 		}
-		if g.workers == 0 && g.runner.Load() != nil && op.dueAt <= time.Now().UnixMicro() && g.enter() {
+		if g.runsItself(op) && g.enter() {
 			go func() {
 				defer g.running.Done()
 				if err := g.advance(g.life, id); err != nil {

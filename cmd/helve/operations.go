@@ -107,6 +107,8 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 			switch {
 			case op.State == govern.Pending:
 				warn(cmd, "it needs the approval of one more person")
+			case !runs && (op.State == govern.Approved || op.State == govern.Undoing):
+				warn(cmd, "a server has yet to do the work; see how it ends with \"helve operations show "+op.ID+"\"")
 			case runs && op.State != govern.Succeeded && op.State != govern.Undone:
 				return fmt.Errorf("the operation is %s: %s", op.State, op.Reason)
 			}
@@ -139,7 +141,7 @@ func (a *cli) install(cmd *cobra.Command, gov *govern.Governor, tool string) boo
 	}
 	if err != nil {
 		first, _, _ := strings.Cut(err.Error(), "\n")
-		warn(cmd, "the work is left to a server, since the tools cannot be loaded here: "+first)
+		warn(cmd, "the tools cannot be loaded here: "+first)
 		return false
 	}
 	_, found := w.registry.Lookup(cmd.Context(), tool)
