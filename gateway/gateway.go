@@ -38,7 +38,8 @@ type Config struct {
 	// and call the others.
 	Disclose bool
 	Pinned   []string
-	// Logger gets a line for each request. By default it is [slog.Default].
+	// Logger gets a line for each request, at debug level for a GET that succeeds. By
+	// default it is [slog.Default].
 	Logger *slog.Logger
 }
 
