@@ -21,12 +21,12 @@ func TestScripts(t *testing.T) {
 	root := expect.Must(filepath.Abs("../.."))
 	goMod := strings.Replace(string(expect.Must(os.ReadFile(filepath.Join(root, "go.mod")))), "module "+shape.HelvePath, "module example.com/app", 1) +
 		"\nrequire " + shape.HelvePath + " v0.0.0\nreplace " + shape.HelvePath + " => " + root + "\n"
-	goEnv := strings.Split(string(expect.Must(exec.CommandContext(t.Context(), "go", "env", "GOCACHE", "GOMODCACHE").Output())), "\n")
+	goEnv := strings.Split(string(expect.Must(exec.CommandContext(t.Context(), "go", "env", "GOCACHE", "GOMODCACHE", "CGO_ENABLED").Output())), "\n")
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata",
 		UpdateScripts: os.Getenv("HELVE_UPDATE") != "",
 		Setup: func(env *testscript.Env) error {
-			env.Vars = append(env.Vars, "GOCACHE="+goEnv[0], "GOMODCACHE="+goEnv[1], "GOPROXY=off", "GOFLAGS=-buildvcs=false", "CGO_ENABLED=0")
+			env.Vars = append(env.Vars, "GOCACHE="+goEnv[0], "GOMODCACHE="+goEnv[1], "GOPROXY=off", "GOFLAGS=-buildvcs=false", "CGO_ENABLED="+goEnv[2])
 			if err := os.WriteFile(filepath.Join(env.WorkDir, "go.mod"), []byte(goMod), 0o600); err != nil {
 				return err
 			}

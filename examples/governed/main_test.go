@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 
 func TestAWriteIsApprovedAndUndoneFromAnotherProcess(t *testing.T) {
 	ctx, user := t.Context(), helve.Principal{ID: "u17"}
-	server := exec.CommandContext(ctx, expect.Must(os.Executable()))
+	server := exec.CommandContext(ctx, expect.Must(os.Executable())) //nolint:gosec // it is this program
 	server.Dir, server.Env = t.TempDir(), append(os.Environ(), "CRM_USER="+user.ID, "CRM_TOOLS=risk<=R3")
 	session := expect.Must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(ctx, &mcp.CommandTransport{Command: server}, nil))
 	defer session.Close()
