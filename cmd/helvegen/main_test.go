@@ -21,6 +21,10 @@ func TestScripts(t *testing.T) {
 	root := expect.Must(filepath.Abs("../.."))
 	goMod := strings.Replace(string(expect.Must(os.ReadFile(filepath.Join(root, "go.mod")))), "module "+shape.HelvePath, "module example.com/app", 1) +
 		"\nrequire " + shape.HelvePath + " v0.0.0\nreplace " + shape.HelvePath + " => " + root + "\n"
+	// The scripts are offline, and a workspace reads modules that no build here has needed.
+	if out, err := exec.CommandContext(t.Context(), "go", "mod", "download").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
 	goEnv := strings.Split(string(expect.Must(exec.CommandContext(t.Context(), "go", "env", "GOCACHE", "GOMODCACHE", "CGO_ENABLED").Output())), "\n")
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata",
