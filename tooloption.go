@@ -22,9 +22,7 @@ type ToolOption struct {
 // is the tool's result type, which for [New] is any.
 func WithConverter[Out, Shown any](convert func(context.Context, Out) (Shown, error)) ToolOption {
 	return ToolOption{func(def *Definition, binding any) (err error) {
-		b, ok := binding.(interface {
-			setConvert(func(context.Context, Out) (any, error))
-		})
+		b, ok := binding.(convertible[Out])
 		if !ok {
 			return fmt.Errorf("the converter takes a %s, which is not the tool's result type", reflect.TypeFor[Out]())
 		}
@@ -41,6 +39,13 @@ func WithConverter[Out, Shown any](convert func(context.Context, Out) (Shown, er
 		return err
 	}}
 }
+
+// convertible is a binding whose result is an Out, whatever its arguments are.
+type convertible[Out any] interface {
+	setConvert(func(context.Context, Out) (any, error))
+}
+
+var _ = (*Binding[any, any]).setConvert // linters see no use through a generic interface
 
 func (b *Binding[In, Out]) setConvert(convert func(context.Context, Out) (any, error)) {
 	b.Convert = convert

@@ -113,7 +113,7 @@ func (k *keys) seal(op *operation, v any) []byte {
 	if err != nil {
 		panic(err) // what is sealed is plain data
 	}
-	return k.sealer.Seal(nil, nil, plain, binding(op)) //nolint:gosec // this AEAD draws its own nonce
+	return k.sealer.Seal(nil, nil, plain, binding(op)) // #nosec G407 -- this AEAD draws its own nonce
 }
 
 func (k *keys) unseal(op *operation, sealed []byte, v any) error {
