@@ -53,7 +53,7 @@ func (p *Plugin) enter(ctx context.Context) *link {
 		p.mu.Lock()
 		l := p.link
 		p.mu.Unlock()
-		if l != nil && l.ctx.Err() == nil {
+		if l.takesCalls() {
 			return l
 		}
 		select {
@@ -110,6 +110,9 @@ func (p *Plugin) call(ctx context.Context, l *link, name string, args json.RawMe
 		}
 		if errors.Is(err, context.DeadlineExceeded) {
 			signal(p.suspect)
+		}
+		if errors.Is(err, mcp.ErrConnectionClosed) {
+			l.fail(err)
 		}
 		if result != nil || err != nil {
 			return result, err

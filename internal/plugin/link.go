@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -16,7 +17,12 @@ type link struct {
 	ctx     context.Context
 	fail    context.CancelCauseFunc
 	process *process // nil for a URL
+	// ended is set at the first sign that the connection is gone. The session takes
+	// longer to say so, since it first hands out the answers that it has.
+	ended atomic.Bool
 }
+
+func (l *link) takesCalls() bool { return l != nil && l.ctx.Err() == nil && !l.ended.Load() }
 
 func (p *Plugin) open() (*link, mcp.Transport, error) {
 	l := new(link)

@@ -76,7 +76,10 @@ func (p *Plugin) launch(l *link, m *meter) (mcp.Transport, error) {
 	messages, messagesEnd := io.Pipe()
 	go func() {
 		defer stdout.Close()
-		messagesEnd.CloseWithError(onlyMessages(messagesEnd, &metered{Reader: stdout, meter: m}))
+		err := onlyMessages(messagesEnd, &metered{Reader: stdout, meter: m})
+		l.ended.Store(true)
+		messagesEnd.CloseWithError(err)
+		time.AfterFunc(time.Second, func() { l.fail(err) }) // the restart does not depend on the session's word
 	}()
 	// A write to a server that has stopped reading ends only with the pipe.
 	context.AfterFunc(l.ctx, func() { _, _ = stdin.Close(), messages.CloseWithError(errors.New("the connection has failed")) })
