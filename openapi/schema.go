@@ -143,9 +143,10 @@ func as(declared string, v *jsontree.Value) *jsontree.Value {
 	if !v.IsScalar() {
 		return v
 	}
-	switch unquoted, _ := jsontree.Parse(v.Text); {
-	case declared == "string":
+	if declared == "string" {
 		return jsontree.NewString(v.Text)
+	}
+	switch unquoted, _ := jsontree.Parse(v.Text); {
 	case declared == "boolean" && unquoted.Is(jsontree.Bool), (declared == "integer" || declared == "number") && unquoted.Is(jsontree.Number):
 		return unquoted
 	}

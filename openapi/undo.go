@@ -51,12 +51,8 @@ func (l *loader) response(ctx context.Context, c candidate) *jsontree.Value {
 			continue
 		}
 		response, _ := l.resolve(ctx, c.node.child(m.Value))
-		content := response.value.Get("content")
-		var mediaTypes []string
-		for _, m := range content.Fields() {
-			mediaTypes = append(mediaTypes, m.Key)
-		}
-		schema, _ := l.standalone(ctx, response.child(cmp.Or(response.value.Get("schema"), content.At(preferred(mediaTypes), "schema"))))
+		_, content := chooseContent(response)
+		schema, _ := l.standalone(ctx, response.child(cmp.Or(response.value.Get("schema"), content.value.Get("schema"))))
 		return schema
 	}
 	return nil
