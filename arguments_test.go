@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/corpus"
-	"github.com/helve/helve/internal/expect"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/testkit/corpus"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func problemPaths(result helve.Result) (paths []string) {

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/naming"
-	"github.com/helve/helve/internal/schemas"
 )
 
 // Definition describes a tool. Every Definition that this package returns is a
@@ -93,7 +93,7 @@ func (d Definition) normalized(undoable bool) (_ Definition, err error) {
 // that a better description does not void what is waiting for approval.
 func (d Definition) fingerprint() string {
 	schema := jsontree.MustParse(string(d.InputSchema)).Sorted()
-	schemas.Walk(schema, func(s *jsontree.Value) { s.Delete("title", "description", "examples", "$comment") })
+	jsonschema.Walk(schema, func(s *jsontree.Value) { s.Delete("title", "description", "examples", "$comment") })
 	sum := sha256.Sum256(jsontree.NewStrings(d.Name, d.Target, schema.String()).Append(nil))
 	return hex.EncodeToString(sum[:])
 }

@@ -15,7 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func logged(t *testing.T, tool helve.Tool, options ...helve.Option) (*helve.Registry, *bytes.Buffer) {

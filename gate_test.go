@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestWhatEachRiskNeeds(t *testing.T) {

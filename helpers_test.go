@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 // echo returns a tool that answers with its arguments.

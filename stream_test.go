@@ -9,7 +9,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/codec"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 // counter streams the numbers below n, with progress before each.

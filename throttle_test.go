@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestEachToolAndPrincipalHasItsOwnRate(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/helve/helve/codec"
 	"github.com/helve/helve/internal/arguments"
+	"github.com/helve/helve/internal/gotypes/reflected"
+	"github.com/helve/helve/internal/gotypes/shape"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/reflected"
-	"github.com/helve/helve/internal/shape"
 )
 
 // Tool is a definition together with the code that runs it. It comes from a

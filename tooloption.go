@@ -7,8 +7,8 @@ import (
 	"reflect"
 
 	"github.com/helve/helve/codec"
-	"github.com/helve/helve/internal/reflected"
-	"github.com/helve/helve/internal/shape"
+	"github.com/helve/helve/internal/gotypes/reflected"
+	"github.com/helve/helve/internal/gotypes/shape"
 )
 
 // ToolOption adds to a tool made by [Func] or [New] what a directive adds to a

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func described(name string, risk helve.Risk, metadata string) helve.Tool {

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/helve/helve/codec"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 // agree checks that whatever read accepts, encoding/json reads as the same value.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/delegation"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 var edKey = ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))

@@ -20,7 +20,7 @@ import (
 	"github.com/helve/helve/delegation"
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/helvetest"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 var (

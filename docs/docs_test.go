@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 // files returns the text of each file in the project that has the extension.

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/helve/helve/internal/dialect"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // Argument is one top-level argument of an operation's tool.

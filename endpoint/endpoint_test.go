@@ -17,7 +17,7 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/helvetest"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 var params = []endpoint.Param{

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/helve/helve/internal/dialect"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/schemas"
+	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // adopt makes a whole schema fit to be a part of the tool's: its references are
@@ -25,7 +25,7 @@ func (b *binding) adopt(text json.RawMessage) (*jsontree.Value, error) {
 		return schema, nil
 	}
 	suffix := "_" + strconv.Itoa(len(b.arguments))
-	schemas.Walk(schema, func(s *jsontree.Value) {
+	jsonschema.Walk(schema, func(s *jsontree.Value) {
 		if ref := s.Get("$ref"); ref != nil {
 			ref.Text += suffix
 		}
@@ -60,7 +60,7 @@ func closeObjects(s *jsontree.Value) {
 	partners := append(slices.Concat(branches(s), s.Get("allOf").List()), s.Get("then"), s.Get("else"))
 	spread := s.Get("$ref") != nil
 	for _, partner := range partners {
-		schemas.Walk(partner, func(inner *jsontree.Value) {
+		jsonschema.Walk(partner, func(inner *jsontree.Value) {
 			spread = spread || inner.Get("$ref") != nil ||
 				slices.ContainsFunc(inner.Get("properties").Fields(), func(p jsontree.Member) bool { return own.Get(p.Key) == nil })
 		})
@@ -70,7 +70,7 @@ func closeObjects(s *jsontree.Value) {
 		s.Set("additionalProperties", jsontree.NewBool(false))
 	}
 	alone := own == nil && s.Get("allOf") == nil && (s.Get("anyOf") == nil || s.Get("oneOf") == nil)
-	schemas.Children(s, func(keyword string, child *jsontree.Value) *jsontree.Value {
+	jsonschema.Children(s, func(keyword string, child *jsontree.Value) *jsontree.Value {
 		switch keyword {
 		case "properties", "additionalProperties", "patternProperties", "items", "prefixItems":
 			closeObjects(child)

@@ -18,8 +18,8 @@ import (
 	"github.com/helve/helve/gateway"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
-	"github.com/helve/helve/internal/dbtest"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/dbtest"
+	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/openapi"
 )
 

@@ -20,7 +20,7 @@ import (
 	"github.com/helve/helve/examples/crm/app"
 	"github.com/helve/helve/gateway"
 	"github.com/helve/helve/govern"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 // browserSite is the CRM behind a gateway, with the agent of u17 connected over MCP.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/helve/helve/gateway"
-	"github.com/helve/helve/internal/dbtest"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/dbtest"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 var loadFor = flag.Duration("load", time.Second, "how long the load test lasts")

@@ -9,8 +9,8 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/gateway"
 	"github.com/helve/helve/govern"
-	"github.com/helve/helve/internal/dbtest"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/dbtest"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestCallsAndListsUnderAPathPrefix(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/helve/helve/gateway"
-	"github.com/helve/helve/internal/dbtest"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/dbtest"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestARequestIsLoggedWithItsUserAndNoSecret(t *testing.T) {

@@ -16,8 +16,8 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/gateway"
 	"github.com/helve/helve/govern"
-	"github.com/helve/helve/internal/expect"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 // site is a running gateway with the tools read (R1), write (R3) and wipe (R4).

@@ -16,9 +16,9 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
-	"github.com/helve/helve/internal/dbtest"
-	"github.com/helve/helve/internal/expect"
 	"github.com/helve/helve/internal/store"
+	"github.com/helve/helve/internal/testkit/dbtest"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 var rows = flag.Int("rows", 1_000_000, "how many records and operations the large benchmarks have")

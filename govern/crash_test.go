@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"github.com/helve/helve/govern"
-	"github.com/helve/helve/internal/dbtest"
-	"github.com/helve/helve/internal/expect"
 	"github.com/helve/helve/internal/store"
+	"github.com/helve/helve/internal/testkit/dbtest"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 var (

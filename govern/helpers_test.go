@@ -15,8 +15,8 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
-	"github.com/helve/helve/internal/dbtest"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/dbtest"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestMain(m *testing.M) {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 var webhookSecret = "whsec_" + base64.StdEncoding.EncodeToString(testKey)

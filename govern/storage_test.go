@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/helve/helve/govern"
-	"github.com/helve/helve/internal/dbtest"
-	"github.com/helve/helve/internal/expect"
 	"github.com/helve/helve/internal/store"
+	"github.com/helve/helve/internal/testkit/dbtest"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 // dump returns SQLite's files, or every row of PostgreSQL's tables with its bytes unescaped.

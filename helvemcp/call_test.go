@@ -14,7 +14,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/codec"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestAHiddenToolLooksLikeAMissingOne(t *testing.T) {

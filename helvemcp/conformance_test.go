@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/expect"
-	"github.com/helve/helve/internal/nodetest"
+	"github.com/helve/helve/internal/testkit/expect"
+	"github.com/helve/helve/internal/testkit/nodetest"
 )
 
 // fixtures returns the tools that the conformance suite calls by name.

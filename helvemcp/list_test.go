@@ -10,8 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/corpus"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/corpus"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestListsArePrivateToTheCallerAndInPriorityOrder(t *testing.T) {

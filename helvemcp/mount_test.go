@@ -19,8 +19,8 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/helvemcp"
 	"github.com/helve/helve/helvetest"
-	"github.com/helve/helve/internal/expect"
-	"github.com/helve/helve/internal/nodetest"
+	"github.com/helve/helve/internal/testkit/expect"
+	"github.com/helve/helve/internal/testkit/nodetest"
 )
 
 // unruly returns a server's tools. "do" claims to be a read, and misbehaves as it is told.

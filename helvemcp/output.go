@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/schemas"
 )
 
 // output makes an object of a tool's result and of its schema alike. Revisions
@@ -58,7 +58,7 @@ func (o output) advertised() *jsontree.Value {
 	case !o.isObject():
 		schema = wrapped(schema)
 	}
-	schemas.Walk(schema, func(s *jsontree.Value) {
+	jsonschema.Walk(schema, func(s *jsontree.Value) {
 		properties := s.Get("properties").Fields()
 		for i := range properties {
 			properties[i].Value = asObject(properties[i].Value)
@@ -117,7 +117,7 @@ func wrapped(schema *jsontree.Value) *jsontree.Value {
 
 // repoint calls change once for each schema whose $ref is a pointer from s's root.
 func repoint(s *jsontree.Value, change func(s *jsontree.Value, ref string)) {
-	schemas.Children(s, func(_ string, child *jsontree.Value) *jsontree.Value {
+	jsonschema.Children(s, func(_ string, child *jsontree.Value) *jsontree.Value {
 		if child.Get("$id") == nil {
 			repoint(child, change)
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestStructuredContentIsAnObjectThatMatchesItsSchema(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/dialect"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/schemas"
+	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // Tool returns a definition as tools/list shows it. Its schemas are each a
@@ -57,6 +57,6 @@ func withoutHeaderBindings(schema json.RawMessage) json.RawMessage {
 		return schema
 	}
 	tree := jsontree.MustParse(string(schema))
-	schemas.Walk(tree, func(s *jsontree.Value) { s.Delete(keyword) })
+	jsonschema.Walk(tree, func(s *jsontree.Value) { s.Delete(keyword) })
 	return tree.Append(nil)
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/helveotel"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestEveryCallGetsOneSpanAndOnePoint(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/helvetest"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 // recorder is a test whose complaints are kept.

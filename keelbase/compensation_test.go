@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/keelbase"
 )
 

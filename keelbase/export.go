@@ -11,8 +11,8 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/endpoint"
-	"github.com/helve/helve/internal/dialect"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // Exporter offers the operations of one service to KeelBase.

@@ -12,8 +12,8 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/delegation"
 	"github.com/helve/helve/endpoint"
-	"github.com/helve/helve/internal/expect"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/keelbase"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helve/helve/internal/dialect"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/schemas"
+	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // typeOf returns one type that a schema takes, a scalar if it can, or "" if it
@@ -87,7 +87,7 @@ func limits(s *jsontree.Value) string {
 func asJSONText(s *jsontree.Value) string {
 	s = s.Clone()
 	s.Delete("description")
-	schemas.Walk(s, func(inner *jsontree.Value) { inner.Delete("$ref") }) // there is nowhere for it to lead
+	jsonschema.Walk(s, func(inner *jsontree.Value) { inner.Delete("$ref") }) // there is nowhere for it to lead
 	return "JSON text with the schema " + s.String()
 }
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/dialect"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // Change is one difference between two lists of tools.

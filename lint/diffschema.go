@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helve/helve/internal/dialect"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/schemas"
+	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 type schema = jsontree.Value
@@ -156,7 +156,7 @@ func missing(a, b *jsontree.Value) (items []*jsontree.Value) {
 func withoutWords(branches *jsontree.Value) *jsontree.Value {
 	branches = branches.Clone()
 	for _, branch := range branches.Items {
-		schemas.Walk(branch, func(s *schema) { s.Delete("description", "title") })
+		jsonschema.Walk(branch, func(s *schema) { s.Delete("description", "title") })
 	}
 	return branches
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/arguments"
-	"github.com/helve/helve/internal/dialect"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/modelapi/dialect"
 	"github.com/helve/helve/internal/naming"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/helvemcp"
-	"github.com/helve/helve/internal/corpus"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/corpus"
+	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/lint"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/helvetest"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/openapi"
 )
 

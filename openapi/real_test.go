@@ -8,8 +8,8 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/endpoint"
-	"github.com/helve/helve/internal/expect"
-	"github.com/helve/helve/internal/nodetest"
+	"github.com/helve/helve/internal/testkit/expect"
+	"github.com/helve/helve/internal/testkit/nodetest"
 	"github.com/helve/helve/openapi"
 )
 

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/helve/helve/internal/dialect"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/schemas"
+	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // definition is a schema as JSON Schema, with the others that it refers to.
@@ -28,7 +28,7 @@ func (l *loader) schema(ctx context.Context, n node) (json.RawMessage, error) {
 		return nil, err
 	}
 	// Only once allOf is merged can a read-only property be taken off every required list.
-	schemas.Walk(whole, dropReadOnly)
+	jsonschema.Walk(whole, dropReadOnly)
 	return whole.Append(nil), nil
 }
 
@@ -72,12 +72,12 @@ func (l *loader) convert(ctx context.Context, n node, owner *definition) *jsontr
 	}
 	for _, m := range n.value.Fields() {
 		if dialect.IsConstraint(m.Key) || slices.Contains([]string{"description", "default", "readOnly", "writeOnly", "deprecated", "additionalItems"}, m.Key) {
-			s.Members = append(s.Members, schemas.Detached(m))
+			s.Members = append(s.Members, jsonschema.Detached(m))
 		}
 	}
 	modernize(s, n.value)
-	schemas.Mend(s)
-	schemas.Children(s, func(keyword string, child *jsontree.Value) *jsontree.Value {
+	jsonschema.Repair(s)
+	jsonschema.Children(s, func(keyword string, child *jsontree.Value) *jsontree.Value {
 		if child.Is(jsontree.Bool) && keyword != "items" {
 			return child
 		}

@@ -3,7 +3,7 @@ package openapi_test
 import (
 	"testing"
 
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/openapi"
 )
 

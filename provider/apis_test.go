@@ -12,7 +12,7 @@ import (
 	"google.golang.org/genai"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/provider"
 	"github.com/helve/helve/provider/helveanthropic"
 	"github.com/helve/helve/provider/helvegemini"

@@ -14,7 +14,7 @@ import (
 	"slices"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/offer"
+	"github.com/helve/helve/internal/modelapi/offer"
 )
 
 // Option configures an offer.

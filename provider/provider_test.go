@@ -10,10 +10,10 @@ import (
 	"testing"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/apitest"
-	"github.com/helve/helve/internal/corpus"
-	"github.com/helve/helve/internal/expect"
-	"github.com/helve/helve/internal/sample"
+	"github.com/helve/helve/internal/testkit/apitest"
+	"github.com/helve/helve/internal/testkit/corpus"
+	"github.com/helve/helve/internal/testkit/expect"
+	"github.com/helve/helve/internal/testkit/sample"
 	"github.com/helve/helve/provider"
 	"github.com/helve/helve/search"
 )

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestMistakesAreFoundWhenTheToolIsMade(t *testing.T) {

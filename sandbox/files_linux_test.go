@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 // folders returns a directory with read/, write/, write/kept/ and hidden/, each holding a file f.

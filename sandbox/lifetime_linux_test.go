@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 // roleVar tells a test that it runs in a copy of the test binary, to play a part.

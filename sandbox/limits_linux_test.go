@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestFileSizeIsLimited(t *testing.T) {

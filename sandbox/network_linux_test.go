@@ -6,7 +6,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func listen(t *testing.T, network, address string) net.Addr {

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helve/helve/internal/expect"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestValuesStayArguments(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/dialect"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"github.com/helve/helve/examples/weather"
 	"github.com/helve/helve/helvemcp"
 	"github.com/helve/helve/helvetest"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/search"
 )
 

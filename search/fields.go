@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/schemas"
 )
 
 // field is a part of a definition.
@@ -28,7 +28,7 @@ func texts(def helve.Definition, found func(field, string)) {
 	found(descriptionField, def.Title)
 	found(descriptionField, def.Description)
 	input, _ := jsontree.Parse(string(def.InputSchema))
-	schemas.Walk(input, func(s *jsontree.Value) {
+	jsonschema.Walk(input, func(s *jsontree.Value) {
 		for _, p := range s.Get("properties").Fields() {
 			found(parameterField, p.Key)
 		}

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/corpus"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/corpus"
+	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/search"
 )
 

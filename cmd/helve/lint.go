@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/cmd/helve/internal/sources"
 	"github.com/helve/helve/internal/document"
-	"github.com/helve/helve/internal/sources"
 	"github.com/helve/helve/lint"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/helvemcp"
-	"github.com/helve/helve/internal/dialect"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/modelapi/dialect"
 	"github.com/helve/helve/search"
 )
 

@@ -18,8 +18,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/helve/helve/examples/crm/app"
-	"github.com/helve/helve/internal/expect"
-	"github.com/helve/helve/internal/nodetest"
+	"github.com/helve/helve/internal/testkit/expect"
+	"github.com/helve/helve/internal/testkit/nodetest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"helve": main}) }

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/cmd/helve/internal/sources"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/sources"
 )
 
 func (a *cli) pluginsCommand() *cobra.Command {

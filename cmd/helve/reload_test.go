@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/helve/helve/internal/expect"
-	"github.com/helve/helve/internal/nodetest"
+	"github.com/helve/helve/internal/testkit/expect"
+	"github.com/helve/helve/internal/testkit/nodetest"
 	"github.com/helve/helve/sandbox"
 )
 

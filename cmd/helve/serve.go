@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/cmd/helve/internal/config"
 	"github.com/helve/helve/gateway"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/helvemcp"
-	"github.com/helve/helve/internal/config"
 	"github.com/helve/helve/search"
 )
 

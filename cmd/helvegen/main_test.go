@@ -9,9 +9,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/helve/helve/internal/expect"
 	"github.com/helve/helve/internal/gen/load"
-	"github.com/helve/helve/internal/shape"
+	"github.com/helve/helve/internal/gotypes/shape"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"helvegen": main}) }

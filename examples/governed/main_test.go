@@ -11,7 +11,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 // The test binary is also the server.

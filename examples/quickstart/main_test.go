@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func output(t *testing.T, file string) string {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helve/helve/internal/expect"
-	"github.com/helve/helve/internal/nodetest"
+	"github.com/helve/helve/internal/testkit/expect"
+	"github.com/helve/helve/internal/testkit/nodetest"
 )
 
 // TestMain lets the test's own binary stand in for the program.

@@ -14,8 +14,8 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
-	"github.com/helve/helve/internal/dbtest"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/dbtest"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 var newFixture = flag.String("fixture", "", "a folder under testdata in which to store a database of today's format")

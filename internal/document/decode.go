@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"github.com/helve/helve/internal/arguments"
+	"github.com/helve/helve/internal/gotypes/reflected"
+	"github.com/helve/helve/internal/gotypes/shape"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/reflected"
-	"github.com/helve/helve/internal/shape"
 )
 
 // Decoder returns a function that reads a document into a struct by the rules for a

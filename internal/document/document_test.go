@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/helve/helve/internal/expect"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 const sample = "base: &b {z: 1, y: é}\nuse:\n  <<: *b\n  z: 9007199254740993\nlist:\n  - 0x1F\n  - 2026-01-31\n  - 01234\n  - ~\n  - no\n200: |\n  a\n  b\n"

@@ -3,7 +3,7 @@ package naming
 import (
 	"testing"
 
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestSnake(t *testing.T) {

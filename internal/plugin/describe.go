@@ -12,9 +12,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/naming"
-	"github.com/helve/helve/internal/schemas"
 	"github.com/helve/helve/internal/secret"
 )
 
@@ -29,7 +29,7 @@ func (p *Plugin) describe(tool *mcp.Tool) Offered {
 	if !schema.Is(jsontree.Object) {
 		schema = jsontree.MustParse(`{"type":"object"}`)
 	}
-	schemas.Walk(schema, schemas.Mend)
+	jsonschema.Walk(schema, jsonschema.Repair)
 	hints := cmp.Or(tool.Annotations, new(mcp.ToolAnnotations))
 	def := helve.Definition{
 		Name: name, Title: cmp.Or(tool.Title, hints.Title), Description: p.scrub(tool.Description), InputSchema: schema.Append(nil),

@@ -3,7 +3,7 @@ package secret
 import (
 	"testing"
 
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestASecretIsMaskedHoweverItIsQuoted(t *testing.T) {

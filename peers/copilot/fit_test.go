@@ -10,8 +10,8 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/helvetest"
-	"github.com/helve/helve/internal/corpus"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/corpus"
+	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/provider/helvecopilot"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/helvemcp"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/peers/dispatch"
 )
 

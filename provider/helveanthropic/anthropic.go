@@ -12,8 +12,8 @@ import (
 	"github.com/anthropics/anthropic-sdk-go/v2/packages/ssestream"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/dialect"
-	"github.com/helve/helve/internal/offer"
+	"github.com/helve/helve/internal/modelapi/dialect"
+	"github.com/helve/helve/internal/modelapi/offer"
 	"github.com/helve/helve/provider"
 )
 

@@ -20,8 +20,8 @@ import (
 	"reflect"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/dialect"
-	"github.com/helve/helve/internal/offer"
+	"github.com/helve/helve/internal/modelapi/dialect"
+	"github.com/helve/helve/internal/modelapi/offer"
 	"github.com/helve/helve/provider"
 )
 

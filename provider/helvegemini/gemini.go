@@ -16,9 +16,9 @@ import (
 	"google.golang.org/genai"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/dialect"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/offer"
+	"github.com/helve/helve/internal/modelapi/dialect"
+	"github.com/helve/helve/internal/modelapi/offer"
 	"github.com/helve/helve/provider"
 )
 

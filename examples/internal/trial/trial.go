@@ -8,8 +8,8 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/examples/weather"
 	"github.com/helve/helve/helvetest"
-	"github.com/helve/helve/internal/apitest"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/apitest"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 // Loop points every SDK at a local server, whose model makes two calls and then answers.

@@ -3,7 +3,7 @@ package console
 import (
 	"testing"
 
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestArgumentsAreFlattenedAndLabeled(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 const noteSchema = `{"type":"object","properties":{

@@ -9,7 +9,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/endpoint"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestFrozenToolsAnswer(t *testing.T) {

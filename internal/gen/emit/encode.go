@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/helve/helve/internal/gen/model"
+	"github.com/helve/helve/internal/gotypes/shape"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/shape"
 )
 
 func (fn *function) encoder(name string, t *shape.Type, typeExpr string) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/internal/gen/model"
-	"github.com/helve/helve/internal/shape"
+	"github.com/helve/helve/internal/gotypes/shape"
 )
 
 func (f *file) endpoint() string { return f.use(shape.HelvePath + "/endpoint") }

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/helve/helve/internal/gen/model"
-	"github.com/helve/helve/internal/shape"
+	"github.com/helve/helve/internal/gotypes/shape"
 )
 
 // Header is the first line of every generated file.

@@ -5,8 +5,8 @@ import (
 	"unicode"
 
 	"github.com/helve/helve/internal/gen/model"
+	"github.com/helve/helve/internal/gotypes/shape"
 	"github.com/helve/helve/internal/naming"
-	"github.com/helve/helve/internal/shape"
 )
 
 // job is what a helper function does with its type.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/helve/helve/internal/gotypes/shape"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/shape"
 )
 
 var readers = map[shape.Kind]string{

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/helve/helve/internal/gen/model"
-	"github.com/helve/helve/internal/shape"
+	"github.com/helve/helve/internal/gotypes/shape"
 )
 
 // set writes one HelveTools, and a constructor for each of its tools.

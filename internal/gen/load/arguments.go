@@ -10,7 +10,7 @@ import (
 
 	"github.com/helve/helve/internal/gen/directive"
 	"github.com/helve/helve/internal/gen/model"
-	"github.com/helve/helve/internal/shape"
+	"github.com/helve/helve/internal/gotypes/shape"
 )
 
 // readParams gives f the parameters that are injected, and a place for each of

@@ -9,7 +9,7 @@ import (
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/internal/gen/directive"
 	"github.com/helve/helve/internal/gen/swag"
-	"github.com/helve/helve/internal/shape"
+	"github.com/helve/helve/internal/gotypes/shape"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"github.com/helve/helve/internal/gen/directive"
 	"github.com/helve/helve/internal/gen/model"
-	"github.com/helve/helve/internal/shape"
+	"github.com/helve/helve/internal/gotypes/shape"
 	"github.com/helve/helve/internal/suggest"
 )
 

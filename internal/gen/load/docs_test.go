@@ -3,7 +3,7 @@ package load
 import (
 	"testing"
 
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func TestDescriptionsDropTheGoNameWhereTheSentenceAllows(t *testing.T) {

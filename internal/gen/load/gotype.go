@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/helve/helve/internal/gen/model"
-	"github.com/helve/helve/internal/shape"
+	"github.com/helve/helve/internal/gotypes/shape"
 )
 
 // goType shows a type from source to package shape and to the emitter.

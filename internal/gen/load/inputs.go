@@ -13,7 +13,7 @@ import (
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/internal/gen/directive"
 	"github.com/helve/helve/internal/gen/swag"
-	"github.com/helve/helve/internal/shape"
+	"github.com/helve/helve/internal/gotypes/shape"
 )
 
 // inForm is the location of a field in a form body.

@@ -20,7 +20,7 @@ import (
 
 	"github.com/helve/helve/internal/gen/model"
 	"github.com/helve/helve/internal/gen/swag"
-	"github.com/helve/helve/internal/shape"
+	"github.com/helve/helve/internal/gotypes/shape"
 )
 
 // Config says which packages to load.

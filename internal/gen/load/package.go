@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/helve/helve/internal/gen/model"
-	"github.com/helve/helve/internal/shape"
+	"github.com/helve/helve/internal/gotypes/shape"
 )
 
 // The functions that generated code declares.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/helve/helve/endpoint"
-	"github.com/helve/helve/internal/shape"
+	"github.com/helve/helve/internal/gotypes/shape"
 )
 
 // params returns the handler's parameters, with those of its path first.

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/helve/helve/internal/shape"
+	"github.com/helve/helve/internal/gotypes/shape"
 )
 
 // unreachable finds the parts of a type that reflection could read and generated

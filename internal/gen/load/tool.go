@@ -7,8 +7,8 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/gen/model"
+	"github.com/helve/helve/internal/gotypes/shape"
 	"github.com/helve/helve/internal/naming"
-	"github.com/helve/helve/internal/shape"
 )
 
 // tool reads one function that is a tool.

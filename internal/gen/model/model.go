@@ -9,7 +9,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/endpoint"
-	"github.com/helve/helve/internal/shape"
+	"github.com/helve/helve/internal/gotypes/shape"
 )
 
 // FileName is the name of the generated file.

@@ -3,7 +3,7 @@ package route
 import (
 	"testing"
 
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 var spellings = map[string]string{

@@ -14,10 +14,10 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/codec"
 	"github.com/helve/helve/internal/arguments"
-	"github.com/helve/helve/internal/expect"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/sample"
-	"github.com/helve/helve/internal/schemas"
+	"github.com/helve/helve/internal/testkit/expect"
+	"github.com/helve/helve/internal/testkit/sample"
 )
 
 func TestMain(m *testing.M) {
@@ -125,7 +125,7 @@ func TestFuncDescribesATypeAsTheGeneratorDoes(t *testing.T) {
 	tool := expect.Must(helve.Func(helve.Definition{Name: "n"}, func(_ context.Context, in Shapes) (Shapes, error) { return in, nil }))
 	// Comments and constants exist only in source.
 	bare := func(schema *jsontree.Value) string {
-		schemas.Walk(schema, func(s *jsontree.Value) {
+		jsonschema.Walk(schema, func(s *jsontree.Value) {
 			s.Delete("description", "enum")
 			if s.At("propertyNames", "enum") != nil {
 				s.Delete("propertyNames")

@@ -9,8 +9,8 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/codec"
-	"github.com/helve/helve/internal/expect"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/testkit/expect"
 )
 
 func registry(t *testing.T) *helve.Registry {

@@ -1,0 +1,71 @@
+package sources
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/cmd/helve/internal/config"
+	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/naming"
+	"github.com/helve/helve/internal/override"
+	"github.com/helve/helve/internal/suggest"
+)
+
+// overrides applies a configuration's overrides, and notes which found a tool.
+type overrides struct {
+	config *config.Config
+	keys   []string // globs in the file's order, and then names, so that a name wins
+	used   map[string]bool
+	names  []string
+}
+
+func newOverrides(c *config.Config) *overrides {
+	o := &overrides{config: c, used: map[string]bool{}}
+	isName := func(key string) bool { return naming.Check(key) == nil }
+	o.keys = append(slices.DeleteFunc(c.Keys("/tools"), isName), slices.DeleteFunc(c.Keys("/tools"), func(key string) bool { return !isName(key) })...)
+	return o
+}
+
+// applied is what overrides say of a tool beyond its definition.
+type applied struct {
+	skip bool
+	undo string
+	at   string // the JSON Pointer of the last override that matched
+}
+
+// apply gives a tool its source's prefix and name, and then its overrides.
+func (o *overrides) apply(s *Source, def *helve.Definition) (a applied) {
+	name := naming.Fit(s.Prefix+def.Name, naming.MaxLength)
+	override.Override{Name: name, Meta: map[string]any{"source": s.Name}}.Apply(def)
+	o.names = append(o.names, name)
+	for _, key := range o.keys {
+		if matched, _ := path.Match(key, name); matched {
+			change := o.config.Tools[key]
+			change.Apply(def)
+			o.used[key], a = true, applied{change.Skip || a.skip, cmp.Or(change.Undo, a.undo), jsontree.Pointer("tools", key)}
+		}
+	}
+	return a
+}
+
+// applyLocal is apply for a tool that is no HTTP operation.
+func (o *overrides) applyLocal(s *Source, def *helve.Definition) (skip bool, _ error) {
+	a := o.apply(s, def)
+	if a.undo != "" {
+		return false, o.config.Errorf(a.at, "%s is no HTTP operation, so it cannot have an undo", def.Name)
+	}
+	return a.skip, nil
+}
+
+func (o *overrides) unused() error {
+	var errs []error
+	for _, key := range o.keys {
+		if !o.used[key] {
+			errs = append(errs, o.config.Errorf(jsontree.Pointer("tools", key), "this matches no tool%s", suggest.Hint(key, o.names)))
+		}
+	}
+	return errors.Join(errs...)
+}

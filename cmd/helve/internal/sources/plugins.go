@@ -1,0 +1,103 @@
+package sources
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"os/exec"
+	"slices"
+	"sync"
+
+	"github.com/helve/helve/cmd/helve/internal/config"
+	"github.com/helve/helve/internal/naming"
+	"github.com/helve/helve/internal/plugin"
+)
+
+// addServers adds a source for each server in an MCP client's file.
+func (set *Set) addServers(s *Source) error {
+	servers, err := config.LoadServers(set.config.Path(s.MCPServers))
+	if err != nil {
+		return set.config.Errorf(s.at+"/mcp_servers", "%v", err)
+	}
+	for _, server := range servers {
+		one := *s
+		if one.Name, one.MCP, one.Headers = s.Name+"."+server.Name, &server.MCP, server.Headers; s.PrefixServers {
+			one.Prefix += naming.Snake(server.Name) + "_"
+		}
+		set.Sources = append(set.Sources, &one)
+	}
+	return nil
+}
+
+func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error {
+	settings := plugin.Settings{
+		Name: s.Name, Command: s.MCP.Command, Env: s.MCP.Env, Dir: set.config.Path(cmp.Or(s.MCP.Dir, ".")),
+		URL: s.MCP.URL, Header: http.Header{}, SSE: s.MCP.SSE, Trusted: s.Trusted, Timeout: s.Timeout,
+	}
+	for name, value := range s.Headers {
+		settings.Header.Set(name, value)
+	}
+	if s.Sandbox != nil {
+		settings.Confine = func(argv []string, inherited map[string]string) (*exec.Cmd, error) {
+			policy := set.policy(*s.Sandbox)
+			// Its home is the sandbox's own, since the account's is out of reach.
+			env := map[string]string{"PATH": inherited["PATH"]}
+			maps.Copy(env, policy.Env)
+			maps.Copy(env, s.MCP.Env)
+			policy.Env, policy.Dir = env, cmp.Or(policy.Dir, set.config.Path(s.MCP.Dir))
+			return policy.Cmd(argv...)
+		}
+	}
+	launch, err := json.Marshal([]any{s.Name, s.MCP, s.Headers, s.Sandbox, s.Trusted, s.Timeout})
+	if err != nil {
+		return err
+	}
+	s.launch = string(launch)
+	if i := slices.IndexFunc(earlier.Sources, func(old *Source) bool { return old.launch == s.launch }); i >= 0 {
+		s.plugin = earlier.Sources[i].plugin
+	} else if s.plugin, err = plugin.Start(ctx, settings); err != nil {
+		return set.config.Errorf(s.at, "%s: %v", s.Name, err)
+	}
+	return nil
+}
+
+// loadPlugin makes tools of what a plugin now offers.
+func (set *Set) loadPlugin(s *Source, overrides *overrides) error {
+	var offered []plugin.Offered
+	offered, s.changed = s.plugin.Tools()
+	s.Tools = nil
+	taken := map[string]bool{}
+	for _, o := range offered {
+		pinned := set.lock.allows(s.Name, o)
+		skip, err := overrides.applyLocal(s, &o.Definition)
+		switch {
+		case err != nil:
+			return err
+		case skip:
+		case !pinned:
+			set.warn(s, `%s is withheld, because it is new or has changed; see "helve plugins diff"`, o.Name)
+		case taken[o.Name]:
+			set.warn(s, "skipped a second tool named %s", o.Name)
+		default:
+			if tool, err := s.plugin.Tool(o); err != nil {
+				set.warn(s, "skipped %v", err)
+			} else {
+				s.Tools, taken[o.Name] = append(s.Tools, tool), true
+			}
+		}
+	}
+	return nil
+}
+
+// closePlugins stops the plugins that another set does not have, once their calls have finished.
+func (set *Set) closePlugins(ctx context.Context, kept *Set) {
+	var closing sync.WaitGroup
+	for _, s := range set.Sources {
+		if s.plugin != nil && !slices.ContainsFunc(kept.Sources, func(other *Source) bool { return other.plugin == s.plugin }) {
+			closing.Go(func() { s.plugin.Close(ctx) })
+		}
+	}
+	closing.Wait()
+}

@@ -1,0 +1,113 @@
+// Package sources turns the sources of a configuration into tools.
+package sources
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/cmd/helve/internal/config"
+	"github.com/helve/helve/endpoint"
+	"github.com/helve/helve/internal/plugin"
+	"github.com/helve/helve/openapi"
+)
+
+// Set is what a configuration's sources gave.
+type Set struct {
+	Sources []*Source
+	// Warnings say what was left out, and why.
+	Warnings []string
+
+	config *config.Config
+	lock   *Lock // nil if nothing is pinned
+}
+
+// Source is what one source gave.
+type Source struct {
+	config.Source
+	Tools []helve.Tool
+	// Operations are those of an HTTP source, with overrides applied.
+	Operations []endpoint.Operation
+	// Description is that of an OpenAPI source.
+	Description *openapi.Description
+
+	at string // the JSON Pointer of its entry
+
+	plugin  *plugin.Plugin
+	changed <-chan struct{} // closes when Tools is out of date
+	launch  string          // all that the plugin was started with
+}
+
+// load reads every source. It takes over the plugins of an earlier set that have not changed.
+func load(ctx context.Context, c *config.Config, earlier *Set) (set *Set, err error) {
+	set = &Set{config: c}
+	if set.lock, err = readLock(c); err != nil {
+		return nil, err
+	}
+	for i, entry := range c.Sources {
+		s := &Source{Source: entry, at: fmt.Sprint("/sources/", i)}
+		if s.MCPServers == "" {
+			set.Sources = append(set.Sources, s)
+		} else if err := set.addServers(s); err != nil {
+			return nil, err
+		}
+	}
+	overrides, errs := newOverrides(c), make([]error, len(set.Sources))
+	var starting sync.WaitGroup
+	for i, s := range set.Sources {
+		if s.MCP != nil {
+			starting.Go(func() { errs[i] = set.startPlugin(ctx, s, earlier) })
+		}
+	}
+	starting.Wait()
+	for i, s := range set.Sources {
+		switch {
+		case errs[i] != nil:
+		case s.MCP != nil:
+			errs[i] = set.loadPlugin(s, overrides)
+		case s.OpenAPI != "" || s.KeelBase != "":
+			errs[i] = set.loadHTTP(ctx, s, overrides)
+		default:
+			errs[i] = set.loadCommands(s, overrides)
+		}
+	}
+	if err = errors.Join(errs...); err == nil {
+		err = errors.Join(overrides.unused(), set.clashes())
+	}
+	if err != nil {
+		set.closePlugins(ctx, earlier)
+		return nil, err
+	}
+	return set, nil
+}
+
+func (set *Set) warn(s *Source, format string, args ...any) {
+	set.Warnings = append(set.Warnings, s.Name+": "+fmt.Sprintf(format, args...))
+}
+
+func (set *Set) tools() (tools []helve.Tool) {
+	for _, s := range set.Sources {
+		tools = append(tools, s.Tools...)
+	}
+	return tools
+}
+
+func (set *Set) clashes() error {
+	owners := map[string]*Source{}
+	for _, s := range set.Sources {
+		for _, tool := range s.Tools {
+			name := tool.Definition().Name
+			switch owner := owners[name]; owner {
+			case nil:
+				owners[name] = s
+			case s:
+				return set.config.Errorf(s.at, "two of its tools are named %s; rename one", name)
+			default:
+				return set.config.Errorf(s.at, "the source %s also has a tool named %s; give one of the two a prefix", owner.Name, name)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,72 @@
+// Package jsonschema finds its way around JSON Schema documents, telling keywords
+// from the property names and values that look like them.
+package jsonschema
+
+import (
+	"slices"
+
+	"github.com/helve/helve/internal/jsontree"
+)
+
+func namesSchemas(keyword string) bool {
+	switch keyword {
+	case "properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions":
+		return true
+	}
+	return false
+}
+
+func holdsSchemas(keyword string) bool {
+	switch keyword {
+	case "allOf", "anyOf", "oneOf", "prefixItems", "items", "additionalItems", "unevaluatedItems", "contains",
+		"additionalProperties", "unevaluatedProperties", "propertyNames", "not", "if", "then", "else", "contentSchema":
+		return true
+	}
+	return false
+}
+
+// Detached returns a keyword whose list or map can be changed without changing m's.
+// The schemas in it are still the same ones.
+func Detached(m jsontree.Member) jsontree.Member {
+	if m.Value.Is(jsontree.Array) || namesSchemas(m.Key) {
+		value := *m.Value
+		value.Items, value.Members = slices.Clone(value.Items), slices.Clone(value.Members)
+		m.Value = &value
+	}
+	return m
+}
+
+// Children calls replace for each schema directly inside s, and puts what it
+// returns in that schema's place.
+func Children(s *jsontree.Value, replace func(keyword string, child *jsontree.Value) *jsontree.Value) {
+	for i, m := range s.Fields() {
+		switch {
+		case namesSchemas(m.Key):
+			for j, entry := range m.Value.Members {
+				if !entry.Value.Is(jsontree.Array) {
+					m.Value.Members[j].Value = replace(m.Key, entry.Value)
+				}
+			}
+		case holdsSchemas(m.Key):
+			for j, item := range m.Value.Items {
+				m.Value.Items[j] = replace(m.Key, item)
+			}
+			if !m.Value.Is(jsontree.Array) {
+				s.Members[i].Value = replace(m.Key, m.Value)
+			}
+		}
+	}
+}
+
+// Walk calls visit for s and then for every schema object inside it. It does
+// not follow references.
+func Walk(s *jsontree.Value, visit func(*jsontree.Value)) {
+	if !s.Is(jsontree.Object) {
+		return
+	}
+	visit(s)
+	Children(s, func(_ string, child *jsontree.Value) *jsontree.Value {
+		Walk(child, visit)
+		return child
+	})
+}

@@ -1,0 +1,213 @@
+package dialect
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/helve/helve/internal/jsonschema"
+	"github.com/helve/helve/internal/jsontree"
+)
+
+// rewriter takes a portable schema into a dialect.
+type rewriter struct {
+	*Dialect
+	keepNulls bool
+	absent    map[*schema]map[string]bool
+	spread    int   // branches made so far
+	err       error // the first thing that a strict dialect cannot say
+}
+
+func (r *rewriter) refuse(path, reason string) {
+	if r.err == nil && r.closed {
+		r.err = fmt.Errorf("%s %s", cmp.Or(path, "the arguments object"), reason)
+	}
+}
+
+func (r *rewriter) rewrite(s *schema, path string, depth int) *schema {
+	if !s.Is(jsontree.Object) {
+		return s
+	}
+	if r.maxDepth > 0 && depth >= r.maxDepth {
+		s = outline(s, "It nests deeper than is shown here.")
+		s.Delete("type")
+	}
+	if r.keywords != nil {
+		s = r.simplify(s, path)
+	}
+	if hasType(s, "array") && s.Get("items") == nil {
+		s.Set("items", jsontree.NewObject())
+	}
+	if r.closed {
+		r.close(s, path)
+	}
+	lacking := r.nullsForAbsent(s, path)
+	moveToWords(s, r.refuses)
+
+	names := map[*schema]string{}
+	for _, p := range slices.Concat(s.Get("properties").Fields(), s.Get("$defs").Fields()) {
+		names[p.Value] = jsontree.Pointer(p.Key)
+	}
+	jsonschema.Children(s, func(keyword string, child *schema) *schema {
+		name := names[child]
+		if keyword == "items" {
+			name = "/*"
+		}
+		out := r.rewrite(child, path+name, depth+1)
+		if lacking[child] {
+			return nullable(out)
+		}
+		return out
+	})
+	if r.noRefs && len(s.Get("properties").Fields()) == 0 {
+		s.Delete("properties")
+	}
+	return s
+}
+
+// simplify says what s says with anyOf as its only way to combine schemas, and
+// that with nothing beside it but words.
+func (r *rewriter) simplify(s *schema, path string) *schema {
+	if s.Get("$ref") != nil && len(s.Members) > 1 {
+		if s.Get("properties") != nil {
+			r.refuse(path, "extends a recursive schema")
+		}
+		ref := jsontree.NewObject().Set("$ref", s.Get("$ref"))
+		s.Delete("$ref", "type", "properties", "required", "additionalProperties")
+		moveToWords(s, func(keyword string, _ *jsontree.Value) bool { return IsConstraint(keyword) })
+		return s.Set("anyOf", jsontree.NewArray(ref))
+	}
+	if slices.ContainsFunc(append(s.Get("allOf").List(), s.Get("then"), s.Get("else")), declaresMoreThan(s)) {
+		r.refuse(path, "declares properties under a condition")
+	}
+	if s.Get("anyOf") == nil && s.Get("oneOf") != nil {
+		s.Set("anyOf", s.Get("oneOf")).Delete("oneOf")
+	}
+	if value := s.Get("const"); value != nil && !r.keywords["const"] {
+		s.Set("enum", jsontree.NewArray(value)).Delete("const")
+	}
+	if tuple := s.Get("prefixItems").Clone(); tuple != nil {
+		if rest := s.Get("items"); len(rest.Fields()) > 0 && rest.Get("not") == nil {
+			tuple.Items = append(tuple.Items, rest)
+		}
+		s.Set("items", anyOf(tuple.Items...))
+	}
+	inferType(s)
+	if types := s.Get("type").Strings(); len(types) > 1 && r.oneType && s.Get("anyOf") == nil {
+		s.Set("anyOf", jsontree.NewArray())
+		for _, t := range types {
+			s.Get("anyOf").Items = append(s.Get("anyOf").Items, jsontree.NewObject().Set("type", jsontree.NewString(t)))
+		}
+	}
+	if s.Get("anyOf") != nil {
+		r.distribute(s, path)
+	}
+	return s
+}
+
+func declaresMoreThan(s *schema) func(*schema) bool {
+	return func(part *schema) (more bool) {
+		jsonschema.Walk(part, func(inner *schema) {
+			for _, p := range inner.Get("properties").Fields() {
+				more = more || s.At("properties", p.Key) == nil
+			}
+		})
+		return more
+	}
+}
+
+// distribute moves the constraints beside an anyOf into its branches.
+func (r *rewriter) distribute(s *schema, path string) {
+	branches := s.Get("anyOf").Items
+	shaped := slices.ContainsFunc(branches, func(b *schema) bool {
+		return cmp.Or(b.Get("type"), b.Get("properties"), b.Get("$ref"), b.Get("enum"), b.Get("const")) != nil
+	})
+	// Branches that only add constraints, such as a required list, read better as words.
+	if r.spread += len(branches); !shaped && s.Get("type") != nil || r.spread > maxInlined {
+		if shaped {
+			r.refuse(path, "has too many alternatives")
+		}
+		moveToWords(s, only("anyOf"))
+		if r.oneType && s.Get("type").Is(jsontree.Array) {
+			moveToWords(s, only("type"))
+		}
+		return
+	}
+	common := jsontree.NewObject()
+	s.Members = slices.DeleteFunc(s.Members, func(m jsontree.Member) bool {
+		if IsConstraint(m.Key) && m.Key != "anyOf" {
+			common.Members = append(common.Members, m)
+		}
+		return IsConstraint(m.Key) && m.Key != "anyOf"
+	})
+	for _, branch := range branches {
+		if branch.Get("type").Str() != "null" {
+			merge(branch, common.Clone())
+			dropForeign(branch)
+		}
+	}
+}
+
+// dropForeign removes what cannot apply to a value of the schema's types.
+func dropForeign(s *schema) {
+	if s.Get("type") == nil {
+		return
+	}
+	if !hasType(s, "object") {
+		s.Delete("properties", "required", "additionalProperties")
+	}
+	if !hasType(s, "array") {
+		s.Delete("items", "minItems", "maxItems")
+	}
+	if enum := s.Get("enum"); len(enum.List()) > 1 && !hasType(s, "null") {
+		enum.Items = slices.DeleteFunc(enum.Items, func(v *jsontree.Value) bool { return v.Is(jsontree.Null) })
+	}
+}
+
+var typeNames = map[jsontree.Kind]string{
+	jsontree.Null: "null", jsontree.Bool: "boolean", jsontree.Number: "number",
+	jsontree.String: "string", jsontree.Array: "array", jsontree.Object: "object",
+}
+
+func inferType(s *schema) {
+	if s.Get("type") != nil {
+		return
+	}
+	var types []string
+	for _, value := range append(slices.Clip(s.Get("enum").List()), s.Get("const")) {
+		if value != nil && !slices.Contains(types, typeNames[value.Kind]) {
+			types = append(types, typeNames[value.Kind])
+		}
+	}
+	switch {
+	case len(types) > 0:
+		setTypes(s, types)
+	case s.Get("properties") != nil:
+		setTypes(s, []string{"object"})
+	case s.Get("items") != nil:
+		setTypes(s, []string{"array"})
+	}
+}
+
+// unportable matches what Go's regular expressions have and an API's may lack.
+var unportable = regexp.MustCompile(`\\[bBpPAzQC]|\\x\{|\(\?[^:]|\[:\^?[a-z]+:\]`)
+
+func (r *rewriter) refuses(keyword string, value *jsontree.Value) bool {
+	foreign := func(v *jsontree.Value) bool { return r.enums != nil && !slices.Contains(r.enums, v.Kind) }
+	switch {
+	case r.keywords != nil && !r.keywords[keyword]:
+		return true
+	case keyword == "pattern":
+		return unportable.MatchString(value.Str())
+	case keyword == "format":
+		return r.formats != nil && !r.formats[value.Str()]
+	case keyword == "enum":
+		return slices.ContainsFunc(value.Items, foreign)
+	case keyword == "const":
+		return foreign(value)
+	case keyword == "minItems":
+		return r.fewMinItems && value.Text != "0" && value.Text != "1"
+	}
+	return false
+}

@@ -1,0 +1,117 @@
+// Package offer holds what the packages for model APIs share: choosing each
+// tool's schema for a request, and answering the calls of a turn.
+package offer
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/internal/modelapi/dialect"
+)
+
+// Settings are what the options of package provider set.
+type Settings struct {
+	Strict       bool
+	Concurrency  int
+	MaxTools     int
+	Conversation string
+}
+
+// API is what differs between model APIs, apart from their SDKs' types.
+type API struct {
+	Dialect *dialect.Dialect
+	// MaxTools is 0 if there is no limit.
+	MaxTools int
+	// DeferredAreFree says that deferred tools do not count towards MaxTools.
+	DeferredAreFree bool
+	// Budgeted says that the strict tools of a request share a [dialect.Budget].
+	Budgeted bool
+}
+
+// Tool is a tool as one request shows it.
+type Tool struct {
+	helve.Definition
+	Schema *dialect.Schema
+	Strict bool
+}
+
+// Offer is a toolset as it stood when a request was made.
+type Offer struct {
+	Settings
+	Tools []Tool
+	// NotStrict says, by name, why a tool is not strict although that was asked for.
+	NotStrict map[string]string
+
+	toolset helve.Toolset
+	schemas map[string]*dialect.Schema
+}
+
+// New shows the caller's tools to an API.
+func New[Option ~func(*Settings)](ctx context.Context, toolset helve.Toolset, api API, options []Option) (*Offer, error) {
+	o := &Offer{toolset: toolset, NotStrict: map[string]string{}, schemas: map[string]*dialect.Schema{}}
+	for _, option := range options {
+		option(&o.Settings)
+	}
+	definitions, counted := toolset.Definitions(ctx), 0
+	for _, def := range definitions {
+		if !def.Deferred || !api.DeferredAreFree {
+			counted++
+		}
+	}
+	if most := cmp.Or(o.MaxTools, api.MaxTools); most > 0 && counted > most {
+		return nil, fmt.Errorf("helve: %d tools are too many for one request to %s, which takes %d; offer fewer with helve.Select, or let the model search with search.Disclose",
+			counted, api.Dialect.Name, most)
+	}
+
+	var budget dialect.Budget
+	for _, def := range definitions {
+		tool := Tool{Definition: def}
+		if o.Strict && api.Dialect.Strict != nil {
+			var err error
+			if tool.Schema, err = api.Dialect.Strict.Rewrite(def.InputSchema, def.LeaveDefaults); err == nil && api.Budgeted {
+				err = budget.Spend(tool.Schema)
+			}
+			if tool.Strict = err == nil; err != nil {
+				o.NotStrict[def.Name] = err.Error()
+			}
+		}
+		if !tool.Strict {
+			tool.Schema, _ = api.Dialect.Rewrite(def.InputSchema, def.LeaveDefaults) // only a strict dialect fails
+		}
+		o.Tools, o.schemas[def.Name] = append(o.Tools, tool), tool.Schema
+	}
+	return o, nil
+}
+
+// Text returns a result's text. APIs refuse or misread an empty one.
+func Text(result helve.Result) string {
+	if text := result.Text(); strings.TrimSpace(text) != "" {
+		return text
+	}
+	return "(no output)"
+}
+
+// Parts returns a result's content if it has media of a type that the API takes,
+// with all else turned into text. Otherwise it returns nil, and Text says all.
+func Parts(result helve.Result, takes ...string) (parts []helve.Content) {
+	media := false
+	for _, c := range result.Content() {
+		if len(c.Data) > 0 && slices.Contains(takes, c.MIMEType) {
+			parts, media = append(parts, c), true
+		} else if text := c.String(); strings.TrimSpace(text) != "" {
+			parts = append(parts, helve.Content{Kind: helve.KindText, Text: text})
+		}
+	}
+	if !media {
+		return nil
+	}
+	return parts
+}
+
+// Base64 returns the data of content as text.
+func Base64(c helve.Content) string { return base64.StdEncoding.EncodeToString(c.Data) }
