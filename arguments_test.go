@@ -34,7 +34,8 @@ func TestArgumentsThatModelsSend(t *testing.T) {
 		expect.OK(t, json.Unmarshal(line, &test))
 		t.Run(test.ID, func(t *testing.T) {
 			result := call(t, registry(t, echo(t, "tool", string(test.Schema))), "tool", test.Arguments)
-			if expect.Equal(t, problemPaths(result), slices.Sorted(slices.Values(test.Reject))); test.Want != nil {
+			expect.Equal(t, problemPaths(result), slices.Sorted(slices.Values(test.Reject)))
+			if test.Want != nil {
 				expect.JSON(t, result.Text(), string(test.Want))
 			}
 		})

@@ -11,6 +11,7 @@ import (
 	"reflect"
 
 	"github.com/helve/helve/codec"
+	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/arguments"
 )
 
@@ -33,14 +34,19 @@ type Binding[In, Out any] struct {
 	Restore func(*codec.Reader, *Out)
 	Undo    func(context.Context, Out, *In) error
 
+	// takeText stands in for Decode in a tool that wants its arguments as JSON.
+	takeText  func(text string, in *In)
 	undoCheck func(result, args json.RawMessage) error
 	present   func(*Out) (output, error)
 }
 
 // Bind makes a tool for generated code, whose schemas helvegen has checked.
 func Bind[In, Out any](def Definition, b Binding[In, Out]) Tool {
-	def.InputSchema, def.OutputSchema = compacted(def.InputSchema), compacted(def.OutputSchema)
-	return bind(def, b)
+	def.InputSchema = compacted(def.InputSchema)
+	def.OutputSchema = compacted(def.OutputSchema)
+	t := bind(def, b)
+	t.tool.hasFastPath = true
+	return t
 }
 
 // compacted undoes the layout that a schema has in generated code.
@@ -112,6 +118,7 @@ type execution interface {
 	undo(ctx context.Context, req *Request, receipt string) error
 }
 
+// frame holds the decoded arguments and the result of one run. Frames are pooled.
 type frame[In, Out any] struct {
 	binding *Binding[In, Out]
 	req     Request
@@ -133,12 +140,16 @@ func (f *frame[In, Out]) decode(text string, maxDepth int) bool {
 }
 
 func (f *frame[In, Out]) review(text string) []arguments.Rejection {
+	if f.binding.takeText != nil {
+		f.binding.takeText(text, &f.in)
+		return nil
+	}
 	f.in = *new(In)
 	return arguments.Review(text, &f.in, f.binding.Decode)
 }
 
 func (f *frame[In, Out]) run(ctx context.Context, req *Request) (_ *collector, err error) {
-	f.scope = &scope{ctx, req.facts}
+	f.scope = req.newScope(ctx)
 	if f.binding.Stream != nil {
 		return f.stream(req.registry.limits.ResultBytes)
 	}
@@ -175,16 +186,23 @@ func (f *frame[In, Out]) show() (output, error) {
 		return f.binding.present(&f.out)
 	}
 	shown, err := f.binding.Convert(f.scope, f.out)
-	if out, ready := shown.(output); ready || err != nil {
-		return out, err
+	if err != nil {
+		return output{}, err
+	}
+	if out, ready := shown.(output); ready {
+		return out, nil
 	}
 	return outputOf(shown)
 }
 
 func (f *frame[In, Out]) receipt(req *Request) (receipt json.RawMessage, err error) {
-	b, text := f.binding, "null"
+	b := f.binding
+	text := "null"
 	if b.Undo == nil {
 		return nil, errors.New("the tool declares no undo")
+	}
+	if answer, ok := any(f.out).(accepted.Answer); ok {
+		return answer.Receipt()
 	}
 	if b.Encode != nil {
 		if text, err = codec.Encode(&f.out, b.Encode); err != nil {
@@ -205,6 +223,6 @@ func (f *frame[In, Out]) undo(ctx context.Context, req *Request, receipt string)
 			return fmt.Errorf("the stored result no longer fits its Go type: expected %s", rejections[0].Reason)
 		}
 	}
-	f.scope = &scope{ctx, req.facts}
+	f.scope = req.newScope(ctx)
 	return f.binding.Undo(f.scope, f.out, &f.in)
 }

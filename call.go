@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+
+	"github.com/helve/helve/internal/accepted"
 )
 
 // Call is a model's request to run a tool.
@@ -21,15 +23,6 @@ type Call struct {
 	// IdempotencyKey makes a durable gate answer a repeated call with the first
 	// one's outcome. Only the host sets it.
 	IdempotencyKey string `json:"-"`
-
-	// refusal is set by a view that has refused a call, on the nameless call
-	// that carries the news down to the registry's observers.
-	refusal *refusal
-}
-
-type refusal struct {
-	call   Call
-	result Result
 }
 
 // UnmarshalJSON reads {"id","name","arguments":{…}} or OpenAI's
@@ -56,7 +49,9 @@ func (c *Call) UnmarshalJSON(data []byte) error {
 	if f.Arguments == nil && len(wire.Input)+len(wire.Args)+len(wire.Parameters)+len(wire.Arguments) > 0 {
 		return errors.New(`helve: a call's arguments go under the key "arguments", beside its "name"`)
 	}
-	c.ID, c.Name, c.Arguments = cmp.Or(wire.CallID, wire.ID), f.Name, f.Arguments
+	c.ID = cmp.Or(wire.CallID, wire.ID)
+	c.Name = f.Name
+	c.Arguments = f.Arguments
 	var text string
 	if json.Unmarshal(f.Arguments, &text) == nil {
 		c.Arguments = json.RawMessage(text)
@@ -83,6 +78,7 @@ type scope struct {
 	facts
 }
 
+// request returns a request that answers questions about the call. It cannot be run.
 func (s *scope) request() *Request { return &Request{facts: s.facts} }
 
 type scopeKey struct{}
@@ -91,6 +87,8 @@ func (s *scope) Value(key any) any {
 	switch key.(type) {
 	case scopeKey:
 		return s
+	case accepted.Key:
+		return s.request().accepted()
 	case listenerKey:
 		return nil // the events of a call that this tool makes are not its own
 	}

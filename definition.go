@@ -65,7 +65,8 @@ type Definition struct {
 }
 
 func (d Definition) clone() Definition {
-	d.InputSchema, d.OutputSchema = slices.Clone(d.InputSchema), slices.Clone(d.OutputSchema)
+	d.InputSchema = slices.Clone(d.InputSchema)
+	d.OutputSchema = slices.Clone(d.OutputSchema)
 	d.Metadata = d.Metadata.clone()
 	return d
 }
@@ -81,10 +82,13 @@ func (d Definition) normalized(undoable bool) (_ Definition, err error) {
 	if d.Timeout < 0 {
 		return d, errors.New("the timeout is negative")
 	}
-	if d.Undoable, d.Builtin = undoable, false; undoable {
+	d.Builtin = false
+	d.Undoable = undoable
+	if undoable {
 		d.Risk = d.Risk.Effective()
 	}
-	d.InputSchema, d.OutputSchema = slices.Clone(d.InputSchema), slices.Clone(d.OutputSchema)
+	d.InputSchema = slices.Clone(d.InputSchema)
+	d.OutputSchema = slices.Clone(d.OutputSchema)
 	d.Metadata, err = d.Metadata.normalized()
 	return d, err
 }

@@ -12,22 +12,20 @@ func (r *Registry) Call(ctx context.Context, call Call) (result Result) {
 	if len(r.observers) > 0 {
 		start = time.Now()
 	}
-	var req *Request
-	if refused := call.refusal; refused != nil {
-		req, result = r.newRequest(nil, &refused.call), refused.result
+	e := r.find(call.Name)
+	visible := visibilityFrom(ctx)
+	if visible != nil {
+		// Views bound this call, and not those that its tool makes.
+		ctx = withVisibility(ctx, nil)
+		if e != nil && (e.def.Risk >= R5 || !visible(&e.def)) {
+			e = nil
+		}
+	}
+	req := r.newRequest(e, &call)
+	if e == nil {
+		result = unknownTool(call.Name, r.offeredNames(visible))
 	} else {
-		e, sight := r.find(call.Name), sightFrom(ctx)
-		if sight != nil {
-			// Views bound this call, and not those that its tool makes.
-			if ctx = withSight(ctx, nil); e != nil && !sight(e.def.clone()) {
-				e = nil
-			}
-		}
-		if req = r.newRequest(e, &call); e == nil {
-			result = unknownTool(call.Name, r.offeredNames(sight))
-		} else {
-			req.dispatch(ctx, call.Arguments, &result)
-		}
+		req.dispatch(ctx, call.Arguments, &result)
 	}
 	req.stamp(&result)
 	if len(r.observers) > 0 {
@@ -40,7 +38,10 @@ func (r *Registry) Call(ctx context.Context, call Call) (result Result) {
 
 // isPrivate reports that no middleware, gate or timed-out tool can still hold the request.
 func (r *Request) isPrivate() bool {
-	return r.entry != nil && r.entry.def.Timeout == 0 && r.registry.timeout <= 0 && r.registry.gate == nil && len(r.registry.middleware) == 0
+	if r.entry == nil || r.entry.def.Timeout > 0 || r.registry.timeout > 0 {
+		return false
+	}
+	return r.registry.gate == nil && len(r.registry.middleware) == 0
 }
 
 func (r *Registry) observe(ctx context.Context, report Report) {
@@ -61,13 +62,16 @@ func (r *Registry) newRequest(e *entry, call *Call) *Request {
 		req = frame.request()
 		req.frame = frame
 	}
-	req.registry, req.entry, req.id = r, e, call.ID
+	req.registry = r
+	req.entry = e
+	req.id = call.ID
 	if e == nil || call.Conversation != "" || call.IdempotencyKey != "" {
 		req.call = &Call{ID: call.ID, Name: call.Name, Conversation: call.Conversation, IdempotencyKey: call.IdempotencyKey}
 	}
 	return req
 }
 
+// dispatch reads the arguments and, if they are accepted, passes the call on.
 func (r *Request) dispatch(ctx context.Context, arguments []byte, result *Result) {
 	defer r.recover(ctx, result)
 	if r.entry.def.Risk >= R5 {
@@ -76,13 +80,15 @@ func (r *Request) dispatch(ctx context.Context, arguments []byte, result *Result
 	}
 	r.reach(StageArguments)
 	repairs, failure := r.read(arguments)
-	if result.Failure = failure; failure == nil {
+	result.Failure = failure
+	if failure == nil {
 		r.reach(StageMiddleware)
 		r.pass(ctx, r.registry.middleware, result)
 	}
 	result.Repairs = repairs
 }
 
+// reach notes how far the call has come, for observers.
 func (r *Request) reach(stage Stage) {
 	if len(r.registry.observers) > 0 {
 		r.stage.Store(uint32(stage))
@@ -90,7 +96,7 @@ func (r *Request) reach(stage Stage) {
 }
 
 // pass takes the call through the remaining middleware and then the gate. It
-// fills in a zero result: one is too large to hand back at every step.
+// writes to result, because returning so large a struct from every step is slow.
 func (r *Request) pass(ctx context.Context, middleware []Middleware, result *Result) {
 	if len(middleware) > 0 {
 		*result = middleware[0](ctx, r, func(ctx context.Context) (result Result) {
@@ -110,7 +116,7 @@ func (r *Request) pass(ctx context.Context, middleware []Middleware, result *Res
 	r.reach(StageGate)
 	switch {
 	case r.registry.gate != nil:
-		*result = r.registry.gate.Pass(ctx, r, func(ctx context.Context) (result Result) {
+		*result = r.registry.gate.Pass(gateContext{ctx, r}, r, func(ctx context.Context) (result Result) {
 			r.run(ctx, &result)
 			r.stamp(&result)
 			return result
@@ -124,7 +130,8 @@ func (r *Request) pass(ctx context.Context, middleware []Middleware, result *Res
 
 // stamp fills in what the registry knows about a result, whoever made it.
 func (r *Request) stamp(result *Result) {
-	result.CallID, result.limit = r.id, r.registry.limits.ResultBytes
+	result.CallID = r.id
+	result.limit = r.registry.limits.ResultBytes
 	result.ReturnDirect = result.Failure == nil && (result.ReturnDirect || r.entry != nil && r.entry.def.ReturnDirect)
 }
 

@@ -46,7 +46,7 @@ type Failure struct {
 // "" for the whole text, and its Message says what was expected and what came.
 type Problem = arguments.Problem
 
-// Repair is one thing that was mended in a call's arguments. Its Path is a JSON
+// Repair is one thing that was repaired in a call's arguments. Its Path is a JSON
 // Pointer, "" for the whole text, and its Message says what was done.
 type Repair = arguments.Repair
 

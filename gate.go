@@ -1,6 +1,10 @@
 package helve
 
-import "context"
+import (
+	"context"
+
+	"github.com/helve/helve/internal/accepted"
+)
 
 // Gate decides whether, and when, a call runs. A registry has at most one. With
 // none, it answers R3 and R4 calls with CodeApprovalRequired.
@@ -15,6 +19,19 @@ type Gate interface {
 	// own to refuse or defer the call. It never sees a call to an R5 tool, and
 	// is called concurrently.
 	Pass(ctx context.Context, req *Request, run Next) Result
+}
+
+// gateContext is the context in which a gate decides about a request.
+type gateContext struct {
+	context.Context
+	req *Request
+}
+
+func (c gateContext) Value(key any) any {
+	if _, ok := key.(accepted.Key); ok {
+		return c.req.accepted()
+	}
+	return c.Context.Value(key)
 }
 
 // Installation is what a gate adds to its registry. Every field is optional.

@@ -12,10 +12,13 @@ import (
 // Results are never logged.
 func LogCalls(logger *slog.Logger) Observer {
 	return func(ctx context.Context, report Report) {
-		call, result := report.Request.Call(), report.Result
-		level, outcome := slog.LevelInfo, "ok"
+		call := report.Request.Call()
+		result := report.Result
+		level := slog.LevelInfo
+		outcome := "ok"
 		if result.Failure != nil {
-			switch outcome = string(result.Failure.Code); result.Failure.Code {
+			outcome = string(result.Failure.Code)
+			switch result.Failure.Code {
 			case CodePending:
 			case CodeInternal, CodeOutcomeUnknown:
 				level = slog.LevelError
@@ -45,6 +48,7 @@ func LogCalls(logger *slog.Logger) Observer {
 		if logger.Enabled(ctx, slog.LevelDebug) {
 			add("arguments", string(report.Request.MaskedArguments()))
 		}
-		logger.LogAttrs(ctx, level, "tool call", append(attrs, slog.Int("repairs", len(result.Repairs)), slog.Duration("duration", report.Duration))...)
+		attrs = append(attrs, slog.Int("repairs", len(result.Repairs)), slog.Duration("duration", report.Duration))
+		logger.LogAttrs(ctx, level, "tool call", attrs...)
 	}
 }

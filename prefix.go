@@ -40,11 +40,14 @@ func (p *prefixed) renameAll(definitions []Definition) []Definition {
 
 // down passes on what outer views let a call see, under the names that they know.
 func (p *prefixed) down(ctx context.Context) context.Context {
-	outer := sightFrom(ctx)
+	outer := visibilityFrom(ctx)
 	if outer == nil {
 		return ctx
 	}
-	return withSight(ctx, func(def Definition) bool { return outer(p.rename(def)) })
+	return withVisibility(ctx, func(def *Definition) bool {
+		renamed := p.rename(*def)
+		return outer(&renamed)
+	})
 }
 
 // find returns the inner tool that is shown under a name.
@@ -83,13 +86,10 @@ func (p *prefixed) Catalog() ([]Definition, <-chan struct{}) {
 }
 
 func (p *prefixed) Call(ctx context.Context, call Call) Result {
-	if call.refusal != nil {
-		return p.inner.Call(ctx, call)
-	}
 	shown := call.Name
 	def, ok := p.find(ctx, shown)
 	if !ok {
-		return refuse(ctx, p, p.inner, call)
+		return refuse(ctx, p, call)
 	}
 	call.Name = def.Name
 	result := p.inner.Call(p.down(ctx), call)

@@ -5,6 +5,10 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
+
+	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/jsontree"
 )
 
 // Registry holds tools and answers calls to them. Tools can be added and removed
@@ -26,6 +30,23 @@ var _ Toolset = (*Registry)(nil)
 type entry struct {
 	tool *tool
 	def  Definition
+
+	gateView atomic.Pointer[accepted.Tool] // made on first use
+}
+
+// forGate returns what Helve's own gate needs of the definition, without a copy at each call.
+func (e *entry) forGate() *accepted.Tool {
+	if e.gateView.Load() == nil {
+		metadata, _ := jsontree.FromAny(e.def.Metadata) // it was checked when the tool was made
+		e.gateView.Store(&accepted.Tool{
+			Background: e.def.Background,
+			Builtin:    e.def.Builtin,
+			Idempotent: e.def.Idempotent,
+			Undoable:   e.def.Undoable,
+			Metadata:   metadata,
+		})
+	}
+	return e.gateView.Load()
 }
 
 // NewRegistry returns a registry that holds only its gate's own tools, if any.
@@ -42,7 +63,7 @@ func NewRegistry(options ...Option) *Registry {
 		r.observers = append(r.observers, installed.Observer)
 	}
 	for _, t := range installed.Tools {
-		e := &entry{t.tool, t.tool.def}
+		e := &entry{tool: t.tool, def: t.tool.def}
 		e.def.Builtin = true
 		r.entries.Store(e.def.Name, e)
 	}
@@ -70,7 +91,8 @@ func (r *Registry) Replace(remove []string, add ...Tool) error {
 			leaving[name] = true
 		}
 	}
-	errs, arriving := []error{err}, map[string]bool{}
+	errs := []error{err}
+	arriving := map[string]bool{}
 	for _, e := range added {
 		name := e.def.Name
 		if arriving[name] || r.load(name) != nil && !leaving[name] {
@@ -93,7 +115,8 @@ func (r *Registry) Replace(remove []string, add ...Tool) error {
 	if r.changed != nil {
 		close(r.changed)
 	}
-	r.offered, r.changed = nil, nil
+	r.offered = nil
+	r.changed = nil
 	return nil
 }
 
@@ -107,7 +130,7 @@ func (r *Registry) newEntries(tools []Tool) ([]*entry, error) {
 		case t.tool.err != nil:
 			errs = append(errs, t.tool.err)
 		default:
-			e := &entry{t.tool, t.tool.def}
+			e := &entry{tool: t.tool, def: t.tool.def}
 			if r.rate != nil {
 				e.def.Risk = r.rate(e.def.clone())
 			}
@@ -134,19 +157,24 @@ func (r *Registry) find(name string) *entry {
 // Lookup finds a tool that is offered: not R5, and not experimental unless the
 // registry has opted in.
 func (r *Registry) Lookup(ctx context.Context, name string) (Definition, bool) {
-	if e := r.find(name); e != nil && e.def.Risk < R5 {
-		if def := e.def.clone(); sightFrom(ctx).shows(def) {
-			return def, true
-		}
+	announce(ctx, r)
+	e := r.find(name)
+	if e == nil || e.def.Risk >= R5 || !visibilityFrom(ctx).shows(&e.def) {
+		return Definition{}, false
 	}
-	return Definition{}, false
+	return e.def.clone(), true
 }
 
 // Definitions lists the tools that are offered: highest priority first, then by name.
 func (r *Registry) Definitions(ctx context.Context) []Definition {
-	all, _ := r.Catalog()
-	if sight := sightFrom(ctx); sight != nil {
-		all = slices.DeleteFunc(all, func(def Definition) bool { return !sight(def) })
+	announce(ctx, r)
+	offered, _ := r.snapshot()
+	visible := visibilityFrom(ctx)
+	all := make([]Definition, 0, len(offered))
+	for _, e := range offered {
+		if visible.shows(&e.def) {
+			all = append(all, e.def.clone())
+		}
 	}
 	return all
 }
@@ -176,10 +204,10 @@ func (r *Registry) snapshot() ([]*entry, <-chan struct{}) {
 	return r.offered, r.changed
 }
 
-func (r *Registry) offeredNames(sight sight) (names []string) {
+func (r *Registry) offeredNames(visible visibility) (names []string) {
 	offered, _ := r.snapshot()
 	for _, e := range offered {
-		if sight == nil || sight(e.def.clone()) {
+		if visible.shows(&e.def) {
 			names = append(names, e.def.Name)
 		}
 	}

@@ -1,9 +1,11 @@
 package helve
 
 import (
+	"context"
 	"encoding/json"
 	"sync/atomic"
 
+	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/arguments"
 	"github.com/helve/helve/internal/jsontree"
 )
@@ -14,7 +16,9 @@ import (
 type Request struct {
 	facts
 	registry *Registry
-	value    atomic.Pointer[jsontree.Value] // text as a tree, once it is needed
+	// parsedLater holds the arguments once someone has asked for them, if the fast path
+	// accepted them. That path builds no tree.
+	parsedLater atomic.Pointer[accepted.Arguments]
 
 	frame   execution
 	repairs int
@@ -24,11 +28,20 @@ type Request struct {
 
 // facts is what stays true of a request, and what its tool's context keeps of it.
 type facts struct {
-	entry    *entry // nil if the tool is unknown
-	id       string
-	call     *Call  // without its arguments; nil if id and entry say all
-	text     string // the accepted arguments; "" if they were refused
-	complete bool   // text has its defaults, as the careful path leaves it
+	entry  *entry // nil if the tool is unknown
+	id     string
+	call   *Call               // without its arguments; nil if id and entry say all
+	text   string              // the accepted arguments; "" if they were refused
+	parsed *accepted.Arguments // nil until text has been parsed
+}
+
+// newScope returns the context for a run of the request's tool.
+func (r *Request) newScope(ctx context.Context) *scope {
+	s := &scope{ctx, r.facts}
+	if s.parsed == nil {
+		s.parsed = r.parsedLater.Load()
+	}
+	return s
 }
 
 // Call returns the call without the text that the model sent, which may not be
@@ -74,7 +87,7 @@ func (r *Request) Arguments() json.RawMessage {
 	if r.text == "" {
 		return nil
 	}
-	return r.arguments().Append(nil)
+	return json.RawMessage(r.arguments().Text)
 }
 
 // MaskedArguments is Arguments with each secret replaced by "[secret]". Use it
@@ -83,10 +96,13 @@ func (r *Request) MaskedArguments() json.RawMessage {
 	if r.text == "" {
 		return nil
 	}
-	return r.schema().Mask(r.arguments()).Append(nil)
+	if !r.schema().HasSecrets() {
+		return r.Arguments()
+	}
+	return r.schema().Mask(r.arguments().Tree).Append(nil)
 }
 
-// Repairs returns how many slips were mended in the arguments.
+// Repairs returns how many slips were repaired in the arguments.
 func (r *Request) Repairs() int { return r.repairs }
 
 // Scrub returns text with the call's secrets replaced by "[secret]" wherever it quotes them.
@@ -94,7 +110,7 @@ func (r *Request) Scrub(text string) string {
 	if r.text == "" || text == "" || !r.schema().HasSecrets() {
 		return text
 	}
-	return r.schema().Scrub(text, r.arguments())
+	return r.schema().Scrub(text, r.arguments().Tree)
 }
 
 // schema panics only for generated code whose schema has been edited by hand.
@@ -106,22 +122,32 @@ func (r *Request) schema() *arguments.Schema {
 	return schema
 }
 
-// arguments makes up for the fast path, which builds no tree, when first asked.
-func (r *Request) arguments() *jsontree.Value {
-	if r.value.Load() == nil {
-		value := jsontree.MustParse(r.text)
-		if !r.complete {
-			value = r.schema().Complete(value)
-		}
-		r.value.Store(value)
+// arguments returns the accepted arguments. They are parsed at most once.
+func (r *Request) arguments() *accepted.Arguments {
+	if r.parsed != nil {
+		return r.parsed
 	}
-	return r.value.Load()
+	if r.parsedLater.Load() == nil {
+		tree := r.schema().Complete(jsontree.MustParse(r.text))
+		r.parsedLater.Store(&accepted.Arguments{Tree: tree, Text: tree.String()})
+	}
+	return r.parsedLater.Load()
+}
+
+// accepted returns the request as Helve's own gate and sources read it.
+func (r *Request) accepted() accepted.Call {
+	return accepted.Call{
+		Arguments:      *r.arguments(),
+		Tool:           r.entry.forGate(),
+		IdempotencyKey: r.Call().IdempotencyKey,
+		IsRead:         r.Risk().IsRead(),
+	}
 }
 
 // read accepts the arguments, by the fast path if they are clean.
 func (r *Request) read(data []byte) ([]Repair, *Failure) {
 	limits := &r.registry.limits
-	if len(data) <= limits.ArgumentBytes {
+	if len(data) <= limits.ArgumentBytes && r.entry.tool.hasFastPath {
 		text := "{}"
 		if len(data) > 0 {
 			text = string(data)
@@ -142,12 +168,13 @@ func (r *Request) read(data []byte) ([]Repair, *Failure) {
 func (r *Request) readCarefully(data []byte, options arguments.Options) ([]Repair, *Failure) {
 	options.Decode = r.frame.review
 	out := r.schema().Read(data, options)
-	if r.repairs = len(out.Repairs); out.Problems != nil {
+	r.repairs = len(out.Repairs)
+	if out.Problems != nil {
 		message := r.name() + " did not run. Correct its arguments and call it again:"
 		return out.Repairs, &Failure{Code: CodeInvalidArguments, Message: message, Problems: out.Problems}
 	}
-	r.text, r.complete = out.Text, true
-	r.value.Store(out.Value)
+	r.text = out.Text
+	r.parsed = &accepted.Arguments{Tree: out.Value, Text: out.Text}
 	return out.Repairs, nil
 }
 
@@ -157,6 +184,6 @@ func (r *Request) takeFrame() execution {
 		return r.frame
 	}
 	f := r.entry.tool.newFrame()
-	f.review(r.arguments().String())
+	f.review(r.arguments().Text)
 	return f
 }

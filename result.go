@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/helve/helve/codec"
+	"github.com/helve/helve/internal/accepted"
 )
 
 // Result is the answer to a call. A failure is a result too: the model reads it
@@ -17,7 +18,7 @@ type Result struct {
 	CallID string
 	// Failure is nil if the tool ran and succeeded.
 	Failure *Failure
-	// Repairs lists what was mended in the arguments.
+	// Repairs lists what was repaired in the arguments.
 	Repairs []Repair
 	// ReturnDirect is set on the success of a tool whose result ends the model's turn.
 	ReturnDirect bool
@@ -61,6 +62,8 @@ func outputOf(v any) (output, error) {
 		return contentOutput([]Content{v}), nil
 	case []Content:
 		return contentOutput(slices.Clone(v)), nil
+	case accepted.Answer:
+		return outputOf(v.Value)
 	case json.RawMessage:
 		return jsonOutput(&v, func(w *codec.Writer, v *json.RawMessage) { w.Raw(*v) })
 	}
@@ -81,7 +84,8 @@ func contentOutput(content []Content) output {
 	texts := make([]string, len(content))
 	for i := range content {
 		c := &content[i]
-		c.Kind, c.Text = cmp.Or(c.Kind, KindText), strings.ToValidUTF8(c.Text, "\uFFFD")
+		c.Kind = cmp.Or(c.Kind, KindText)
+		c.Text = strings.ToValidUTF8(c.Text, "\uFFFD")
 		texts[i] = c.String()
 	}
 	return output{text: strings.Join(texts, "\n"), parts: &content}
@@ -132,7 +136,9 @@ func (r Result) Content() []Content {
 			if room < 0 {
 				continue
 			}
-			c.Text, room = cut(c.Text, max(room, 1)), room-len(c.Text)
+			size := len(c.Text)
+			c.Text = cut(c.Text, max(room, 1))
+			room -= size
 		}
 		content = append(content, c)
 	}

@@ -33,7 +33,7 @@ func (r *Request) timed(ctx context.Context, f Next) Result {
 	defer cancel()
 	done := make(chan Result, 1)
 	go func() {
-		result := r.internal() // stands if f ends its goroutine
+		result := r.internal() // the answer if f calls runtime.Goexit
 		defer func() { done <- result }()
 		result = r.guarded(ctx, func() Result { return f(ctx) })
 	}()
@@ -42,6 +42,7 @@ func (r *Request) timed(ctx context.Context, f Next) Result {
 		return result
 	case <-ctx.Done():
 	}
+	// If the tool has finished at the same moment, its result counts.
 	select {
 	case result := <-done:
 		return result
@@ -50,11 +51,13 @@ func (r *Request) timed(ctx context.Context, f Next) Result {
 	}
 }
 
+// invoke calls the tool, and encodes what it returns.
 func (r *Request) invoke(ctx context.Context, result *Result) {
 	ran := false
 	defer func() {
 		if p := recover(); p != nil {
-			if *result = r.panicked(ctx, p); ran {
+			*result = r.panicked(ctx, p)
+			if ran {
 				*result = r.unshown()
 			}
 		}
@@ -65,8 +68,10 @@ func (r *Request) invoke(ctx context.Context, result *Result) {
 		*result = Result{Failure: r.toolFailure(ctx, err), output: streamed.partial()}
 		return
 	}
-	if ran = true; streamed != nil {
-		result.output, err = streamed.output(), streamed.unshown
+	ran = true
+	if streamed != nil {
+		result.output = streamed.output()
+		err = streamed.unshown
 	} else {
 		result.output, err = frame.show()
 	}
@@ -95,8 +100,10 @@ func (r *Request) toolFailure(ctx context.Context, err error) *Failure {
 		f.Message = err.Error()
 		switch chosen.Code {
 		case "", CodeUnknownTool, CodeApprovalRequired, CodePending, CodeBlocked:
+			// These speak for the registry or the gate, so a tool cannot choose them.
 		case CodeTimeout, CodeCanceled:
-			if f.Code = chosen.Code; r.entry.def.Risk >= R2 {
+			f.Code = chosen.Code
+			if r.entry.def.Risk >= R2 {
 				f = r.interrupted(err)
 			}
 		default:
@@ -115,7 +122,8 @@ func (r *Request) toolFailure(ctx context.Context, err error) *Failure {
 	default:
 		f.Message = err.Error()
 	}
-	f.Message, f.cause = r.Scrub(f.Message), err
+	f.Message = r.Scrub(f.Message)
+	f.cause = err
 	return f
 }
 

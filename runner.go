@@ -34,6 +34,14 @@ type Outcome struct {
 	NoUndo string
 }
 
+// Attempt is what a gate adds to one run of a request.
+type Attempt struct {
+	// IdempotencyKey replaces the call's own. Give the same one at each try.
+	IdempotencyKey string
+	// Progress, if set, gets what the tool reports, in place of whoever follows the call.
+	Progress func(Progress)
+}
+
 // Inspect returns a stored call as a request against today's tool, or the
 // failure that running it would give: the tool is gone, or its contract has changed.
 func (r *Runner) Inspect(stored StoredCall) (req *Request, failure *Failure) {
@@ -59,29 +67,72 @@ func (r *Runner) Inspect(stored StoredCall) (req *Request, failure *Failure) {
 	return req, nil
 }
 
+// Resume is Inspect for a gate that goes on to decide about the call. It also returns a
+// context like the one that Pass gets, with the call's principal.
+func (r *Runner) Resume(ctx context.Context, stored StoredCall) (context.Context, *Request, *Failure) {
+	req, failure := r.Inspect(stored)
+	if failure != nil {
+		return ctx, nil, failure
+	}
+	return gateContext{WithPrincipal(ctx, stored.Principal), req}, req, nil
+}
+
 // Run runs a stored call as its principal.
 func (r *Runner) Run(ctx context.Context, stored StoredCall) Outcome {
-	req, failure := r.Inspect(stored)
-	if failure == nil && req.Risk() == R5 {
-		failure = blocked(stored.Call.Name).Failure
-	}
+	ctx, req, failure := r.Resume(ctx, stored)
 	if failure != nil {
 		return Outcome{Result: Result{CallID: stored.Call.ID, Failure: failure}}
 	}
+	return r.Execute(ctx, req, Attempt{IdempotencyKey: stored.Call.IdempotencyKey})
+}
+
+// Execute runs a request that came from Pass or Resume, without reading its arguments
+// again. Unlike the function that Pass gets, it also returns what an undo needs.
+func (r *Runner) Execute(ctx context.Context, from *Request, attempt Attempt) Outcome {
+	if from.Risk() == R5 {
+		return Outcome{Result: Result{CallID: from.id, Failure: blocked(from.name()).Failure}}
+	}
+	if attempt.Progress != nil {
+		ctx = context.WithValue(ctx, listenerKey{}, listener(func(_ context.Context, event Event) {
+			if event.Progress != nil {
+				attempt.Progress(*event.Progress)
+			}
+		}))
+	}
+	req := from.forAttempt(attempt)
 	var out Outcome
-	req.run(WithPrincipal(ctx, stored.Principal), &out.Result)
+	req.run(ctx, &out.Result)
 	req.stamp(&out.Result)
 	if out.Result.Failure == nil {
-		out.NoUndo = "its result could not be stored" // stands if receipt panics
-		req.guarded(ctx, func() Result {
-			receipt, err := req.frame.receipt(req)
-			if out.Receipt, out.NoUndo = receipt, ""; err != nil {
-				out.NoUndo = req.Scrub(err.Error())
-			}
-			return Result{}
-		})
+		out.Receipt, out.NoUndo = req.receipt(ctx)
 	}
 	return out
+}
+
+// forAttempt returns a request for one run. Others may still read r, so it stays as it is.
+func (r *Request) forAttempt(attempt Attempt) *Request {
+	call := r.Call()
+	call.IdempotencyKey = attempt.IdempotencyKey
+	req := &Request{facts: r.facts, registry: r.registry, frame: r.takeFrame(), repairs: r.repairs}
+	req.call = &call
+	req.parsed = r.arguments()
+	return req
+}
+
+// receipt returns what an undo of the run will need, or why there can be none.
+func (r *Request) receipt(ctx context.Context) (receipt json.RawMessage, noUndo string) {
+	var err error
+	panicked := r.guarded(ctx, func() Result {
+		receipt, err = r.frame.receipt(r)
+		return Result{}
+	})
+	switch {
+	case panicked.Failure != nil:
+		return nil, "its result could not be stored"
+	case err != nil:
+		return nil, r.Scrub(err.Error())
+	}
+	return receipt, ""
 }
 
 // Undo takes back a stored call that succeeded, as its principal. An error it

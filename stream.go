@@ -40,11 +40,19 @@ type Event struct {
 func Events(ctx context.Context, tools Toolset, call Call) iter.Seq[Event] {
 	return func(yield func(Event) bool) {
 		ctx, cancel := context.WithCancel(ctx)
-		events, done := make(chan Event), make(chan struct{})
+		events := make(chan Event)
+		listen := listener(func(running context.Context, event Event) {
+			select {
+			case events <- event:
+			case <-ctx.Done():
+			case <-running.Done():
+			}
+		})
+		done := make(chan struct{})
 		var result Result
 		go func() {
 			defer close(done)
-			result = tools.Call(context.WithValue(ctx, listenerKey{}, listener{events, ctx.Done()}), call)
+			result = tools.Call(context.WithValue(ctx, listenerKey{}, listen), call)
 		}()
 		defer func() {
 			cancel()
@@ -66,18 +74,13 @@ func Events(ctx context.Context, tools Toolset, call Call) iter.Seq[Event] {
 
 type listenerKey struct{}
 
-type listener struct {
-	events chan<- Event
-	gone   <-chan struct{}
-}
+// listener takes the events of one call. It gets the context of the running tool, and
+// stops waiting when that ends.
+type listener func(running context.Context, event Event)
 
 func (s *scope) emit(event Event) {
-	if l, ok := s.Context.Value(listenerKey{}).(listener); ok {
-		select {
-		case l.events <- event:
-		case <-l.gone:
-		case <-s.Done():
-		}
+	if listen, ok := s.Context.Value(listenerKey{}).(listener); ok {
+		listen(s, event)
 	}
 }
 
@@ -121,7 +124,8 @@ func (c *collector) output() output {
 	rich := false
 	for _, item := range c.items {
 		if item.parts != nil {
-			content, rich = append(content, item.content()...), true
+			content = append(content, item.content()...)
+			rich = true
 			continue
 		}
 		content = append(content, Content{Text: item.text})

@@ -28,7 +28,8 @@ type Quota struct {
 // Throttle returns middleware that answers a call beyond the quota with
 // CodeRateLimited. It counts in this process alone.
 func Throttle(quota Quota) Middleware {
-	quota.Interval, quota.Tools = cmp.Or(max(quota.Interval, 0), time.Minute), slices.Clone(quota.Tools)
+	quota.Interval = cmp.Or(max(quota.Interval, 0), time.Minute)
+	quota.Tools = slices.Clone(quota.Tools)
 	t := &throttle{Quota: quota, accounts: map[accountKey]*account{}}
 	return t.pass
 }
@@ -42,9 +43,11 @@ type throttle struct {
 
 type accountKey struct{ tool, principal string }
 
+// account is the use of one quota. Each call moves paidUntil on by its share of the
+// interval, and is refused if that would put it more than one interval ahead.
 type account struct {
-	paidUntil time.Time // each call costs its share of the interval
-	users     int       // calls that run or wait
+	paidUntil time.Time
+	users     int // calls that run or wait
 	running   chan struct{}
 }
 
@@ -57,7 +60,8 @@ func (t *throttle) pass(ctx context.Context, req *Request, next Next) Result {
 	if t.PerTool {
 		key.tool = name
 	}
-	if p, _ := PrincipalFrom(ctx); t.PerPrincipal {
+	if t.PerPrincipal {
+		p, _ := PrincipalFrom(ctx)
 		key.principal = p.ID
 	}
 	a, wait := t.enter(key)
@@ -87,7 +91,8 @@ func (t *throttle) pass(ctx context.Context, req *Request, next Next) Result {
 func (t *throttle) enter(key accountKey) (_ *account, wait time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	now, a := time.Now(), t.accounts[key]
+	now := time.Now()
+	a := t.accounts[key]
 	if a == nil {
 		t.sweep(now)
 		a = &account{paidUntil: now, running: make(chan struct{}, max(t.Concurrent, 0))}

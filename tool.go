@@ -23,6 +23,7 @@ type tool struct {
 	def            Definition
 	err            error // why a generated tool cannot be added
 	needsPrincipal bool
+	hasFastPath    bool      // its decoder is generated, and so checks what it reads
 	frames         sync.Pool // of execution
 
 	// Generated tools seldom need these, so they are made on first use.
@@ -51,11 +52,8 @@ func New(def Definition, handler func(ctx context.Context, args json.RawMessage)
 		def.InputSchema = json.RawMessage(`{"type":"object","properties":{},"additionalProperties":false}`)
 	}
 	return build(def, handler, options, Binding[json.RawMessage, any]{
-		Decode: func(r *codec.Reader, args *json.RawMessage) {
-			r.GiveUp() // only the careful path knows the schema
-			codec.Raw(r, args)
-		},
-		Encode: encodeAny,
+		takeText: func(text string, args *json.RawMessage) { *args = json.RawMessage(text) },
+		Encode:   encodeAny,
 	})
 }
 
@@ -104,7 +102,8 @@ func build[In, Out any](def Definition, handler func(context.Context, In) (Out, 
 			return Tool{}, toolError(def.Name, err)
 		}
 	}
-	def.InputSchema, def.OutputSchema = withoutBOM(def.InputSchema), withoutBOM(def.OutputSchema)
+	def.InputSchema = withoutBOM(def.InputSchema)
+	def.OutputSchema = withoutBOM(def.OutputSchema)
 	t := bind(def, b)
 	if t.tool.err != nil {
 		return Tool{}, t.tool.err
@@ -129,7 +128,8 @@ func newTool(def Definition, undoable bool) *tool {
 	t := new(tool)
 	var err error
 	if t.def, err = def.normalized(undoable); err != nil {
-		t.def.Metadata, t.err = nil, toolError(def.Name, err)
+		t.def.Metadata = nil
+		t.err = toolError(def.Name, err)
 	}
 	t.fingerprint = sync.OnceValue(t.def.fingerprint)
 	t.schema = sync.OnceValues(func() (*arguments.Schema, error) {

@@ -97,9 +97,35 @@ func TestAHiddenToolIsNeitherRunNorNamedButItsCallIsObserved(t *testing.T) {
 	expect.Equal(t, seen[:3], []string{"list_a ", "my_list_b unknown_tool", "my_drop_c unknown_tool"})
 }
 
+// wrapper is a toolset of a user's, which notes the calls that it passes on.
+type wrapper struct {
+	helve.Toolset
+	passed []string
+}
+
+func (w *wrapper) Call(ctx context.Context, call helve.Call) helve.Result {
+	w.passed = append(w.passed, call.Name)
+	return w.Toolset.Call(ctx, call)
+}
+
+func TestARefusalIsObservedWithoutPassingThroughAWrapper(t *testing.T) {
+	var seen []string
+	reg := helve.NewRegistry(helve.WithObserver(func(_ context.Context, report helve.Report) {
+		seen = append(seen, report.Request.Call().Name+" "+string(code(report.Result)))
+	}))
+	expect.OK(t, reg.Add(catalog...))
+	between := &wrapper{Toolset: reg}
+	view := expect.Must(helve.Select(between, "name=list_a"))
+
+	call(t, view, "drop_c", "")
+	call(t, view, "list_a", "")
+	expect.Equal(t, seen, []string{"drop_c unknown_tool", "list_a "})
+	expect.Equal(t, between.passed, []string{"list_a"})
+}
+
 func TestAToolReplacedOnTheWayStaysHidden(t *testing.T) {
 	reg := registry(t, described("t", helve.R1, `{}`))
-	reads := helve.Filter(reg, func(_ context.Context, def helve.Definition) bool {
+	reads := helve.Filter(&wrapper{Toolset: reg}, func(_ context.Context, def helve.Definition) bool {
 		expect.OK(t, reg.Replace([]string{"t"}, described("t", helve.R2, `{}`)))
 		return def.Risk.IsRead()
 	})

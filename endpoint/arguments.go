@@ -46,6 +46,7 @@ type binding struct {
 	service *Service
 	op      Operation
 	base    string
+	undo    *undo // nil if the operation has none
 
 	arguments []argument
 	byName    map[string]int

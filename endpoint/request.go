@@ -1,7 +1,6 @@
 package endpoint
 
 import (
-	"encoding/json"
 	"errors"
 	"net/http"
 	"net/url"
@@ -42,11 +41,10 @@ func (p problems) err() error {
 	return &helve.Failure{Code: helve.CodeInvalidArguments, Message: "No request was sent. Correct the arguments and call again:", Problems: p}
 }
 
-func (b *binding) request(arguments json.RawMessage) (*request, error) {
+func (b *binding) request(args *jsontree.Value) (*request, error) {
 	if b.base == "" {
 		return nil, errors.New("no request was sent: the service has no base URL, which its operator must configure")
 	}
-	args := jsontree.MustParse(string(arguments))
 	r := &request{method: b.op.Method, route: b.op.Path, header: http.Header{}}
 	var faults problems
 	segments := map[string]string{}
@@ -127,16 +125,19 @@ func (r *request) locate(base, template string, values map[string]string) error 
 	fill := func(template string) (filled string) {
 		names := placeholder.FindAllStringSubmatch(template, -1)
 		for i, literal := range placeholder.Split(template, -1) {
-			if filled += unsafeInURL.ReplaceAllStringFunc(literal, escape); i < len(names) {
+			filled += unsafeInURL.ReplaceAllStringFunc(literal, escape)
+			if i < len(names) {
 				filled += values[names[i][1]]
 			}
 		}
 		return filled
 	}
-	if r.url = fill(template); dots.MatchString(r.url) {
+	r.url = fill(template)
+	if dots.MatchString(r.url) {
 		return errors.New(`no request was sent: its path would have a "." or ".." segment`)
 	}
-	if r.url = base + r.url; query != "" {
+	r.url = base + r.url
+	if query != "" {
 		r.url += "?" + fill(query)
 	}
 	return nil

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
 )
 
 // Service says where requests go, and what goes with them.
@@ -44,7 +45,8 @@ func (s Service) Tools(operations ...Operation) ([]helve.Tool, error) {
 	if err := s.check(); err != nil {
 		return nil, fmt.Errorf("endpoint: %w", err)
 	}
-	s.Header, s.Credentials = s.Header.Clone(), slices.Clone(s.Credentials)
+	s.Header = s.Header.Clone()
+	s.Credentials = slices.Clone(s.Credentials)
 	s.MaxResponseBytes = cmp.Or(max(s.MaxResponseBytes, 0), 4<<20)
 	var tools []helve.Tool
 	var errs []error
@@ -120,7 +122,9 @@ func (s *Service) tool(op Operation) (helve.Tool, error) {
 		return helve.Tool{}, err
 	}
 	def := op.Definition
-	def.InputSchema, def.Risk, def.LeaveDefaults = b.schema.Append(nil), op.Risk(), true
+	def.InputSchema = b.schema.Append(nil)
+	def.Risk = op.Risk()
+	def.LeaveDefaults = true
 	def.Timeout = cmp.Or(def.Timeout, s.Timeout, 30*time.Second)
 	if strings.TrimSpace(def.Description) == "" {
 		def.Description = op.Method + " " + op.Path
@@ -129,17 +133,27 @@ func (s *Service) tool(op Operation) (helve.Tool, error) {
 
 	var options []helve.ToolOption
 	if op.Undo != "" {
-		if options, err = b.undoOptions(op.Undo); err != nil {
+		if b.undo, err = b.parseUndo(op.Undo); err != nil {
 			return helve.Tool{}, fmt.Errorf("the undo %q: %w", op.Undo, err)
 		}
+		options = append(options, helve.WithUndo(b.undo.run))
 	}
-	return helve.New(def, func(ctx context.Context, args json.RawMessage) (any, error) {
-		req, err := b.request(args)
-		if err != nil {
-			return nil, err
-		}
-		call, _ := helve.CallFrom(ctx)
-		req.isRead, req.idempotencyKey = def.Risk.IsRead(), call.IdempotencyKey
-		return s.send(ctx, req)
-	}, options...)
+	return helve.New(def, b.call, options...)
+}
+
+// call is the handler of an operation's tool.
+func (b *binding) call(ctx context.Context, _ json.RawMessage) (any, error) {
+	call := accepted.From(ctx)
+	req, err := b.request(call.Tree)
+	if err != nil {
+		return nil, err
+	}
+	req.isRead = b.op.Risk().IsRead()
+	req.idempotencyKey = call.IdempotencyKey
+	result, err := b.service.send(ctx, req)
+	if err != nil || b.undo == nil {
+		return result, err
+	}
+	receipt := func() (json.RawMessage, error) { return b.undo.receipt(result, call.Tree) }
+	return accepted.Answer{Value: result, Receipt: receipt}, nil
 }

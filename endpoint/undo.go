@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/suggest"
 )
@@ -20,12 +20,12 @@ type undo struct {
 	method, path string
 }
 
-func (b *binding) undoOptions(route string) ([]helve.ToolOption, error) {
+func (b *binding) parseUndo(route string) (*undo, error) {
 	parts := strings.Fields(route)
 	if len(parts) != 2 {
 		return nil, errors.New("expected a method and a path, as in DELETE /followups/{id}")
 	}
-	u := undo{b, strings.ToUpper(parts[0]), parts[1]}
+	u := &undo{b, strings.ToUpper(parts[0]), parts[1]}
 	if err := checkRoute(u.method, u.path); err != nil {
 		return nil, err
 	}
@@ -39,22 +39,32 @@ func (b *binding) undoOptions(route string) ([]helve.ToolOption, error) {
 			return nil, fmt.Errorf("there is no argument %q%s", name, suggest.Hint(name, names))
 		}
 	}
-	return []helve.ToolOption{helve.WithUndo(u.run), helve.WithUndoCheck(func(result, args json.RawMessage) error {
-		_, err := u.request(jsontree.MustParse(string(result)), jsontree.MustParse(string(args)))
-		return err
-	})}, nil
+	return u, nil
 }
 
-func (u undo) run(ctx context.Context, result any, args json.RawMessage) error {
+// receipt returns a call's result as JSON, if it and the arguments hold what the undo needs.
+func (u *undo) receipt(result any, args *jsontree.Value) (json.RawMessage, error) {
+	tree, err := jsontree.FromAny(result)
+	if err != nil {
+		return nil, fmt.Errorf("its result could not be stored: %w", err)
+	}
+	if _, err := u.request(tree, args); err != nil {
+		return nil, err
+	}
+	return tree.Append(nil), nil
+}
+
+func (u *undo) run(ctx context.Context, result any, _ json.RawMessage) error {
 	tree, err := jsontree.FromAny(result)
 	if err != nil {
 		return err
 	}
-	r, err := u.request(tree, jsontree.MustParse(string(args)))
+	call := accepted.From(ctx)
+	r, err := u.request(tree, call.Tree)
 	if err != nil {
 		return err
 	}
-	if call, _ := helve.CallFrom(ctx); call.IdempotencyKey != "" {
+	if call.IdempotencyKey != "" {
 		r.idempotencyKey = call.IdempotencyKey + "-undo"
 	}
 	// A 404 is a failure, since it is also what a wrong route or a wrong id gets.
@@ -64,8 +74,9 @@ func (u undo) run(ctx context.Context, result any, args json.RawMessage) error {
 	return err
 }
 
-func (u undo) request(result, args *jsontree.Value) (*request, error) {
-	r, values := &request{method: u.method, route: u.path, header: http.Header{}}, map[string]string{}
+func (u *undo) request(result, args *jsontree.Value) (*request, error) {
+	r := &request{method: u.method, route: u.path, header: http.Header{}}
+	values := map[string]string{}
 	for _, match := range placeholder.FindAllStringSubmatch(u.path, -1) {
 		source, where := result, "result"
 		name, fromArguments := strings.CutPrefix(match[1], "args.")

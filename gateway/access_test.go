@@ -73,7 +73,8 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 			}
 			before := s.state(id)
 			a := s.do(token, strings.NewReplacer("{id}", id, "{name}", "read").Replace(route), body)
-			if got = append(got, fmt.Sprint(a.status)); a.status >= 400 {
+			got = append(got, fmt.Sprint(a.status))
+			if a.status >= 400 {
 				expect.Equal(t, s.state(id), before)
 			}
 			if token == tokens[4] || token == tokens[5] {

@@ -85,11 +85,11 @@ func New(governor *govern.Governor, tools helve.Toolset, config Config) (*Gatewa
 		return nil, fmt.Errorf("gateway: %w", err)
 	}
 	g.metrics = newMetrics(governor)
-	g.desk = access.NewDesk(governor, measured{tools, g.metrics})
+	g.desk = access.NewDesk(governor, measured{access.Visible(tools), g.metrics})
 
 	offered := g.desk.Tools
 	if config.Disclose {
-		offered = g.desk.Index.Disclose(config.Pinned...)
+		offered = undisclosedMeasured{g.desk.Index.Disclose(config.Pinned...), g.metrics}
 	}
 	var life context.Context
 	life, g.stop = context.WithCancel(context.Background())

@@ -72,7 +72,8 @@ func readBody(w http.ResponseWriter, r *http.Request) (text []byte, ok bool) {
 // paging reads the parameters limit and cursor, or else answers the request.
 func paging(w http.ResponseWriter, r *http.Request, fallback, most int) (limit int, cursor int64, ok bool) {
 	var errs [2]error
-	if limit = fallback; r.URL.Query().Get("limit") != "" {
+	limit = fallback
+	if r.URL.Query().Get("limit") != "" {
 		limit, errs[0] = strconv.Atoi(r.URL.Query().Get("limit"))
 	}
 	if text := r.URL.Query().Get("cursor"); text != "" {

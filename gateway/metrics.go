@@ -27,7 +27,7 @@ func newMetrics(governor *govern.Governor) *metrics {
 	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	add := promauto.With(m.registry)
 	m.calls = add.NewCounterVec(prometheus.CounterOpts{Name: "helve_calls_total", Help: "Calls that this replica answered."}, []string{"tool", "outcome"})
-	m.repairs = add.NewCounterVec(prometheus.CounterOpts{Name: "helve_repairs_total", Help: "Slips mended in arguments."}, []string{"tool"})
+	m.repairs = add.NewCounterVec(prometheus.CounterOpts{Name: "helve_repairs_total", Help: "Slips repaired in arguments."}, []string{"tool"})
 	m.requests = add.NewCounterVec(prometheus.CounterOpts{Name: "helve_http_requests_total", Help: "HTTP requests."}, []string{"route", "status"})
 	m.duration = add.NewHistogramVec(prometheus.HistogramOpts{Name: "helve_call_duration_seconds", Help: "How long calls took to answer."}, []string{"tool"})
 	for _, state := range []govern.State{govern.Pending, govern.Approved, govern.Running, govern.Unknown, govern.Undoing, govern.UndoFailed} {
@@ -56,17 +56,35 @@ type measured struct {
 
 func (m measured) Call(ctx context.Context, call helve.Call) helve.Result {
 	start := time.Now()
-	result, outcome := m.Toolset.Call(ctx, call), "ok"
+	result := m.Toolset.Call(ctx, call)
+	m.count(call.Name, result, time.Since(start))
+	return result
+}
+
+// undisclosedMeasured counts the calls that a disclosing toolset refuses itself. Those
+// never reach the measured toolset behind it.
+type undisclosedMeasured measured
+
+func (m undisclosedMeasured) Call(ctx context.Context, call helve.Call) helve.Result {
+	start := time.Now()
+	result := m.Toolset.Call(ctx, call)
+	if result.Failure != nil && result.Failure.Code == helve.CodeUnknownTool {
+		m.count(call.Name, result, time.Since(start))
+	}
+	return result
+}
+
+func (m *metrics) count(tool string, result helve.Result, took time.Duration) {
+	outcome := "ok"
 	if result.Failure != nil {
 		outcome = string(result.Failure.Code)
 	}
 	if outcome == string(helve.CodeUnknownTool) {
-		call.Name = "" // a model can make up any number of names
+		tool = "" // a model can make up any number of names
 	}
-	m.calls.WithLabelValues(call.Name, outcome).Inc()
-	m.duration.WithLabelValues(call.Name).Observe(time.Since(start).Seconds())
+	m.calls.WithLabelValues(tool, outcome).Inc()
+	m.duration.WithLabelValues(tool).Observe(took.Seconds())
 	if n := len(result.Repairs); n > 0 {
-		m.repairs.WithLabelValues(call.Name).Add(float64(n))
+		m.repairs.WithLabelValues(tool).Add(float64(n))
 	}
-	return result
 }

@@ -18,8 +18,10 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, route := g.mux.Handler(r)
 	g.mux.ServeHTTP(logged, r.Clone(r.Context()))
 
-	status, level := cmp.Or(logged.status, http.StatusOK), slog.LevelInfo
-	if g.metrics.requests.WithLabelValues(route, strconv.Itoa(status)).Inc(); r.Method == http.MethodGet && status < http.StatusBadRequest {
+	status := cmp.Or(logged.status, http.StatusOK)
+	g.metrics.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()
+	level := slog.LevelInfo
+	if r.Method == http.MethodGet && status < http.StatusBadRequest {
 		level = slog.LevelDebug // probes and the console's polling
 	}
 	// The route stands for the path, in which a careless client may have put a secret.

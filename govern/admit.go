@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/store"
 )
 
@@ -19,18 +19,18 @@ const (
 
 // admit stores a call as an operation, or finds the one that it repeats. A refusal is
 // a *helve.Failure.
-func (g *Governor) admit(ctx context.Context, req *helve.Request, def helve.Definition, v verdict) (op *operation, isNew bool, _ error) {
+func (g *Governor) admit(ctx context.Context, req *helve.Request, parsed accepted.Call, v verdict) (op *operation, isNew bool, _ error) {
 	by, _ := helve.PrincipalFrom(ctx)
-	call, arguments := req.Call(), string(req.Arguments())
+	call := req.Call()
 	fresh := &operation{
 		Operation: Operation{
-			ID: "op_" + strings.ToLower(rand.Text()[:20]), Tool: def.Name, Arguments: req.MaskedArguments(), Risk: v.risk,
-			Principal: by, Conversation: call.Conversation, Undoable: def.Undoable,
+			ID: "op_" + strings.ToLower(rand.Text()[:20]), Tool: call.Name, Arguments: req.MaskedArguments(), Risk: v.risk,
+			Principal: by, Conversation: call.Conversation, Undoable: parsed.Tool.Undoable,
 		},
-		IsRead: def.Risk.IsRead(), Idempotent: def.Idempotent,
-		digest: g.keys.digest("call", by.ID, def.Name, jsontree.MustParse(arguments).Sorted().String()),
+		IsRead: req.Risk().IsRead(), Idempotent: parsed.Tool.Idempotent,
+		digest: g.keys.digest("call", by.ID, call.Name, parsed.Tree.Sorted().String()),
 	}
-	fresh.Link, fresh.sealedCall = g.link(fresh.ID), g.keys.seal(fresh, sealedCall{call.ID, arguments, req.Fingerprint(), by})
+	fresh.Link, fresh.sealedCall = g.link(fresh.ID), g.keys.seal(fresh, sealedCall{call.ID, parsed.Text, req.Fingerprint(), by})
 	var key string
 	if call.IdempotencyKey != "" {
 		key = g.keys.digest("key", by.ID, call.IdempotencyKey)
@@ -46,7 +46,7 @@ func (g *Governor) admit(ctx context.Context, req *helve.Request, def helve.Defi
 			t.note(op, r)
 		} else {
 			op, r.Detail = fresh, v.reason
-			if err := t.create(op, def.Background, r); err != nil {
+			if err := t.create(op, parsed.Tool.Background, r); err != nil {
 				return err
 			}
 		}

@@ -7,38 +7,39 @@ import (
 	"time"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
 )
 
 // Pass is called by the registry for each call that has valid arguments.
 func (g *Governor) Pass(ctx context.Context, req *helve.Request, run helve.Next) helve.Result {
-	def, call := req.Definition(), req.Call()
+	call, parsed := req.Call(), accepted.From(ctx)
 	by, _ := helve.PrincipalFrom(ctx)
-	v := g.policy.judge(req, def, by)
+	v := g.policy.judge(req, parsed, by)
 	switch {
 	case v.refuse != "":
-		return g.refuse(ctx, req, v.refuse, "%s did not run: %s. Do not repeat the call", def.Name, v.reason)
-	case v.risk.IsRead() && !def.Background:
+		return g.refuse(ctx, req, v.refuse, "%s did not run: %s. Do not repeat the call", call.Name, v.reason)
+	case v.risk.IsRead() && !parsed.Tool.Background:
 		return g.read(ctx, req, run)
 	case !isPlain(by.ID):
-		return g.refuse(ctx, req, helve.CodeDenied, "%s did not run: it must be made for someone, and this call has no valid principal", def.Name)
+		return g.refuse(ctx, req, helve.CodeDenied, "%s did not run: it must be made for someone, and this call has no valid principal", call.Name)
 	case call.Conversation != "" && !isPlain(call.Conversation):
-		return g.refuse(ctx, req, helve.CodeDenied, "%s did not run: the id of its conversation is not plain text of up to %d bytes", def.Name, maxName)
+		return g.refuse(ctx, req, helve.CodeDenied, "%s did not run: the id of its conversation is not plain text of up to %d bytes", call.Name, maxName)
 	case ctx.Err() != nil:
-		return g.refuse(ctx, req, helve.CodeCanceled, "%s did not run: the call had already ended", def.Name)
+		return g.refuse(ctx, req, helve.CodeCanceled, "%s did not run: the call had already ended", call.Name)
 	case !g.enter():
-		return failure(helve.CodeInternal, "%s did not run: the service is shutting down", def.Name)
+		return failure(helve.CodeInternal, "%s did not run: the service is shutting down", call.Name)
 	}
 
-	op, isNew, err := g.admit(ctx, req, def, v)
+	op, isNew, err := g.admit(ctx, req, parsed, v)
 	if err == nil && isNew && op.State == Running {
-		return g.runNow(ctx, op)
+		return g.runNow(ctx, op, req)
 	}
 	g.running.Done()
 	if refusal, ok := errors.AsType[*helve.Failure](err); ok {
 		return g.refuse(ctx, req, refusal.Code, "%s", refusal.Message)
 	} else if err != nil {
-		g.log.ErrorContext(ctx, "helve: a call could not be stored", "tool", def.Name, "error", err)
-		return failure(helve.CodeInternal, "%s did not run: the call could not be stored. Try again later", def.Name)
+		g.log.ErrorContext(ctx, "helve: a call could not be stored", "tool", call.Name, "error", err)
+		return failure(helve.CodeInternal, "%s did not run: the call could not be stored. Try again later", call.Name)
 	}
 	if g.wait > 0 {
 		op = g.waitFor(ctx, op, g.wait)
@@ -101,11 +102,11 @@ func actor(by helve.Principal) string {
 
 // runNow runs a write that needs no approval. If the caller leaves, it goes on: an
 // interrupted write is worse than a late one.
-func (g *Governor) runNow(ctx context.Context, op *operation) helve.Result {
+func (g *Governor) runNow(ctx context.Context, op *operation, req *helve.Request) helve.Result {
 	done := make(chan helve.Result, 1)
 	go func() {
 		defer g.running.Done()
-		done <- g.run(context.WithoutCancel(ctx), op, false)
+		done <- g.run(context.WithoutCancel(ctx), op, req, false)
 	}()
 	select {
 	case result := <-done:

@@ -125,6 +125,5 @@ func (k *keys) unseal(op *operation, sealed []byte, v any) error {
 }
 
 func binding(op *operation) []byte {
-	shown, _ := jsontree.Parse(string(op.Arguments))
-	return shown.Append(jsontree.NewStrings(op.ID, op.Tool, op.Principal.ID).Append(nil))
+	return append(jsontree.NewStrings(op.ID, op.Tool, op.Principal.ID).Append(nil), op.Arguments...)
 }

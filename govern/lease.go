@@ -61,23 +61,8 @@ func (t *txn) renew(claimed *operation, progress *helve.Progress) (stop bool, _ 
 	return op.Canceled && op.State == Running, err
 }
 
-// follow calls run, and keeps the progress that its tool reports.
-func (l *lease) follow(ctx context.Context, run func(context.Context)) {
-	for event := range helve.Events(ctx, caller{run: run}, helve.Call{}) {
-		if event.Progress != nil {
-			event.Progress.Message = fmt.Sprintf("%.*s", maxReason, event.Progress.Message)
-			l.progress.Store(event.Progress)
-		}
-	}
-}
-
-// caller is as much of a toolset as helve.Events needs.
-type caller struct {
-	helve.Toolset
-	run func(context.Context)
-}
-
-func (c caller) Call(ctx context.Context, _ helve.Call) helve.Result {
-	c.run(ctx)
-	return helve.Result{}
+// keepProgress keeps a tool's latest report, to be stored with the next renewal.
+func (l *lease) keepProgress(progress helve.Progress) {
+	progress.Message = fmt.Sprintf("%.*s", maxReason, progress.Message)
+	l.progress.Store(&progress)
 }

@@ -13,6 +13,7 @@ import (
 	"cel.dev/cel-go/ext"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -107,10 +108,10 @@ type verdict struct {
 	refuse helve.Code
 }
 
-func (p *policy) judge(req *helve.Request, def helve.Definition, by helve.Principal) verdict {
-	v := verdict{risk: def.Risk}
-	if set := p.current.Load(); len(set.rules) > 0 && !def.Builtin {
-		set.apply(&v, req, def, by)
+func (p *policy) judge(req *helve.Request, call accepted.Call, by helve.Principal) verdict {
+	v := verdict{risk: req.Risk()}
+	if set := p.current.Load(); len(set.rules) > 0 && !call.Tool.Builtin {
+		set.apply(&v, req, call, by)
 	}
 	if v.refuse == "" && v.risk == helve.R5 {
 		v.refuse, v.reason = helve.CodeBlocked, cmp.Or(v.reason, "it is forbidden")
@@ -118,13 +119,12 @@ func (p *policy) judge(req *helve.Request, def helve.Definition, by helve.Princi
 	return v
 }
 
-func (p *ruleSet) apply(v *verdict, req *helve.Request, def helve.Definition, by helve.Principal) {
-	tree, _ := jsontree.FromAny(def.Metadata) // a registry has checked it
-	metadata := native(tree)
+func (p *ruleSet) apply(v *verdict, req *helve.Request, call accepted.Call, by helve.Principal) {
+	metadata := native(call.Tool.Metadata)
 	variables := map[string]any{
-		"tool.name": def.Name, "tool.risk": def.Risk.String(), "tool.metadata": metadata, "metadata": metadata,
+		"tool.name": req.Call().Name, "tool.risk": req.Risk().String(), "tool.metadata": metadata, "metadata": metadata,
 		"principal.id": by.ID, "principal.roles": by.Roles, "principal.attributes": by.Attributes,
-		"args": native(jsontree.MustParse(string(req.Arguments()))),
+		"args": native(call.Tree),
 	}
 	for i, rule := range p.rules {
 		out, _, err := p.programs[i].Eval(variables)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
 )
 
 // maxTries is how often an idempotent call or an undo is tried.
@@ -20,13 +21,14 @@ const maxMisses = 300
 // number of workers: of those that find the same thing due, one commits its claim first.
 func (g *Governor) advance(ctx context.Context, id string) error {
 	var claimed *operation
+	var req *helve.Request
 	_, err := g.update(ctx, id, func(t *txn, op *operation) error {
 		if op.dueAt == 0 || op.dueAt > t.now.UnixMicro() {
 			return nil
 		}
 		switch op.State {
 		case Approved:
-			if t.start(op) {
+			if req = t.start(op); req != nil {
 				claimed = op
 			}
 		case Running:
@@ -41,7 +43,7 @@ func (g *Governor) advance(ctx context.Context, id string) error {
 	switch {
 	case err != nil || claimed == nil:
 	case claimed.State == Running:
-		g.run(ctx, claimed, true)
+		g.run(helve.WithPrincipal(ctx, claimed.Principal), claimed, req, true)
 	default:
 		g.undo(ctx, claimed)
 	}
@@ -49,32 +51,32 @@ func (g *Governor) advance(ctx context.Context, id string) error {
 }
 
 // start claims an approved operation, if its tool and policy still allow it.
-func (t *txn) start(op *operation) bool {
-	refuse := func(reason string) bool {
+func (t *txn) start(op *operation) *helve.Request {
+	refuse := func(reason string) *helve.Request {
 		t.callOff(op, Record{Kind: KindDecision, Detail: reason})
-		return false
+		return nil
 	}
 	call, err := t.g.storedCall(op)
 	if err != nil {
 		return refuse(err.Error())
 	}
-	req, fault := t.g.runner.Load().Inspect(call)
+	ctx, req, fault := t.g.runner.Load().Resume(t.ctx, call)
 	if fault != nil {
 		// The tool may be on its way, as at start-up or while a plugin restarts. The time
 		// since the approval would not do as the limit: no process may have been running.
 		if fault.Code == helve.CodeUnknownTool && op.Misses < maxMisses {
 			op.Misses++
 			t.schedule(op, t.g.backoff(1))
-			return false
+			return nil
 		}
 		return refuse(fault.Error())
 	}
-	def := req.Definition()
-	v := t.g.policy.judge(req, def, call.Principal)
+	parsed := accepted.From(ctx)
+	v := t.g.policy.judge(req, parsed, call.Principal)
 	if v.refuse != "" {
 		return refuse(v.reason)
 	}
-	if op.Tries > 0 && !def.Idempotent && !def.Risk.IsRead() {
+	if op.Tries > 0 && !parsed.Tool.Idempotent && !req.Risk().IsRead() {
 		return refuse("the tool is no longer idempotent")
 	}
 	if op.Risk = max(op.Risk, v.risk); op.Missing() > 0 {
@@ -83,31 +85,28 @@ func (t *txn) start(op *operation) bool {
 			return refuse(reason)
 		}
 		t.move(op, Pending, Record{Kind: KindDecision, Detail: reason})
-		return false
+		return nil
 	}
-	op.IsRead, op.Idempotent, op.Tries, op.Claim = def.Risk.IsRead(), def.Idempotent, op.Tries+1, t.head.Seq+1
+	op.IsRead, op.Idempotent, op.Tries, op.Claim = req.Risk().IsRead(), parsed.Tool.Idempotent, op.Tries+1, t.head.Seq+1
 	t.move(op, Running, Record{Kind: KindRun})
-	return true
+	op.Principal = call.Principal
+	return req
 }
 
 // run calls the tool of an operation whose claim is on disk, and stores what came of it.
-func (g *Governor) run(ctx context.Context, op *operation, follow bool) helve.Result {
-	call, _ := g.storedCall(op) // it was read or written with the claim
+func (g *Governor) run(ctx context.Context, op *operation, req *helve.Request, follow bool) helve.Result {
 	ctx, lease := g.hold(ctx, op)
 	defer lease.release()
-	start, runner := time.Now(), g.runner.Load()
-	req, _ := runner.Inspect(call)
-
-	var out helve.Outcome
+	attempt := helve.Attempt{IdempotencyKey: op.ID}
 	if follow {
-		lease.follow(ctx, func(ctx context.Context) { out = runner.Run(ctx, call) })
-	} else {
-		out = runner.Run(ctx, call)
+		attempt.Progress = lease.keepProgress
 	}
+	start := time.Now()
+	out := g.runner.Load().Execute(ctx, req, attempt)
 	r, shown := Record{Kind: KindRun, Duration: max(time.Since(start), time.Microsecond)}, ""
 	if out.Result.Failure != nil {
 		r.Detail = out.Result.Failure.Error()
-	} else if req != nil {
+	} else {
 		shown = fmt.Sprintf("%.16384s", req.Scrub(out.Result.Text()))
 	}
 	latest := g.finish(ctx, op, func(t *txn, now *operation) { t.end(now, out, shown, r) })

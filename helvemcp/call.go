@@ -21,7 +21,7 @@ func (o *outlet) call(wire context.Context, req *mcp.CallToolRequest) (*mcp.Call
 	call := helve.Call{Name: req.Params.Name, Arguments: req.Params.Arguments}
 	call.Conversation, call.IdempotencyKey = o.callKeys(ctx, req)
 	// Asked first, because a tool can be removed while it runs.
-	def, _ := o.tools.Lookup(ctx, call.Name)
+	output := o.outputs.get(ctx, o.tools, call.Name)
 
 	var result helve.Result
 	if token := req.Params.GetProgressToken(); token == nil {
@@ -42,11 +42,12 @@ func (o *outlet) call(wire context.Context, req *mcp.CallToolRequest) (*mcp.Call
 	if req.ProtocolVersion() >= sessionlessRevision {
 		answer = completeResult()
 	}
-	answer.Meta, answer.IsError = resultMeta(result), result.Failure != nil
+	answer.Meta = resultMeta(result)
+	answer.IsError = result.Failure != nil
 	for _, part := range result.Content() {
 		answer.Content = append(answer.Content, content(part))
 	}
-	if structured := parseOutput(def.OutputSchema).structured(result); structured != nil {
+	if structured := output.structured(result); structured != nil {
 		answer.StructuredContent = structured
 	}
 	return &answer, nil
@@ -62,7 +63,8 @@ var completeResult = sync.OnceValue(func() (result mcp.CallToolResult) {
 	return result
 })
 
-// unknownTool is one toolset's word that it has no such tool for this caller.
+// unknownTool is the error for a tool that one outlet's toolset does not have for this
+// caller. Another outlet on the same server may still have it.
 type unknownTool struct {
 	to      *outlet
 	refusal *jsonrpc.Error

@@ -22,8 +22,9 @@ var (
 // outlet answers a server's requests for tools from one toolset.
 type outlet struct {
 	settings
-	tools  helve.Toolset
-	server *mcp.Server
+	tools   helve.Toolset
+	server  *mcp.Server
+	outputs outputCache
 
 	// scope returns the context that the toolset sees, and a function to call when
 	// the request has been answered.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/accepted"
 )
 
 // Command describes a tool that runs a program. Its result has exit_code, stdout
@@ -90,17 +90,14 @@ func (c Command) tool() (helve.Tool, error) {
 		return helve.Tool{}, err
 	}
 	def.Target = fmt.Sprintf("%s %.16x", c.Run[0], sha256.Sum256(identity))
-	def.OutputSchema, def.LeaveDefaults = json.RawMessage(outputSchema), false
+	def.OutputSchema = json.RawMessage(outputSchema)
+	def.LeaveDefaults = false
 	def.Risk = cmp.Or(def.Risk, helve.R3)
 	// The registry waits longer than the policy, so a call returns after its processes are gone.
 	def.Timeout = cmp.Or(def.Timeout, p.Timeout+5*time.Second)
 
-	return helve.New(def, func(ctx context.Context, raw json.RawMessage) (any, error) {
-		args, err := jsontree.Parse(string(raw))
-		if err != nil {
-			return nil, err
-		}
-		argv, problems := t.expand(args)
+	return helve.New(def, func(ctx context.Context, _ json.RawMessage) (any, error) {
+		argv, problems := t.expand(accepted.From(ctx).Tree)
 		if len(problems) > 0 {
 			return nil, &helve.Failure{Code: helve.CodeInvalidArguments, Message: "the command did not run", Problems: slices.Compact(problems)}
 		}

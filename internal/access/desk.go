@@ -20,9 +20,11 @@ type Desk struct {
 	governor *govern.Governor
 }
 
-// NewDesk returns the desk of a governor and the tools that it gates.
-func NewDesk(governor *govern.Governor, tools helve.Toolset) *Desk {
-	visible := helve.Filter(tools, sees)
+// Visible returns the view of tools that shows each caller their own.
+func Visible(tools helve.Toolset) helve.Toolset { return helve.Filter(tools, sees) }
+
+// NewDesk returns the desk of a governor, and of the [Visible] tools that it gates.
+func NewDesk(governor *govern.Governor, visible helve.Toolset) *Desk {
 	return &Desk{Tools: visible, Index: search.New(visible), governor: governor}
 }
 

@@ -57,7 +57,9 @@ func (o *OIDC) discover(ctx context.Context) (*oidc.IDTokenVerifier, error) {
 	defer o.mu.Unlock()
 	if o.verifier == nil && time.Since(o.failedAt) > 5*time.Second {
 		provider, err := oidc.NewProvider(oidc.ClientContext(context.WithoutCancel(ctx), &http.Client{Timeout: 10 * time.Second}), o.Issuer)
-		if o.failure, o.failedAt = err, time.Now(); err == nil {
+		o.failure = err
+		o.failedAt = time.Now()
+		if err == nil {
 			o.verifier = provider.Verifier(&oidc.Config{SkipClientIDCheck: true}) // verify checks the two audiences
 		}
 	}

@@ -7,16 +7,20 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
+	validator "github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 )
 
 // validate returns the problems noted so far together with those the schema finds.
 func (r *reading) validate(v *jsontree.Value) []Problem {
+	if r.schema.root.SurelyAccepts(v) {
+		return r.problems
+	}
 	value := v.Any()
-	failure, failed := errors.AsType[*jsonschema.ValidationError](r.schema.root.Validate(value))
+	failure, failed := errors.AsType[*validator.ValidationError](r.schema.root.Validate(value))
 	if !failed {
 		return r.problems
 	}
@@ -33,7 +37,7 @@ type report struct {
 	value  any
 }
 
-func (r report) problems(e *jsonschema.ValidationError) []Problem {
+func (r report) problems(e *validator.ValidationError) []Problem {
 	path := slices.Clip(e.InstanceLocation)
 	var problems []Problem
 	add := func(path []string, message string) { problems = append(problems, Problem{pointer(path), message}) }
@@ -62,12 +66,12 @@ func (r report) problems(e *jsonschema.ValidationError) []Problem {
 	case *kind.DependentRequired:
 		missing(k.Missing, " (needed with "+jsontree.Quote(k.Prop)+")")
 	case *kind.AdditionalProperties:
-		c, _ := r.schema.along(path)
+		schemas, _ := r.schema.along(path)
 		for _, key := range k.Properties {
-			add(append(path, key), unknownField(key, c.names(), len(k.Properties) <= maxListed))
+			add(append(path, key), unknownField(key, schemas.Names(), len(k.Properties) <= maxListed))
 		}
 	case *kind.PropertyNames:
-		// Reported while mending: the validator's path for these is unreliable.
+		// Reported while repairing: the validator's path for these is unreliable.
 	case *kind.FalseSchema:
 		add(path, "no value is allowed here; leave it out")
 	default:
@@ -78,13 +82,13 @@ func (r report) problems(e *jsonschema.ValidationError) []Problem {
 
 // union reports a value that fits no branch. A branch of another type, or with
 // another value in a discriminating field, was evidently not the one meant.
-func (r report) union(e *jsonschema.ValidationError) []Problem {
-	var types typeSet
+func (r report) union(e *validator.ValidationError) []Problem {
+	var types jsonschema.Types
 	var meant, others [][]Problem
 	for _, branch := range e.Causes {
 		leaf := firstLeaf(branch)
 		if k, ok := leaf.ErrorKind.(*kind.Type); ok && len(leaf.InstanceLocation) == len(e.InstanceLocation) {
-			types |= typesNamed(k.Want)
+			types |= jsonschema.TypesNamed(k.Want)
 			continue
 		}
 		if failsDiscriminator(branch, len(e.InstanceLocation)+1) {
@@ -115,14 +119,14 @@ func (r report) union(e *jsonschema.ValidationError) []Problem {
 	return []Problem{{here, "fits none of the allowed forms: " + strings.Join(forms, "; ")}}
 }
 
-func firstLeaf(e *jsonschema.ValidationError) *jsonschema.ValidationError {
+func firstLeaf(e *validator.ValidationError) *validator.ValidationError {
 	for len(e.Causes) == 1 {
 		e = e.Causes[0]
 	}
 	return e
 }
 
-func failsDiscriminator(e *jsonschema.ValidationError, depth int) bool {
+func failsDiscriminator(e *validator.ValidationError, depth int) bool {
 	switch k := e.ErrorKind.(type) {
 	case *kind.Const:
 		return len(e.InstanceLocation) == depth
@@ -130,19 +134,19 @@ func failsDiscriminator(e *jsonschema.ValidationError, depth int) bool {
 		return len(e.InstanceLocation) == depth && len(k.Want) == 1
 	}
 	return len(e.InstanceLocation) <= depth &&
-		slices.ContainsFunc(e.Causes, func(e *jsonschema.ValidationError) bool { return failsDiscriminator(e, depth) })
+		slices.ContainsFunc(e.Causes, func(e *validator.ValidationError) bool { return failsDiscriminator(e, depth) })
 }
 
 // wanted says what belongs at path, if the schema is definite about it.
 func (r report) wanted(path []string) string {
-	c, _ := r.schema.along(path)
-	if len(c) == 0 || c[0].types == anyType {
+	schemas, _ := r.schema.along(path)
+	if len(schemas) == 0 || schemas[0].AllowedTypes() == jsonschema.AnyType {
 		return ""
 	}
-	if values := allowedValues(c[0].Schema); values != nil {
+	if values := jsonschema.AllowedValues(schemas[0].Schema); values != nil {
 		return "; expected " + oneOf(values)
 	}
-	return "; expected " + c[0].types.String()
+	return "; expected " + schemas[0].AllowedTypes().String()
 }
 
 // got describes the value at path.

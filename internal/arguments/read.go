@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/helve/helve/codec"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -16,7 +17,7 @@ type Problem struct {
 	Message string `json:"message"`
 }
 
-// Repair is one thing that was mended in a call's arguments. It never holds
+// Repair is one thing that was repaired in a call's arguments. It never holds
 // a value.
 type Repair struct {
 	Path    string `json:"path"` // a JSON Pointer; "" is the whole text
@@ -63,7 +64,7 @@ type reading struct {
 	schema  *Schema
 	options Options
 	notes
-	tried map[attempt]mended
+	tried map[attempt]repaired
 }
 
 // notes is what a walk over a value found.
@@ -82,11 +83,11 @@ func (s *Schema) Read(text []byte, options Options) Outcome {
 	if v == nil {
 		return Outcome{Problems: r.problems}
 	}
-	v = r.mend(v, s.root.parts, nil)
+	v = r.repair(v, s.root.Set(), nil)
 	problems := r.validate(v)
 	if len(problems) == 0 && !options.NoDefaults {
 		// Defaults can contradict each other, or what the model sent.
-		if filled := fill(v, s.root.parts, nil); filled != v && s.root.accepts(filled) {
+		if filled := fill(v, s.root.Set(), nil); filled != v && s.root.Accepts(filled) {
 			v = r.normalize(filled)
 		}
 	}
@@ -105,24 +106,24 @@ func (s *Schema) Read(text []byte, options Options) Outcome {
 
 // Complete returns what Read would for arguments that a generated decoder has
 // accepted, without validating them again.
-func (s *Schema) Complete(v *jsontree.Value) *jsontree.Value { return fill(v, s.root.parts, nil) }
+func (s *Schema) Complete(v *jsontree.Value) *jsontree.Value { return fill(v, s.root.Set(), nil) }
 
 // normalize writes whole numbers in filled defaults as integers.
 func (r *reading) normalize(v *jsontree.Value) *jsontree.Value {
 	quiet := reading{schema: r.schema, options: Options{NoRepairs: true}}
-	return quiet.mend(v, r.schema.root.parts, nil)
+	return quiet.repair(v, r.schema.root.Set(), nil)
 }
 
 // document parses the text into an object, or notes a problem and returns nil.
 func (r *reading) document(data []byte) *jsontree.Value {
 	if len(data) > r.options.MaxBytes {
-		r.problem(nil, fmt.Sprintf("the arguments are %d bytes and the limit is %d; send less in one call", len(data), r.options.MaxBytes))
+		r.noteProblem(nil, fmt.Sprintf("the arguments are %d bytes and the limit is %d; send less in one call", len(data), r.options.MaxBytes))
 		return nil
 	}
 	text := string(data)
 	for unwrapped := false; ; unwrapped = true {
 		if inner, ok := unfence(text); ok && !r.options.NoRepairs {
-			r.repaired(nil, "removed a code fence")
+			r.noteRepair(nil, "removed a code fence")
 			text = inner
 		}
 		if jsontree.SkipSpace(text, 0) == len(text) {
@@ -131,20 +132,20 @@ func (r *reading) document(data []byte) *jsontree.Value {
 		v, err := r.parse(text, nil)
 		switch {
 		case err != nil && err.Limit:
-			r.problem(err.Path, err.Reason)
+			r.noteProblem(err.Path, err.Reason)
 		case err != nil:
-			r.problem(nil, "not valid JSON: "+err.Error()+"; send one complete JSON object")
+			r.noteProblem(nil, "not valid JSON: "+err.Error()+"; send one complete JSON object")
 		case v.Is(jsontree.Object):
 			return v
 		case v.Is(jsontree.Null) && !r.options.NoRepairs:
-			r.repaired(nil, "read null as no arguments")
+			r.noteRepair(nil, "read null as no arguments")
 			return jsontree.NewObject()
 		case v.Is(jsontree.String) && !r.options.NoRepairs && !unwrapped:
-			r.repaired(nil, "read the arguments out of a string")
+			r.noteRepair(nil, "read the arguments out of a string")
 			text = v.Text
 			continue
 		default:
-			r.problem(nil, "expected an object of named arguments, got "+typeOf(v).phrase())
+			r.noteProblem(nil, "expected an object of named arguments, got "+phrase(jsonschema.TypeOf(v)))
 		}
 		return nil
 	}
@@ -158,13 +159,13 @@ func (r *reading) parse(text string, path []string) (*jsontree.Value, *jsontree.
 		return nil, err
 	}
 	if p.TrailingComma {
-		r.repaired(path, "removed a trailing comma")
+		r.noteRepair(path, "removed a trailing comma")
 	}
 	if p.RawControl {
-		r.repaired(path, "escaped a control character in a string")
+		r.noteRepair(path, "escaped a control character in a string")
 	}
 	for _, pointer := range p.Duplicates {
-		r.problem(slices.Concat(path, jsontree.SplitPointer(pointer)), "this key appears more than once; send it once")
+		r.noteProblem(slices.Concat(path, jsontree.SplitPointer(pointer)), "this key appears more than once; send it once")
 	}
 	return v, nil
 }
@@ -181,13 +182,13 @@ func unfence(text string) (string, bool) {
 	return inner, opened && closed
 }
 
-func (r *reading) repaired(path []string, message string) {
+func (r *reading) noteRepair(path []string, message string) {
 	if !r.options.NoRepairs {
 		r.repairs = append(r.repairs, Repair{pointer(path), message})
 	}
 }
 
-func (r *reading) problem(path []string, message string) {
+func (r *reading) noteProblem(path []string, message string) {
 	r.problems = append(r.problems, Problem{pointer(path), message})
 }
 

@@ -5,54 +5,55 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 )
 
-// mend returns v with the repairs that c calls for. It never changes v itself,
-// and returns v when there is nothing to mend.
-func (r *reading) mend(v *jsontree.Value, c conjunction, path []string) *jsontree.Value {
-	if len(c) == 0 {
+// repair returns v with the repairs that its schemas call for. It never changes v itself,
+// and returns v when there is nothing to repair.
+func (r *reading) repair(v *jsontree.Value, schemas jsonschema.Set, path []string) *jsontree.Value {
+	if len(schemas) == 0 {
 		return v
 	}
-	types := c.types()
-	if types&typeOf(v) == 0 {
+	types := schemas.Types()
+	if types&jsonschema.TypeOf(v) == 0 {
 		converted := r.convert(v, types, path)
 		if converted == nil {
 			return v
 		}
 		v = converted
 	}
-	c, open := c.narrow(v)
+	schemas, undecided := schemas.Narrow(v)
 	switch v.Kind {
 	case jsontree.Number:
-		if digits, whole := jsontree.Whole(v.Text); whole && digits != v.Text && types&fractionType == 0 {
-			r.repaired(path, "wrote a whole number as an integer")
+		if digits, whole := jsontree.Whole(v.Text); whole && digits != v.Text && types&jsonschema.FractionType == 0 {
+			r.noteRepair(path, "wrote a whole number as an integer")
 			v = jsontree.NewNumber(digits)
 		}
 	case jsontree.String:
-		v = r.mendCase(v, c, path)
+		v = r.repairCase(v, schemas, path)
 	case jsontree.Array:
 		v = mapItems(v, func(i int, item *jsontree.Value) *jsontree.Value {
-			return r.mend(item, c.item(i), append(path, strconv.Itoa(i)))
+			return r.repair(item, schemas.Item(i), append(path, strconv.Itoa(i)))
 		})
 	case jsontree.Object:
-		v = r.mendObject(v, c, path)
+		v = r.repairObject(v, schemas, path)
 	}
-	for _, branches := range open {
-		v = r.mendUnion(v, branches, path)
+	for _, branches := range undecided {
+		v = r.repairUnion(v, branches, path)
 	}
 	return v
 }
 
 // convert returns v as one of the wanted types, or nil unless there is exactly
 // one way to read it so.
-func (r *reading) convert(v *jsontree.Value, want typeSet, path []string) *jsontree.Value {
+func (r *reading) convert(v *jsontree.Value, want jsonschema.Types, path []string) *jsontree.Value {
 	if r.options.NoRepairs || !v.IsScalar() {
 		return nil
 	}
 	if v.Is(jsontree.String) {
 		text := strings.TrimSpace(v.Text)
-		if want&(arrayType|objectType) != 0 && (strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") && want&objectType != 0) {
+		if want&(jsonschema.ArrayType|jsonschema.ObjectType) != 0 && (strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") && want&jsonschema.ObjectType != 0) {
 			// Text that opens like JSON and does not parse may be cut off, so
 			// it is never taken for a lone item.
 			return r.convertText(text, want, path)
@@ -62,80 +63,80 @@ func (r *reading) convert(v *jsontree.Value, want typeSet, path []string) *jsont
 		}
 	}
 	var converted *jsontree.Value
-	var repair string
+	var what string
 	switch {
 	case v.Is(jsontree.String) && jsontree.IsNumber(v.Text):
-		converted, repair = jsontree.NewNumber(v.Text), "read a number out of a string"
+		converted, what = jsontree.NewNumber(v.Text), "read a number out of a string"
 	case v.Is(jsontree.String) && (v.Text == "true" || v.Text == "false"):
-		converted, repair = jsontree.NewBool(v.Text == "true"), "read a boolean out of a string"
+		converted, what = jsontree.NewBool(v.Text == "true"), "read a boolean out of a string"
 	case v.Is(jsontree.Number) && jsontree.IsIntegerLiteral(v.Text):
-		converted, repair = jsontree.NewString(v.Text), "wrote an integer as a string"
+		converted, what = jsontree.NewString(v.Text), "wrote an integer as a string"
 	}
-	asScalar := converted != nil && want&typeOf(converted) != 0
-	asItem := want&arrayType != 0 && len(path) < r.options.MaxDepth
+	asScalar := converted != nil && want&jsonschema.TypeOf(converted) != 0
+	asItem := want&jsonschema.ArrayType != 0 && len(path) < r.options.MaxDepth
 	if asScalar == asItem {
 		return nil
 	}
 	if asItem {
-		converted, repair = jsontree.NewArray(v), "put a lone value in an array"
+		converted, what = jsontree.NewArray(v), "put a lone value in an array"
 	}
-	r.repaired(path, repair)
+	r.noteRepair(path, what)
 	return converted
 }
 
-func (r *reading) convertText(text string, want typeSet, path []string) *jsontree.Value {
+func (r *reading) convertText(text string, want jsonschema.Types, path []string) *jsontree.Value {
 	before := r.notes
 	v, err := r.parse(text, path)
-	if err != nil || want&typeOf(v) == 0 {
+	if err != nil || want&jsonschema.TypeOf(v) == 0 {
 		r.notes = before
 		return nil
 	}
-	r.repaired(path, "read JSON out of a string")
+	r.noteRepair(path, "read JSON out of a string")
 	return v
 }
 
-// mendCase returns the one enum member that differs from v only in letter case.
-func (r *reading) mendCase(v *jsontree.Value, c conjunction, path []string) *jsontree.Value {
+// repairCase returns the one enum member that differs from v only in letter case.
+func (r *reading) repairCase(v *jsontree.Value, schemas jsonschema.Set, path []string) *jsontree.Value {
 	if r.options.NoRepairs {
 		return v
 	}
-	for _, n := range c {
+	for _, n := range schemas {
 		var matches []string
-		for _, value := range allowedValues(n.Schema) {
+		for _, value := range jsonschema.AllowedValues(n.Schema) {
 			if member, ok := value.(string); ok && strings.EqualFold(member, v.Text) {
 				matches = append(matches, member)
 			}
 		}
 		if len(matches) == 1 && matches[0] != v.Text {
-			r.repaired(path, "changed the letter case to match an allowed value")
+			r.noteRepair(path, "changed the letter case to match an allowed value")
 			return jsontree.NewString(matches[0])
 		}
 	}
 	return v
 }
 
-func (r *reading) mendObject(v *jsontree.Value, c conjunction, path []string) *jsontree.Value {
-	possible := c.possible()
-	names := possible.names()
+func (r *reading) repairObject(v *jsontree.Value, schemas jsonschema.Set, path []string) *jsontree.Value {
+	possible := schemas.Possible()
+	names := possible.Names()
 	return mapMembers(v, func(key string, value *jsontree.Value) *jsontree.Value {
-		path, inner := append(path, key), c.member(key)
-		if !possible.declares(key) {
+		path, inner := append(path, key), schemas.Member(key)
+		if !possible.Declares(key) {
 			// A backend that matches keys loosely would read this one as the
 			// declared one, after a rule had checked the other.
 			if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, key) }) {
-				r.problem(path, unknownField(key, names, true))
+				r.noteProblem(path, unknownField(key, names, true))
 			}
 		}
-		for _, n := range c {
+		for _, n := range schemas {
 			if n.PropertyNames != nil && n.PropertyNames.Validate(key) != nil {
-				r.problem(path, "this key is not allowed: expected "+expectation(n.PropertyNames))
+				r.noteProblem(path, "this key is not allowed: expected "+expectation(n.PropertyNames))
 			}
 		}
-		if value.Is(jsontree.Null) && !r.options.NoRepairs && inner.types()&nullType == 0 && c.declares(key) && !c.requires(key) {
-			r.repaired(path, "read null as absent")
+		if value.Is(jsontree.Null) && !r.options.NoRepairs && inner.Types()&jsonschema.NullType == 0 && schemas.Declares(key) && !schemas.Requires(key) {
+			r.noteRepair(path, "read null as absent")
 			return nil
 		}
-		return r.mend(value, inner, path)
+		return r.repair(value, inner, path)
 	})
 }
 

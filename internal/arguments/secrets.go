@@ -1,9 +1,7 @@
 package arguments
 
 import (
-	"slices"
-	"strconv"
-
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/secret"
 )
@@ -32,43 +30,34 @@ func (s *Schema) Scrub(text string, v *jsontree.Value) string {
 }
 
 func (s *Schema) replaceSecrets(v *jsontree.Value, replace func(*jsontree.Value) *jsontree.Value) *jsontree.Value {
-	var walk func(v *jsontree.Value, c conjunction) *jsontree.Value
-	walk = func(v *jsontree.Value, c conjunction) *jsontree.Value {
-		switch c = c.possible(); {
-		case len(c) == 0:
+	var walk func(v *jsontree.Value, schemas jsonschema.Set) *jsontree.Value
+	walk = func(v *jsontree.Value, schemas jsonschema.Set) *jsontree.Value {
+		schemas = schemas.Possible()
+		switch {
+		case len(schemas) == 0:
 			return v
-		case c.secret():
+		case schemas.IsSecret():
 			return replace(v)
 		case v.Is(jsontree.Array):
-			return mapItems(v, func(i int, item *jsontree.Value) *jsontree.Value { return walk(item, c.item(i)) })
+			return mapItems(v, func(i int, item *jsontree.Value) *jsontree.Value { return walk(item, schemas.Item(i)) })
 		}
-		return mapMembers(v, func(key string, value *jsontree.Value) *jsontree.Value { return walk(value, c.member(key)) })
+		return mapMembers(v, func(key string, value *jsontree.Value) *jsontree.Value { return walk(value, schemas.Member(key)) })
 	}
 	if !s.secrets {
 		return v
 	}
-	return walk(v, s.root.parts)
-}
-
-func (c conjunction) secret() bool {
-	return slices.ContainsFunc(c, func(n *node) bool { return n.secret })
+	return walk(v, s.root.Set())
 }
 
 // along returns the nodes that might apply at path, and whether a secret lies
 // on the way.
-func (s *Schema) along(path []string) (c conjunction, secret bool) {
-	c = conjunction(s.root.parts).possible()
+func (s *Schema) along(path []string) (schemas jsonschema.Set, secret bool) {
+	schemas = s.root.Set().Possible()
 	for _, token := range path {
-		secret = secret || c.secret()
-		inner := c.member(token)
-		if i, err := strconv.Atoi(token); err == nil && i >= 0 {
-			for _, n := range c.item(i) {
-				inner = inner.and(n)
-			}
-		}
-		c = inner.possible()
+		secret = secret || schemas.IsSecret()
+		schemas = schemas.Step(token).Possible()
 	}
-	return c, secret || c.secret()
+	return schemas, secret || schemas.IsSecret()
 }
 
 // quotable reports whether the value at path may appear in a message. Text
@@ -77,6 +66,6 @@ func (s *Schema) quotable(path []string) bool {
 	if !s.secrets {
 		return true
 	}
-	c, secret := s.along(path)
-	return !secret && len(c) > 0 && c[0].types&(arrayType|objectType) == 0
+	schemas, secret := s.along(path)
+	return !secret && len(schemas) > 0 && schemas[0].AllowedTypes()&(jsonschema.ArrayType|jsonschema.ObjectType) == 0
 }

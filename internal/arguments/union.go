@@ -3,55 +3,29 @@ package arguments
 import (
 	"slices"
 
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 )
 
-// narrow adds to c the conditional schemas that apply to v, and the branch of
-// each union that alone has v's type. It returns the other unions as open.
-func (c conjunction) narrow(v *jsontree.Value) (narrowed conjunction, open [][]*node) {
-	for i := 0; i < len(c); i++ {
-		n := c[i]
-		for _, branches := range n.unions {
-			fitting := slices.DeleteFunc(slices.Clone(branches), func(b *node) bool { return b.types&typeOf(v) == 0 })
-			if len(fitting) == 1 {
-				c = c.and(fitting[0])
-			} else if len(fitting) > 1 {
-				open = append(open, fitting)
-			}
-		}
-		if n.If != nil {
-			if n.If.Validate(v.Any()) == nil {
-				c = c.and(n.then)
-			} else {
-				c = c.and(n.orElse)
-			}
-		}
-		for key, dependent := range n.dependents {
-			if v.Get(key) != nil {
-				c = c.and(dependent)
-			}
-		}
-	}
-	return c, open
-}
-
+// attempt is a value, tried against one branch of a union.
 type attempt struct {
 	value  *jsontree.Value
-	branch *node
+	branch *jsonschema.Node
 }
 
-type mended struct {
+// repaired is what came of an attempt.
+type repaired struct {
 	value *jsontree.Value // nil if the branch does not accept it
 	notes notes
 }
 
-// mendUnion mends v when every branch that it can be made to fit agrees on the
-// result. Branches that accept v as it is leave the others no say.
-func (r *reading) mendUnion(v *jsontree.Value, branches []*node, path []string) *jsontree.Value {
-	if valid := accepting(branches, v); len(valid) > 0 {
+// repairUnion repairs v when every branch that it can be made to fit agrees on the
+// result. If some branches accept v as it is, only those are tried.
+func (r *reading) repairUnion(v *jsontree.Value, branches []*jsonschema.Node, path []string) *jsontree.Value {
+	if valid := jsonschema.Accepting(branches, v); len(valid) > 0 {
 		branches = valid
 	}
-	var chosen mended
+	var chosen repaired
 	for _, branch := range branches {
 		m := r.try(v, branch, path)
 		switch {
@@ -71,27 +45,23 @@ func (r *reading) mendUnion(v *jsontree.Value, branches []*node, path []string) 
 	return chosen.value
 }
 
-// try mends v for one branch. Attempts are remembered, or nested unions would
+// try repairs v for one branch. Attempts are remembered, or nested unions would
 // take exponential time.
-func (r *reading) try(v *jsontree.Value, branch *node, path []string) mended {
+func (r *reading) try(v *jsontree.Value, branch *jsonschema.Node, path []string) repaired {
 	if m, ok := r.tried[attempt{v, branch}]; ok {
 		return m
 	}
 	outer := r.notes
 	r.notes = notes{}
-	m := mended{value: r.mend(v, branch.parts, path)}
-	m.notes, r.notes = r.notes, outer
-	if !branch.accepts(m.value) {
+	m := repaired{value: r.repair(v, branch.Set(), path)}
+	m.notes = r.notes
+	r.notes = outer
+	if !branch.Accepts(m.value) {
 		m.value = nil
 	}
 	if r.tried == nil {
-		r.tried = map[attempt]mended{}
+		r.tried = map[attempt]repaired{}
 	}
 	r.tried[attempt{v, branch}] = m
 	return m
-}
-
-func accepting(branches []*node, v *jsontree.Value) []*node {
-	value := v.Any()
-	return slices.DeleteFunc(slices.Clone(branches), func(b *node) bool { return b.Validate(value) != nil })
 }

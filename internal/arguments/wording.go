@@ -7,10 +7,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
+	validator "github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"github.com/helve/helve/internal/formats"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/suggest"
 )
@@ -19,10 +20,10 @@ import (
 const maxListed = 30
 
 // expected says in words what a failed keyword asks for.
-func expected(k jsonschema.ErrorKind) string {
+func expected(k validator.ErrorKind) string {
 	switch k := k.(type) {
 	case *kind.Type:
-		return typesNamed(k.Want).String()
+		return jsonschema.TypesNamed(k.Want).String()
 	case *kind.Enum:
 		return oneOf(k.Want)
 	case *kind.Const:
@@ -73,10 +74,10 @@ func expected(k jsonschema.ErrorKind) string {
 }
 
 // expectation says what a schema for keys asks for.
-func expectation(s *jsonschema.Schema) string {
+func expectation(s *validator.Schema) string {
 	switch {
-	case allowedValues(s) != nil:
-		return oneOf(allowedValues(s))
+	case jsonschema.AllowedValues(s) != nil:
+		return oneOf(jsonschema.AllowedValues(s))
 	case s.Pattern != nil:
 		return "a key matching " + s.Pattern.String()
 	}
@@ -132,7 +133,7 @@ func describe(v any, quote bool) string {
 		return "null"
 	}
 	if !quote {
-		return typeOfAny(v).phrase() + " (not shown)"
+		return phrase(jsonschema.TypeOfAny(v)) + " (not shown)"
 	}
 	switch v := v.(type) {
 	case string:
@@ -147,11 +148,11 @@ func describe(v any, quote bool) string {
 }
 
 // phrase names the type of a value that came.
-func (t typeSet) phrase() string {
+func phrase(t jsonschema.Types) string {
 	switch {
-	case t == booleanType:
+	case t == jsonschema.BooleanType:
 		return "a boolean"
-	case t&numberType != 0:
+	case t&jsonschema.NumberType != 0:
 		return "a number"
 	}
 	return t.String()

@@ -7,7 +7,7 @@ import (
 )
 
 func TestArgumentsAreFlattenedAndLabeled(t *testing.T) {
-	s := schemaOf([]byte(`{"properties":{"lines":{"items":{"$ref":"#/$defs/line"}},"loop":{"$ref":"#/properties/loop"}},
+	s := schemaOf([]byte(`{"properties":{"lines":{"items":{"$ref":"#/$defs/line"}},"loop":{"$ref":"#"}},
 		"$defs":{"line":{"properties":{"qty":{"title":"Quantity","description":"How many."}}}}}`))
 	expect.Equal(t, s.flatten([]byte(`{"lines":[{"qty":9007199254740993.10},{}],"customer_id":"7","loop":{"a.b":null}}`)), []argument{
 		{"Lines › 1 › Quantity", "lines[0].qty", "How many.", "number", "9007199254740993.10"},
@@ -15,6 +15,14 @@ func TestArgumentsAreFlattenedAndLabeled(t *testing.T) {
 		{"Customer ID", "customer_id", "", "string", "7"},
 		{"Loop › A.b", `loop."a.b"`, "", "literal", "null"},
 	})
+}
+
+func TestLabelsComeFromTheBranchThatAValueTakes(t *testing.T) {
+	s := schemaOf([]byte(`{"oneOf":[
+		{"properties":{"kind":{"const":"refund"},"to":{"title":"Refunded customer"}}},
+		{"properties":{"kind":{"const":"payout"},"to":{"title":"Bank account"}}}]}`))
+	expect.Equal(t, s.flatten([]byte(`{"kind":"payout","to":"X"}`))[1].Label, "Bank account")
+	expect.Equal(t, s.flatten([]byte(`{"kind":"refund","to":"X"}`))[1].Label, "Refunded customer")
 }
 
 func TestHiddenCharactersAreShown(t *testing.T) {

@@ -37,8 +37,9 @@ func (c *console) card(r *http.Request, op govern.Operation, inInbox bool) card 
 		InInbox: inInbox, CanDecide: op.MayDecide(caller.Principal()), FormToken: formTokenOf(r),
 		HasSigned: slices.ContainsFunc(op.Approvals, func(a govern.Approval) bool { return a.By == caller.ID }),
 	}
-	if k.TooLong = inInbox && len(op.Arguments) > maxCardBytes; !k.TooLong {
-		k.Rows = schemaOf(def.InputSchema).flatten(op.Arguments)
+	k.TooLong = inInbox && len(op.Arguments) > maxCardBytes
+	if !k.TooLong {
+		k.Rows = c.schemas.of(def).flatten(op.Arguments)
 		k.TooLong = inInbox && len(k.Rows) > maxCardRows
 	}
 	return k

@@ -38,6 +38,7 @@ type Config struct {
 type console struct {
 	Config
 	templates *template.Template
+	schemas   schemaCache
 }
 
 // New returns the console.

@@ -39,7 +39,7 @@ func start(t *testing.T, config Config, more ...helve.Tool) fixture {
 		expect.Must(helve.New(helve.Definition{Name: "write_note", Description: "Writes a note.", Risk: helve.R3, InputSchema: []byte(noteSchema)}, echo, undo)),
 	))
 	expect.OK(t, reg.Add(more...))
-	config.Governor, config.Door, config.Desk = gov, access.Door{Tokens: access.Tokens{Governor: gov}}, access.NewDesk(gov, reg)
+	config.Governor, config.Door, config.Desk = gov, access.Door{Tokens: access.Tokens{Governor: gov}}, access.NewDesk(gov, access.Visible(reg))
 	return fixture{config, t, New(config)}
 }
 

@@ -22,19 +22,21 @@ func (f field) Name() string { return "arg." + f.Key }
 
 // fields returns a field for each property, with what was sent in it unless that is secret.
 func (s schema) fields(sent url.Values) (fields []field) {
-	required := s.find(s.root, "required").Strings()
-	for _, m := range s.find(s.root, "properties").Fields() {
+	root := s.root.Possible()
+	required := root.Keyword("required").Strings()
+	for _, m := range root.Keyword("properties").Fields() {
+		property := root.Property(m.Key).Possible()
 		f := field{
-			Key: m.Key, Label: s.label(m.Value, m.Key), Description: s.find(m.Value, "description").Str(), Type: "JSON",
-			Required: slices.Contains(required, m.Key), Secret: s.find(m.Value, "writeOnly").IsTrue(),
+			Key: m.Key, Label: label(property, m.Key), Description: property.Keyword("description").Str(), Type: "JSON",
+			Required: slices.Contains(required, m.Key), Secret: property.IsSecret(),
 		}
-		if types := slices.DeleteFunc(s.find(m.Value, "type").Strings(), func(t string) bool { return t == "null" }); len(types) == 1 {
+		if types := slices.DeleteFunc(property.Keyword("type").Strings(), func(t string) bool { return t == "null" }); len(types) == 1 {
 			f.Type = types[0]
 		}
-		if value := s.find(m.Value, "default"); value != nil {
+		if value := property.Keyword("default"); value != nil {
 			f.Default = value.String()
 		}
-		for _, option := range s.find(m.Value, "enum").List() {
+		for _, option := range property.Keyword("enum").List() {
 			f.Options = append(f.Options, option.String())
 		}
 		if f.Type == "boolean" && f.Options == nil {

@@ -122,7 +122,8 @@ func (c *console) undoConversation(w http.ResponseWriter, r *http.Request) error
 
 // decided answers a decision. One that came too late shows the operation as it now is.
 func (c *console) decided(w http.ResponseWriter, r *http.Request, err error) error {
-	switch id := r.PathValue("id"); {
+	id := r.PathValue("id")
+	switch {
 	case errors.Is(err, govern.ErrConflict):
 		told, _ := refusalOf(err)
 		return c.showOperation(w, r, told)

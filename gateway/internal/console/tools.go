@@ -45,7 +45,7 @@ func (c *console) tool(w http.ResponseWriter, r *http.Request) error {
 		Findings []lint.Finding
 		Size     int
 		Result   *helve.Result
-	}{Definition: def, Fields: schemaOf(def.InputSchema).fields(r.PostForm)}
+	}{Definition: def, Fields: c.schemas.of(def).fields(r.PostForm)}
 
 	if r.Method == http.MethodPost {
 		result := c.Desk.Tools.Call(r.Context(), helve.Call{Name: def.Name, Arguments: argumentsOf(data.Fields, r.PostForm)})

@@ -5,15 +5,15 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 )
 
 // Restore turns arguments that were written for the shown schema into the
 // tool's own. It also returns the paths of integers that an SDK may have
 // rounded, with which the call must not run. Text that is not JSON is left for
-// the registry to mend or refuse.
+// the registry to repair or refuse.
 func (s *Schema) Restore(args json.RawMessage) (_ json.RawMessage, rounded []string) {
 	if len(s.aliases)+len(s.absent) == 0 && !s.floats {
 		return args, nil
@@ -26,7 +26,13 @@ func (s *Schema) Restore(args json.RawMessage) (_ json.RawMessage, rounded []str
 	for name, alias := range s.aliases {
 		r.names[alias] = name
 	}
-	r.restore(value, []*schema{s.root}, nil)
+	// A schema that does not compile describes nothing. No name is then changed back,
+	// and every large number counts as rounded, so a doubtful call does not run.
+	var root jsonschema.Set
+	if compiled, err := jsonschema.Compile(s.root); err == nil {
+		root = compiled.Root.Set()
+	}
+	r.restore(value, root, nil)
 	return value.Append(nil), r.rounded
 }
 
@@ -38,10 +44,12 @@ type restorer struct {
 }
 
 // restore changes v, to which any of the candidates may apply.
-func (r *restorer) restore(v *jsontree.Value, candidates []*schema, path []string) {
-	candidates = r.expand(candidates)
+func (r *restorer) restore(v *jsontree.Value, candidates jsonschema.Set, path []string) {
+	candidates = candidates.Possible()
 	allows := func(name string) bool {
-		return slices.ContainsFunc(candidates, func(s *schema) bool { return hasType(s, name) })
+		return slices.ContainsFunc(candidates, func(n *jsonschema.Node) bool {
+			return slices.Contains(n.Source.Get("type").Strings(), name)
+		})
 	}
 	switch v.Kind {
 	case jsontree.Number:
@@ -59,32 +67,20 @@ func (r *restorer) restore(v *jsontree.Value, candidates []*schema, path []strin
 		}
 	case jsontree.Array:
 		for i, item := range v.Items {
-			var inner []*schema
-			for _, s := range candidates {
-				inner = append(inner, s.At("prefixItems", strconv.Itoa(i)), s.Get("items"))
-			}
-			r.restore(item, inner, append(path, strconv.Itoa(i)))
+			r.restore(item, candidates.Item(i), append(path, strconv.Itoa(i)))
 		}
 	case jsontree.Object:
 		r.restoreObject(v, candidates, path)
 	}
 }
 
-func (r *restorer) restoreObject(v *jsontree.Value, candidates []*schema, path []string) {
+func (r *restorer) restoreObject(v *jsontree.Value, candidates jsonschema.Set, path []string) {
 	kept := v.Members[:0]
 	for _, m := range v.Members {
-		var declared, others []*schema
-		absent := true
-		for _, s := range candidates {
-			if property := s.At("properties", m.Key); property != nil {
-				declared, absent = append(declared, property), absent && r.absent[s][m.Key]
-			}
-			others = append(others, s.Get("additionalProperties"))
-		}
-		switch {
+		switch declared := candidates.Property(m.Key); {
 		case declared == nil:
-			r.restore(m.Value, others, append(path, m.Key))
-		case absent && m.Value.Is(jsontree.Null):
+			r.restore(m.Value, candidates.Member(m.Key), append(path, m.Key))
+		case m.Value.Is(jsontree.Null) && r.nullMeansAbsent(candidates, m.Key):
 			continue
 		default:
 			r.restore(m.Value, declared, append(path, m.Key))
@@ -97,18 +93,12 @@ func (r *restorer) restoreObject(v *jsontree.Value, candidates []*schema, path [
 	v.Members = kept
 }
 
-// expand adds the schemas that apply in the same place as the given ones.
-func (r *restorer) expand(candidates []*schema) (all []*schema) {
-	for len(candidates) > 0 {
-		s := candidates[0]
-		if candidates = candidates[1:]; !s.Is(jsontree.Object) || slices.Contains(all, s) {
-			continue
-		}
-		all = append(all, s)
-		candidates = slices.Concat(candidates, s.Get("anyOf").List(), s.Get("oneOf").List(), s.Get("allOf").List(), []*schema{s.Get("then"), s.Get("else")})
-		if name, ok := strings.CutPrefix(s.Get("$ref").Str(), "#/$defs/"); ok {
-			candidates = append(candidates, r.root.At("$defs", name))
+// nullMeansAbsent reports whether that is so in every candidate that declares the key.
+func (r *restorer) nullMeansAbsent(candidates jsonschema.Set, key string) bool {
+	for _, n := range candidates {
+		if n.Properties[key] != nil && !r.absent[n.Source][key] {
+			return false
 		}
 	}
-	return all
+	return true
 }

@@ -1,0 +1,54 @@
+// Package accepted carries a call whose arguments a registry has accepted to Helve's
+// own gate and sources, so that none of them parses the arguments again.
+//
+// Users' middleware and tools get copies instead, since nothing may change what was
+// validated. Everything here is shared, and must only be read.
+package accepted
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/helve/helve/internal/jsontree"
+)
+
+// Call is a call that has valid arguments.
+type Call struct {
+	Arguments
+	Tool *Tool
+	// IdempotencyKey is the same each time that one operation is tried.
+	IdempotencyKey string
+	// IsRead says that the call's effective risk is a read's. A gate or a rule can raise
+	// that above the risk which the tool declares.
+	IsRead bool
+}
+
+// Arguments are exactly what the tool gets: repaired, valid and completed with defaults.
+type Arguments struct {
+	Tree *jsontree.Value
+	// Text is Tree as compact JSON.
+	Text string
+}
+
+// Tool is what a gate needs of a definition at every call.
+type Tool struct {
+	Background, Builtin, Idempotent, Undoable bool
+	// Metadata is an object.
+	Metadata *jsontree.Value
+}
+
+// Key is the context key under which a registry offers the Call.
+type Key struct{}
+
+// From returns the call that a context was made for. The context must be one that a
+// registry gave to its gate, to a tool or to an undo.
+func From(ctx context.Context) Call { return ctx.Value(Key{}).(Call) }
+
+// Answer is what one of Helve's own sources can return in place of a plain result.
+type Answer struct {
+	// Value is what the model gets.
+	Value any
+	// Receipt returns the JSON that an undo will need, or why the call cannot be undone.
+	// It is called only if a gate wants to know.
+	Receipt func() (json.RawMessage, error)
+}

@@ -1,0 +1,75 @@
+package jsonschema
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	validator "github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/helve/helve/internal/jsontree"
+)
+
+// Compiled is a schema that is ready for use. It is safe for concurrent use.
+type Compiled struct {
+	Root *Node
+	// HasSecrets says that some value is marked "writeOnly".
+	HasSecrets bool
+}
+
+// documentURL is the address under which the validator knows every schema.
+const documentURL = "helve:///schema"
+
+// Compile compiles a JSON Schema: 2020-12, unless its $schema names another draft.
+// Formats are enforced. A reference outside the schema is an error.
+func Compile(document *jsontree.Value) (*Compiled, error) {
+	compiler := validator.NewCompiler()
+	compiler.DefaultDraft(validator.Draft2020)
+	compiler.AssertFormat()
+	compiler.UseLoader(noLoader{})
+	if err := compiler.AddResource(documentURL, document.Any()); err != nil {
+		return nil, err
+	}
+	root, err := compiler.Compile(documentURL)
+	if load, ok := errors.AsType[*validator.LoadURLError](err); ok {
+		return nil, fmt.Errorf("%q is outside the schema, and remote and file references are never loaded; copy it into $defs", load.URL)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	nodes := graph{}
+	compiled := &Compiled{Root: nodes.node(root)}
+	dynamic := false
+	for _, n := range nodes {
+		if n.refersToItself() {
+			return nil, fmt.Errorf("%s refers to itself without end", n.Location)
+		}
+		n.Source = sourceOf(document, n.Location)
+		compiled.HasSecrets = compiled.HasSecrets || n.WriteOnly
+		dynamic = dynamic || n.DynamicRef != nil || n.RecursiveRef != nil
+	}
+	for _, n := range nodes {
+		n.settle()
+		// A dynamic reference depends on the way to it, so only the validator can follow one.
+		if !dynamic {
+			n.quick = newQuickCheck(n)
+		}
+	}
+	return compiled, nil
+}
+
+// sourceOf returns the part of the document at one of the validator's locations.
+func sourceOf(document *jsontree.Value, location string) *jsontree.Value {
+	escaped, inside := strings.CutPrefix(location, documentURL+"#")
+	pointer, err := url.PathUnescape(escaped)
+	if !inside || err != nil {
+		return nil
+	}
+	return document.At(jsontree.SplitPointer(pointer)...)
+}
+
+type noLoader struct{}
+
+func (noLoader) Load(string) (any, error) { return nil, errors.ErrUnsupported }
