@@ -76,6 +76,9 @@ type notes struct {
 // maxProblemsToDecode keeps hopeless arguments from being decoded as well.
 const maxProblemsToDecode = 100
 
+// usualDepth is the room that a path starts with, so that it seldom has to grow.
+const usualDepth = 8
+
 // Read reads a call's arguments.
 func (s *Schema) Read(text []byte, options Options) Outcome {
 	r := reading{schema: s, options: options}
@@ -83,15 +86,16 @@ func (s *Schema) Read(text []byte, options Options) Outcome {
 	if v == nil {
 		return Outcome{Problems: r.problems}
 	}
-	v = r.repair(v, s.root.Set(), nil)
+	v = r.repair(v, s.root.Set(), make([]string, 0, usualDepth))
 	problems := r.validate(v)
 	if len(problems) == 0 && !options.NoDefaults {
 		// Defaults can contradict each other, or what the model sent.
-		if filled := fill(v, s.root.Set(), nil); filled != v && s.root.Accepts(filled) {
+		if filled := s.Complete(v); filled != v && s.root.Accepts(filled) {
 			v = r.normalize(filled)
 		}
 	}
-	out := Outcome{Value: v, Text: v.String(), Repairs: r.repairs}
+	canonical := v.Append(make([]byte, 0, len(text)))
+	out := Outcome{Value: v, Text: string(canonical), Repairs: r.repairs}
 	if options.Decode != nil && len(problems) <= maxProblemsToDecode {
 		problems = append(problems, r.rejections(v, options.Decode(out.Text), problems)...)
 	}
@@ -106,7 +110,12 @@ func (s *Schema) Read(text []byte, options Options) Outcome {
 
 // Complete returns what Read would for arguments that a generated decoder has
 // accepted, without validating them again.
-func (s *Schema) Complete(v *jsontree.Value) *jsontree.Value { return fill(v, s.root.Set(), nil) }
+func (s *Schema) Complete(v *jsontree.Value) *jsontree.Value {
+	if !s.defaults {
+		return v
+	}
+	return fill(v, s.root.Set(), nil)
+}
 
 // normalize writes whole numbers in filled defaults as integers.
 func (r *reading) normalize(v *jsontree.Value) *jsontree.Value {

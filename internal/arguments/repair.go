@@ -119,7 +119,8 @@ func (r *reading) repairObject(v *jsontree.Value, schemas jsonschema.Set, path [
 	possible := schemas.Possible()
 	names := possible.Names()
 	return mapMembers(v, func(key string, value *jsontree.Value) *jsontree.Value {
-		path, inner := append(path, key), schemas.Member(key)
+		path := append(path, key)
+		inner := schemas.Member(key)
 		if !possible.Declares(key) {
 			// A backend that matches keys loosely would read this one as the
 			// declared one, after a rule had checked the other.

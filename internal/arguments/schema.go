@@ -17,8 +17,9 @@ import (
 
 // Schema is a compiled schema. It is safe for concurrent use.
 type Schema struct {
-	root    *jsonschema.Node
-	secrets bool // some value is marked secret
+	root     *jsonschema.Node
+	secrets  bool // some value is marked secret
+	defaults bool // some value has a default
 }
 
 // Compile is [jsonschema.Compile], with a schema's mistakes worded like those of arguments.
@@ -32,7 +33,7 @@ func Compile(schema *jsontree.Value) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Schema{root: compiled.Root, secrets: compiled.HasSecrets}, nil
+	return &Schema{root: compiled.Root, secrets: compiled.HasSecrets, defaults: compiled.HasDefaults}, nil
 }
 
 func notASchema(e *validator.ValidationError) error {

@@ -16,6 +16,8 @@ type Compiled struct {
 	Root *Node
 	// HasSecrets says that some value is marked "writeOnly".
 	HasSecrets bool
+	// HasDefaults says that some value has a valid default.
+	HasDefaults bool
 }
 
 // documentURL is the address under which the validator knows every schema.
@@ -52,6 +54,7 @@ func Compile(document *jsontree.Value) (*Compiled, error) {
 	}
 	for _, n := range nodes {
 		n.settle()
+		compiled.HasDefaults = compiled.HasDefaults || n.defaultValue != nil
 		// A dynamic reference depends on the way to it, so only the validator can follow one.
 		if !dynamic {
 			n.quick = newQuickCheck(n)
