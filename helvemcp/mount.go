@@ -43,7 +43,7 @@ type Plugin struct {
 	Pinned []helve.Definition
 	// Timeout limits a call: a minute by default.
 	Timeout time.Duration
-	// Logger gets the server's standard error, and news of restarts and withheld tools.
+	// Logger gets the server's standard error, and warnings about restarts and withheld tools.
 	Logger *slog.Logger
 }
 
@@ -51,7 +51,17 @@ type Plugin struct {
 // them. A plugin that crashes, hangs or floods is restarted, with growing waits. ctx
 // limits only the start. unmount removes the tools, lets calls finish, and stops the plugin.
 func Mount(ctx context.Context, reg *helve.Registry, p Plugin) (unmount func(), _ error) {
-	settings := plugin.Settings{Name: p.Name, Command: p.Command, Env: p.Env, Dir: p.Dir, URL: p.URL, Header: p.Header, Trusted: p.Trusted, Timeout: p.Timeout, Logger: p.Logger}
+	settings := plugin.Settings{
+		Name:    p.Name,
+		Command: p.Command,
+		Env:     p.Env,
+		Dir:     p.Dir,
+		URL:     p.URL,
+		Header:  p.Header,
+		Trusted: p.Trusted,
+		Timeout: p.Timeout,
+		Logger:  p.Logger,
+	}
 	if p.Confine != nil {
 		settings.Confine = func(argv []string, _ map[string]string) (*exec.Cmd, error) { return p.Confine(argv...) }
 	}
@@ -59,67 +69,50 @@ func Mount(ctx context.Context, reg *helve.Registry, p Plugin) (unmount func(), 
 	if err != nil {
 		return nil, fmt.Errorf("helvemcp: %w", err)
 	}
-	m := &mount{Plugin: p, running: running, reg: reg}
-	changed, err := m.update()
-	if err != nil {
+	follower := plugin.NewFollower(running)
+	rules := p.rules(running.Logger)
+	if err := follower.Update(reg, rules); err != nil {
 		running.Close(ctx)
 		return nil, err
 	}
-	stop, stopped := make(chan struct{}), make(chan struct{})
+
+	following, cancel := context.WithCancel(context.Background())
+	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		for {
-			select {
-			case <-stop:
-				return
-			case <-changed:
-				var err error
-				if changed, err = m.update(); err != nil {
-					running.Logger.Warn("helve: a plugin's tools are withheld", "error", err)
-				}
+		follower.Follow(following, func() {
+			if err := follower.Update(reg, rules); err != nil {
+				running.Logger.Warn("helve: a plugin's tools are withheld", "error", err)
 			}
-		}
+		})
 	}()
 	return sync.OnceFunc(func() {
-		close(stop)
+		cancel()
 		<-stopped
-		reg.Remove(m.names...)
+		reg.Remove(follower.Names()...)
 		running.Close(context.Background())
 	}), nil
 }
 
-type mount struct {
-	Plugin
-	running *plugin.Plugin
-	reg     *helve.Registry
-	names   []string
-}
-
-func (m *mount) update() (<-chan struct{}, error) {
-	offered, changed := m.running.Tools()
-	var tools []helve.Tool
-	var names []string
-	taken := map[string]bool{}
-	for _, o := range offered {
-		o.Name, o.Metadata = naming.Fit(m.Prefix+o.Name, naming.MaxLength), helve.Metadata{"source": m.Name}
-		tool, err := m.running.Tool(o)
-		if m.Pinned != nil && !slices.ContainsFunc(m.Pinned, o.Matches) {
-			err = errors.New("it is not as it was pinned")
+// rules prefixes each tool, holds it to Pinned, and logs those that are withheld.
+func (p Plugin) rules(logger *slog.Logger) plugin.Rules {
+	prepare := func(o *plugin.Offered) (plugin.Verdict, error) {
+		o.Name = naming.Fit(p.Prefix+o.Name, naming.MaxLength)
+		o.Metadata = helve.Metadata{"source": p.Name}
+		if p.Pinned != nil && !slices.ContainsFunc(p.Pinned, o.Matches) {
+			return plugin.Unpinned, nil
 		}
-		if taken[o.Name] {
-			err = errors.New("an earlier tool has its name")
-		}
-		if err != nil {
-			m.running.Logger.Warn("helve: a plugin's tool is withheld", "tool", o.Name, "error", err)
-			continue
-		}
-		tools, names, taken[o.Name] = append(tools, tool), append(names, o.Name), true
+		return plugin.Accept, nil
 	}
-	err := m.reg.Replace(m.names, tools...)
-	if err != nil { // the old definitions no longer describe what would run
-		m.reg.Remove(m.names...)
-		names = nil
+	report := func(w plugin.Withheld) {
+		reason := w.Err
+		switch {
+		case w.Duplicate:
+			reason = errors.New("an earlier tool has its name")
+		case w.Unpinned:
+			reason = errors.New("it is not as it was pinned")
+		}
+		logger.Warn("helve: a plugin's tool is withheld", "tool", w.Name, "error", reason)
 	}
-	m.names = names
-	return changed, err
+	return plugin.Rules{Prepare: prepare, Report: report}
 }

@@ -58,60 +58,44 @@ func (l *Live) Load(ctx context.Context, c *config.Config, ready func()) (warnin
 	}
 	l.unfollow()
 	following, unfollow := context.WithCancel(context.Background())
-	l.set, l.unfollow = set, unfollow
+	l.set = set
+	l.unfollow = unfollow
 	for _, s := range set.Sources {
 		if s.plugin != nil {
-			go l.follow(following, s, s.changed)
+			go s.follower.Follow(following, func() { l.refresh(following, s) })
 		}
 	}
 	if slices.ContainsFunc(old.Sources, func(s *Source) bool { return s.plugin != nil }) {
 		l.retiring.Go(func() {
-			time.Sleep(time.Second) // for a call that has found its tool and not yet reached the plugin
+			// A call may have looked up an old tool and not yet reached its plugin. Give it time.
+			time.Sleep(time.Second)
 			old.closePlugins(context.Background(), set)
 		})
 	}
 	return slices.Clone(set.Warnings), nil
 }
 
-func (l *Live) follow(ctx context.Context, s *Source, changed <-chan struct{}) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-changed:
-		}
-		l.mu.Lock()
-		if ctx.Err() == nil {
-			l.refresh(s)
-		}
-		changed = s.changed
-		l.mu.Unlock()
-	}
-}
-
 // refresh takes in a plugin's new list. A plugin never takes a name from another source.
-func (l *Live) refresh(s *Source) {
-	old, taken := names(s.Tools), map[string]bool{}
+func (l *Live) refresh(following context.Context, s *Source) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if following.Err() != nil {
+		return // a reload or Close got the lock first, so s is no longer in service
+	}
+	rules := l.set.pluginRules(s, newOverrides(l.set.config))
+	rules.Reserved = map[string]bool{}
 	for _, other := range l.set.Sources {
+		if other == s {
+			continue
+		}
 		for _, name := range names(other.Tools) {
-			taken[name] = taken[name] || other != s
+			rules.Reserved[name] = true
 		}
 	}
 	l.set.Warnings = nil
-	err := l.set.loadPlugin(s, newOverrides(l.set.config))
-	s.Tools = slices.DeleteFunc(s.Tools, func(tool helve.Tool) bool {
-		name := tool.Definition().Name
-		if taken[name] {
-			l.set.warn(s, "skipped %s, because another source has that name", name)
-		}
-		return taken[name]
-	})
-	if err == nil {
-		err = l.registry.Replace(old, s.Tools...)
-	}
-	if err != nil { // the old definitions no longer describe what would run
-		l.registry.Remove(old...)
-		s.Tools = nil
+	err := s.follower.Update(l.registry, rules)
+	s.Tools = s.follower.Tools()
+	if err != nil {
 		l.set.warn(s, "all its tools are withheld: %v", err)
 	}
 	for _, warning := range l.set.Warnings {

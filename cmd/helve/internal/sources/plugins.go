@@ -65,30 +65,40 @@ func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error 
 
 // loadPlugin makes tools of what a plugin now offers.
 func (set *Set) loadPlugin(s *Source, overrides *overrides) error {
-	var offered []plugin.Offered
-	offered, s.changed = s.plugin.Tools()
-	s.Tools = nil
-	taken := map[string]bool{}
-	for _, o := range offered {
-		pinned := set.lock.allows(s.Name, o)
+	s.follower = plugin.NewFollower(s.plugin)
+	err := s.follower.Load(set.pluginRules(s, overrides))
+	s.Tools = s.follower.Tools()
+	return err
+}
+
+// pluginRules applies the lock and the overrides to a plugin's tools, and adds a warning
+// for each tool that is withheld.
+func (set *Set) pluginRules(s *Source, overrides *overrides) plugin.Rules {
+	prepare := func(o *plugin.Offered) (plugin.Verdict, error) {
+		// The lock has each tool as the plugin describes it, so check before the overrides.
+		pinned := set.lock.allows(s.Name, *o)
 		skip, err := overrides.applyLocal(s, &o.Definition)
 		switch {
-		case err != nil:
-			return err
-		case skip:
+		case err != nil || skip:
+			return plugin.Skip, err
 		case !pinned:
-			set.warn(s, `%s is withheld, because it is new or has changed; see "helve plugins diff"`, o.Name)
-		case taken[o.Name]:
-			set.warn(s, "skipped a second tool named %s", o.Name)
+			return plugin.Unpinned, nil
+		}
+		return plugin.Accept, nil
+	}
+	report := func(w plugin.Withheld) {
+		switch {
+		case w.Unpinned:
+			set.warn(s, `%s is withheld, because it is new or has changed; see "helve plugins diff"`, w.Name)
+		case w.Duplicate:
+			set.warn(s, "skipped a second tool named %s", w.Name)
+		case w.Reserved:
+			set.warn(s, "skipped %s, because another source has that name", w.Name)
 		default:
-			if tool, err := s.plugin.Tool(o); err != nil {
-				set.warn(s, "skipped %v", err)
-			} else {
-				s.Tools, taken[o.Name] = append(s.Tools, tool), true
-			}
+			set.warn(s, "skipped %v", w.Err)
 		}
 	}
-	return nil
+	return plugin.Rules{Prepare: prepare, Report: report}
 }
 
 // closePlugins stops the plugins that another set does not have, once their calls have finished.

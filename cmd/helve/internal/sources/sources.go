@@ -35,9 +35,9 @@ type Source struct {
 
 	at string // the JSON Pointer of its entry
 
-	plugin  *plugin.Plugin
-	changed <-chan struct{} // closes when Tools is out of date
-	launch  string          // all that the plugin was started with
+	plugin   *plugin.Plugin
+	follower *plugin.Follower
+	launch   string // the plugin's settings as JSON; a reload restarts it only if they differ
 }
 
 // load reads every source. It takes over the plugins of an earlier set that have not changed.
