@@ -30,7 +30,8 @@ func unruly(canceled chan<- struct{}) *helve.Registry {
 	var do func(context.Context, json.RawMessage) (any, error)
 	do = func(ctx context.Context, args json.RawMessage) (any, error) {
 		var in struct{ What string }
-		switch _ = json.Unmarshal(args, &in); in.What {
+		_ = json.Unmarshal(args, &in)
+		switch in.What {
 		case "env":
 			return strings.Join(os.Environ(), " "), nil
 		case "pid":
@@ -75,8 +76,10 @@ func init() {
 
 func mounted(t *testing.T, p helvemcp.Plugin) *helve.Registry {
 	reg := helvetest.Registry(t)
-	if p.Logger = slog.New(slog.DiscardHandler); p.URL == "" && p.Command == nil {
-		p.Command, p.Env = []string{os.Args[0]}, map[string]string{"BE_PLUGIN": "1", "API_KEY": "hunter22"}
+	p.Logger = slog.New(slog.DiscardHandler)
+	if p.URL == "" && p.Command == nil {
+		p.Command = []string{os.Args[0]}
+		p.Env = map[string]string{"BE_PLUGIN": "1", "API_KEY": "hunter22"}
 	}
 	t.Cleanup(expect.Must(helvemcp.Mount(t.Context(), reg, p)))
 	return reg

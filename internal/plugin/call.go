@@ -17,7 +17,8 @@ import (
 	"github.com/helve/helve/internal/jsontree"
 )
 
-// Tool makes a tool of one that is offered. Its definition may have been changed.
+// Tool returns a tool that forwards its calls to the server. The caller may have changed
+// the offered definition, name included.
 func (p *Plugin) Tool(o Offered) (helve.Tool, error) {
 	return helve.New(o.Definition, func(ctx context.Context, args json.RawMessage) (any, error) {
 		l := p.enter(ctx)
@@ -26,7 +27,8 @@ func (p *Plugin) Tool(o Offered) (helve.Tool, error) {
 			return nil, errors.New(o.Name + " did not run: its plugin is down. Try again later")
 		}
 		result, err := p.call(ctx, l, o.remote, args)
-		// Codes just below -32000 are the SDK's own, for a connection that failed.
+		// The codes -32001 to -32005 are the SDK's own, for a connection that failed.
+		// Any other code is the server's answer.
 		refusal, _ := errors.AsType[*jsonrpc.Error](err)
 		switch {
 		case err == nil:
@@ -36,20 +38,26 @@ func (p *Plugin) Tool(o Offered) (helve.Tool, error) {
 		case refusal != nil && (refusal.Code > -32001 || refusal.Code < -32005):
 			return nil, errors.New(p.scrub(refusal.Message))
 		}
-		if signal(p.suspect); o.Risk.IsRead() {
+		signal(p.probeNow)
+		if o.Risk.IsRead() {
 			return nil, errors.New("the plugin of " + o.Name + " failed during the call, and is being restarted. Try again")
 		}
-		return nil, &helve.Failure{Code: helve.CodeOutcomeUnknown,
-			Message: "the plugin of " + o.Name + " failed during the call, which may or may not have taken effect. Do not repeat it; check first, or tell the user"}
+		return nil, &helve.Failure{
+			Code: helve.CodeOutcomeUnknown,
+			Message: "the plugin of " + o.Name + " failed during the call, which may or may not have taken effect. " +
+				"Do not repeat it; check first, or tell the user",
+		}
 	})
 }
 
-// enter counts a call, and returns the link. It gives a restart a few seconds.
+// enter counts a call as in flight, and returns the connection to send it on. If the
+// plugin is restarting, it waits a few seconds and then returns nil. Call leave either way.
 func (p *Plugin) enter(ctx context.Context) *link {
 	p.mu.Lock()
 	p.calls++
 	p.mu.Unlock()
-	for patience := time.After(min(probeTimeout, p.Timeout/2)); ; {
+	deadline := time.After(min(probeTimeout, p.Timeout/2))
+	for {
 		p.mu.Lock()
 		l := p.link
 		p.mu.Unlock()
@@ -58,7 +66,7 @@ func (p *Plugin) enter(ctx context.Context) *link {
 		}
 		select {
 		case <-time.After(20 * time.Millisecond):
-		case <-patience:
+		case <-deadline:
 			return nil
 		case <-p.stopped:
 			return nil
@@ -74,34 +82,40 @@ func (p *Plugin) leave() {
 	p.calls--
 }
 
+// call sends one call, and passes on its progress until it ends.
 func (p *Plugin) call(ctx context.Context, l *link, name string, args json.RawMessage) (result *mcp.CallToolResult, err error) {
 	params := &mcp.CallToolParams{Name: name, Arguments: args, Meta: mcp.Meta{}}
 	if call, _ := helve.CallFrom(ctx); call.IdempotencyKey != "" {
 		params.Meta["helve/idempotencyKey"] = call.IdempotencyKey
 	}
-	token, reports := rand.Text(), make(chan helve.Progress, 64)
+	token := rand.Text()
+	reports := make(chan helve.Progress, 64)
 	params.SetProgressToken(token)
 	p.progress.Store(token, reports)
 	defer p.progress.Delete(token)
 
-	done := make(chan func() (*mcp.CallToolResult, error), 1)
+	type answer struct {
+		result *mcp.CallToolResult
+		err    error
+	}
+	done := make(chan answer, 1)
 	go func() {
 		result, err := l.session.CallTool(ctx, params)
-		done <- func() (*mcp.CallToolResult, error) { return result, err }
+		done <- answer{result, err}
 	}()
 	for {
 		select {
 		case report := <-reports:
 			helve.ReportProgress(ctx, report)
-		case outcome := <-done:
+		case a := <-done:
 			for range len(reports) {
 				helve.ReportProgress(ctx, <-reports)
 			}
-			result, err = outcome()
+			result, err = a.result, a.err
 		case <-l.ctx.Done():
 			select {
-			case outcome := <-done: // it may have answered with its last breath
-				result, err = outcome()
+			case a := <-done: // the server may have answered just before it exited
+				result, err = a.result, a.err
 			case <-time.After(50 * time.Millisecond):
 				err = l.ctx.Err()
 			}
@@ -109,7 +123,7 @@ func (p *Plugin) call(ctx context.Context, l *link, name string, args json.RawMe
 			err = ctx.Err()
 		}
 		if errors.Is(err, context.DeadlineExceeded) {
-			signal(p.suspect)
+			signal(p.probeNow)
 		}
 		if errors.Is(err, mcp.ErrConnectionClosed) {
 			l.fail(err)
@@ -123,22 +137,27 @@ func (p *Plugin) call(ctx context.Context, l *link, name string, args json.RawMe
 // onProgress never waits, so a slow caller cannot hold up the connection.
 func (p *Plugin) onProgress(_ context.Context, req *mcp.ProgressNotificationClientRequest) {
 	token, _ := req.Params.ProgressToken.(string)
-	if reports, ok := p.progress.Load(token); ok {
-		select {
-		case reports.(chan helve.Progress) <- helve.Progress{Done: req.Params.Progress, Total: req.Params.Total, Message: p.scrub(req.Params.Message)}:
-		default:
-		}
+	reports, ok := p.progress.Load(token)
+	if !ok {
+		return
+	}
+	report := helve.Progress{Done: req.Params.Progress, Total: req.Params.Total, Message: p.scrub(req.Params.Message)}
+	select {
+	case reports.(chan helve.Progress) <- report:
+	default:
 	}
 }
 
-// interpret prefers a result's text to its structured form, whose numbers the SDK has rounded.
+// interpret turns the server's result into a tool's. It prefers the text to the
+// structured content, because the SDK has rounded the numbers in the latter.
 func (p *Plugin) interpret(result *mcp.CallToolResult) (any, error) {
 	var parts []helve.Content
 	var texts []string
 	for _, c := range result.Content {
 		part := content(c)
 		part.Text = p.scrub(part.Text)
-		parts, texts = append(parts, part), append(texts, part.String())
+		parts = append(parts, part)
+		texts = append(texts, part.String())
 	}
 	if parts == nil && result.StructuredContent != nil {
 		text, _ := json.Marshal(result.StructuredContent) // it was JSON

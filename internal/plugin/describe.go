@@ -20,6 +20,7 @@ import (
 
 var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 
+// describe turns the server's description of a tool into a definition.
 func (p *Plugin) describe(tool *mcp.Tool) Offered {
 	name := naming.Fit(notInName.ReplaceAllString(tool.Name, "_"), naming.MaxLength)
 	if naming.Check(name) != nil {
@@ -32,16 +33,26 @@ func (p *Plugin) describe(tool *mcp.Tool) Offered {
 	jsonschema.Walk(schema, jsonschema.Repair)
 	hints := cmp.Or(tool.Annotations, new(mcp.ToolAnnotations))
 	def := helve.Definition{
-		Name: name, Title: cmp.Or(tool.Title, hints.Title), Description: p.scrub(tool.Description), InputSchema: schema.Append(nil),
-		Risk: helve.R3, LeaveDefaults: true, Timeout: p.Timeout,
-		Target: fmt.Sprintf("mcp %.16x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", p.Command, p.Dir, p.URL, tool.Name))),
+		Name:          name,
+		Title:         cmp.Or(tool.Title, hints.Title),
+		Description:   p.scrub(tool.Description),
+		InputSchema:   schema.Append(nil),
+		Risk:          helve.R3,
+		LeaveDefaults: true,
+		Timeout:       p.Timeout,
+		Target:        fmt.Sprintf("mcp %.16x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", p.Command, p.Dir, p.URL, tool.Name))),
 	}
 	var stated helve.Risk
-	if text, _ := tool.Meta["helve/risk"].(string); stated.UnmarshalText([]byte(text)) != nil && hints.ReadOnlyHint {
+	text, _ := tool.Meta["helve/risk"].(string)
+	if err := stated.UnmarshalText([]byte(text)); err != nil && hints.ReadOnlyHint {
 		stated = helve.R1
 	}
-	if def.Risk = max(def.Risk, stated); p.Trusted {
-		def.Risk, def.Idempotent = stated.Effective(), hints.IdempotentHint
+	if p.Trusted {
+		def.Risk = stated.Effective()
+		def.Idempotent = hints.IdempotentHint
+	} else {
+		// An untrusted server can raise a tool's risk, but not lower it.
+		def.Risk = max(def.Risk, stated)
 	}
 	return Offered{def, tool.Name}
 }
@@ -49,7 +60,11 @@ func (p *Plugin) describe(tool *mcp.Tool) Offered {
 // Matches reports whether a tool is as it was pinned, in all that a model reads or a gate relies on.
 func (o Offered) Matches(pinned helve.Definition) bool {
 	schema, _ := jsontree.Parse(string(pinned.InputSchema))
-	return o.Name == pinned.Name && o.Title == pinned.Title && o.Description == pinned.Description && o.Risk == pinned.Risk && o.Idempotent == pinned.Idempotent &&
+	return o.Name == pinned.Name &&
+		o.Title == pinned.Title &&
+		o.Description == pinned.Description &&
+		o.Risk == pinned.Risk &&
+		o.Idempotent == pinned.Idempotent &&
 		jsontree.MustParse(string(o.InputSchema)).Sorted().String() == schema.Sorted().String()
 }
 
@@ -66,11 +81,12 @@ func (s Settings) secretValues() (secrets []string) {
 	}
 	for name, values := range s.Header {
 		if words := strings.Fields(strings.Join(values, " ")); secret.IsName(name) && len(words) > 0 {
-			secrets = append(secrets, words[len(words)-1]) // without a scheme
+			secrets = append(secrets, words[len(words)-1]) // the token without a scheme such as "Bearer"
 		}
 	}
 	if u, err := url.Parse(s.URL); err == nil && u.RawQuery+u.User.String() != "" {
 		secrets = append(secrets, u.RawQuery, u.User.String())
 	}
-	return slices.DeleteFunc(secrets, func(text string) bool { return len(text) < 6 }) // which is in any text
+	// A very short value turns up in ordinary text, which masking it would garble.
+	return slices.DeleteFunc(secrets, func(text string) bool { return len(text) < 6 })
 }

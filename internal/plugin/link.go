@@ -11,7 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// link is one connection, and one life of the server's process.
+// link is one connection to the server. For a command, each restart makes a new link.
 type link struct {
 	session *mcp.ClientSession
 	ctx     context.Context
@@ -45,7 +45,7 @@ func (p *Plugin) open() (*link, mcp.Transport, error) {
 
 func (l *link) close() {
 	if l.session != nil {
-		go l.session.Close() // a server that hangs must not hold up its successor
+		go l.session.Close() // in the background, so that a server that hangs cannot delay the restart
 	}
 	if l.process != nil {
 		l.process.end()
@@ -57,7 +57,7 @@ func (l *link) close() {
 func (l *link) cause() string {
 	cause := context.Cause(l.ctx).Error()
 	if l.process != nil {
-		cause += l.process.epitaph()
+		cause += l.process.exitSummary()
 	}
 	return cause
 }

@@ -28,9 +28,11 @@ func (m *meter) count(data []byte) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if time.Since(m.since) > time.Second {
-		m.since, m.bytes, m.lines = time.Now(), 0, 0
+		m.since = time.Now()
+		m.bytes, m.lines = 0, 0
 	}
-	m.bytes, m.lines = m.bytes+len(data), m.lines+bytes.Count(data, []byte("\n"))
+	m.bytes += len(data)
+	m.lines += bytes.Count(data, []byte("\n"))
 	if m.bytes > maxBytesPerSecond || m.lines > maxLinesPerSecond {
 		return fmt.Errorf("it floods its output, with over %d lines or %d MiB in a second", maxLinesPerSecond, maxBytesPerSecond>>20)
 	}
@@ -46,11 +48,13 @@ type metered struct {
 
 func (r *metered) Read(buffer []byte) (int, error) {
 	n, err := r.Reader.Read(buffer)
-	if end := bytes.LastIndexByte(buffer[:n], '\n'); end >= 0 {
-		r.line = -end
+	if newline := bytes.LastIndexByte(buffer[:n], '\n'); newline >= 0 {
+		r.line = n - newline
+	} else {
+		r.line += n
 	}
 	flood := r.meter.count(buffer[:n])
-	if r.line += n; r.line > maxMessage {
+	if r.line > maxMessage {
 		flood = fmt.Errorf("it sent a message of over %d MiB", maxMessage>>20)
 	}
 	if flood != nil {

@@ -1,4 +1,5 @@
-// Package plugin keeps a connection to an MCP server alive, and makes tools of the server's.
+// Package plugin keeps a connection to an MCP server alive, turns the server's tools into
+// Helve's, and keeps a registry in step with them.
 package plugin
 
 import (
@@ -53,9 +54,10 @@ type Plugin struct {
 	scrub    secret.Scrubber
 	progress sync.Map // token to chan helve.Progress
 
-	stale, suspect chan struct{} // ask for a new list; ask whether it still answers
-	stop           context.CancelFunc
-	stopped        chan struct{}
+	listChanged chan struct{} // the server has sent a notification that its tools changed
+	probeNow    chan struct{} // a call has failed, so check that the server still answers
+	stop        context.CancelFunc
+	stopped     chan struct{}
 
 	mu      sync.Mutex
 	link    *link // nil while it is down
@@ -69,9 +71,16 @@ func Start(ctx context.Context, s Settings) (*Plugin, error) {
 	if (len(s.Command) == 0) == (s.URL == "") {
 		return nil, errors.New("a plugin needs either a command or a URL")
 	}
-	s.Timeout, s.Logger = cmp.Or(s.Timeout, time.Minute), cmp.Or(s.Logger, slog.Default()).With("plugin", s.Name)
-	p := &Plugin{Settings: s, scrub: secret.NewScrubber(s.secretValues()...), stale: make(chan struct{}, 1), suspect: make(chan struct{}, 1),
-		stopped: make(chan struct{}), changed: make(chan struct{})}
+	s.Timeout = cmp.Or(s.Timeout, time.Minute)
+	s.Logger = cmp.Or(s.Logger, slog.Default()).With("plugin", s.Name)
+	p := &Plugin{
+		Settings:    s,
+		scrub:       secret.NewScrubber(s.secretValues()...),
+		listChanged: make(chan struct{}, 1),
+		probeNow:    make(chan struct{}, 1),
+		stopped:     make(chan struct{}),
+		changed:     make(chan struct{}),
+	}
 	l, err := p.connect(ctx)
 	if err != nil {
 		return nil, err
@@ -103,6 +112,7 @@ func (p *Plugin) isIdle() bool {
 	return p.calls == 0
 }
 
+// signal wakes the reader of c without blocking. Signals that are not yet read count as one.
 func signal(c chan struct{}) {
 	select {
 	case c <- struct{}{}:
@@ -117,13 +127,15 @@ func (p *Plugin) connect(ctx context.Context) (*link, error) {
 	if err != nil {
 		return nil, errors.New(p.scrub(err.Error()))
 	}
-	defer context.AfterFunc(ctx, func() { l.fail(errors.New("it did not answer in time")) })()
+	stopTimeout := context.AfterFunc(ctx, func() { l.fail(errors.New("it did not answer in time")) })
+	defer stopTimeout()
 	client := mcp.NewClient(&mcp.Implementation{Name: "helve"}, &mcp.ClientOptions{
 		Capabilities:                &mcp.ClientCapabilities{}, // it gets no roots, no model and no user
-		ToolListChangedHandler:      func(context.Context, *mcp.ToolListChangedRequest) { signal(p.stale) },
+		ToolListChangedHandler:      func(context.Context, *mcp.ToolListChangedRequest) { signal(p.listChanged) },
 		ProgressNotificationHandler: p.onProgress,
 	})
-	if l.session, err = client.Connect(l.ctx, transport, nil); err == nil {
+	l.session, err = client.Connect(l.ctx, transport, nil)
+	if err == nil {
 		go func() { l.fail(cmp.Or(l.session.Wait(), errors.New("it closed the connection"))) }()
 		err = p.list(l)
 	}
@@ -138,18 +150,23 @@ func (p *Plugin) connect(ctx context.Context) (*link, error) {
 	return l, nil
 }
 
+// supervise connects again whenever the link fails, until ctx ends. The wait doubles
+// with each try, and starts afresh once a link has stayed up for a while.
 func (p *Plugin) supervise(ctx context.Context, l *link) {
 	defer close(p.stopped)
-	for backoff := firstBackoff; ; {
+	backoff := firstBackoff
+	for {
 		began := time.Now()
 		p.watch(ctx, l)
 		p.mu.Lock()
 		p.link = nil
 		p.mu.Unlock()
-		if l.close(); time.Since(began) > lastBackoff {
+		l.close()
+		if time.Since(began) > lastBackoff {
 			backoff = firstBackoff
 		}
-		for err := errors.New(p.scrub(l.cause())); err != nil; l, err = p.connect(ctx) {
+		err := errors.New(p.scrub(l.cause()))
+		for err != nil {
 			if ctx.Err() != nil {
 				return
 			}
@@ -160,33 +177,37 @@ func (p *Plugin) supervise(ctx context.Context, l *link) {
 			case <-ctx.Done():
 				return
 			}
+			l, err = p.connect(ctx)
 		}
 	}
 }
 
-// watch returns when the link has failed, or ctx has ended. Listing is also the probe,
-// since the newest protocol has no ping.
+// watch keeps the list of tools current, and returns when the link has failed or ctx has
+// ended. It also lists the tools as a health check, since the newest protocol has no ping.
 func (p *Plugin) watch(ctx context.Context, l *link) {
 	for {
-		patience := p.Timeout + probeTimeout // a server may answer one thing at a time
+		// A server may handle one request at a time, so allow for a call that is ahead in line.
+		timeout := p.Timeout + probeTimeout
 		select {
 		case <-ctx.Done():
 			return
 		case <-l.ctx.Done():
 			return
-		case <-p.stale:
-			time.Sleep(firstBackoff) // for a burst of notices to end
+		case <-p.listChanged:
+			time.Sleep(firstBackoff) // so that a burst of notifications causes one listing
 		case <-time.After(probeEvery):
 			if !p.isIdle() {
 				continue
 			}
-		case <-p.suspect:
-			patience = probeTimeout
+		case <-p.probeNow:
+			timeout = probeTimeout
 		}
-		timer := time.AfterFunc(patience, func() { l.fail(errors.New("it has stopped answering")) })
-		unlink := context.AfterFunc(ctx, func() { l.fail(ctx.Err()) })
+		timer := time.AfterFunc(timeout, func() { l.fail(errors.New("it has stopped answering")) })
+		stopCancel := context.AfterFunc(ctx, func() { l.fail(ctx.Err()) })
 		err := p.list(l)
-		if _, _ = timer.Stop(), unlink(); err != nil {
+		timer.Stop()
+		stopCancel()
+		if err != nil {
 			l.fail(err)
 		}
 	}
@@ -201,7 +222,8 @@ func (p *Plugin) list(l *link) error {
 		if err != nil {
 			return err
 		}
-		if tools = append(tools, p.describe(tool)); len(tools) > maxTools {
+		tools = append(tools, p.describe(tool))
+		if len(tools) > maxTools {
 			return fmt.Errorf("it lists more than %d tools", maxTools)
 		}
 	}
@@ -209,12 +231,13 @@ func (p *Plugin) list(l *link) error {
 	defer p.mu.Unlock()
 	if !reflect.DeepEqual(tools, p.tools) {
 		close(p.changed)
-		p.tools, p.changed = tools, make(chan struct{})
+		p.tools = tools
+		p.changed = make(chan struct{})
 	}
 	return nil
 }
 
-// Offered is a tool of the server's.
+// Offered is a tool that the server lists.
 type Offered struct {
 	helve.Definition
 	remote string // the server's name for it

@@ -3,7 +3,6 @@ package plugin
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,25 +22,28 @@ type process struct {
 	cmd      *exec.Cmd
 	stdin    io.Closer
 	exited   chan struct{}
-	logged   chan struct{}
-	lastWord atomic.Pointer[string]
+	logged   chan struct{}          // closes when all of its standard error has been read
+	lastLine atomic.Pointer[string] // the last line of standard error that was logged
 }
 
 func (p *Plugin) command() (*exec.Cmd, error) {
-	env, inherited := map[string]string{}, []string{"PATH", "HOME"}
+	env := map[string]string{}
+	inherited := []string{"PATH", "HOME"}
 	if runtime.GOOS == "windows" {
-		inherited = append(inherited, "USERPROFILE", "PATHEXT", "SYSTEMROOT", "TEMP") // without which little starts there
+		inherited = append(inherited, "USERPROFILE", "PATHEXT", "SYSTEMROOT", "TEMP") // few programs start without these
 	}
 	for _, name := range inherited {
 		if value, ok := os.LookupEnv(name); ok {
 			env[name] = value
 		}
 	}
-	if maps.Copy(env, p.Env); p.Confine != nil {
+	maps.Copy(env, p.Env)
+	if p.Confine != nil {
 		return p.Confine(p.Command, env)
 	}
 	cmd := exec.Command(p.Command[0], p.Command[1:]...) //nolint:gosec // the operator's choice
-	cmd.Dir, cmd.Env = p.Dir, []string{}
+	cmd.Dir = p.Dir
+	cmd.Env = []string{} // not nil, which would inherit everything
 	for name, value := range env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
@@ -60,16 +62,18 @@ func (p *Plugin) launch(l *link, m *meter) (mcp.Transport, error) {
 	}
 	stdout, stdoutEnd := io.Pipe()
 	stderr, stderrEnd := io.Pipe()
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdoutEnd, stderrEnd, 500*time.Millisecond // a child of its own may keep the pipes open
+	cmd.Stdout, cmd.Stderr = stdoutEnd, stderrEnd
+	cmd.WaitDelay = 500 * time.Millisecond // a child of its own may keep the pipes open
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
 	l.process = &process{cmd: cmd, stdin: stdin, exited: make(chan struct{}), logged: make(chan struct{})}
 	go func() {
-		_ = cmd.Wait() // epitaph tells
-		kill(cmd)      // what it has left behind
+		_ = cmd.Wait() // exitSummary reports how it ended
+		kill(cmd)      // ends any children that it has left behind
 		close(l.process.exited)
-		_, _ = stdoutEnd.Close(), stderrEnd.Close()
+		_ = stdoutEnd.Close()
+		_ = stderrEnd.Close()
 	}()
 	go p.logLines(l.process, &metered{Reader: stderr, meter: m}, stderr)
 
@@ -79,16 +83,21 @@ func (p *Plugin) launch(l *link, m *meter) (mcp.Transport, error) {
 		err := onlyMessages(messagesEnd, &metered{Reader: stdout, meter: m})
 		l.ended.Store(true)
 		messagesEnd.CloseWithError(err)
-		time.AfterFunc(time.Second, func() { l.fail(err) }) // the restart does not depend on the session's word
+		// The session should now fail the link. In case it does not, fail it here, so that it restarts.
+		time.AfterFunc(time.Second, func() { l.fail(err) })
 	}()
-	// A write to a server that has stopped reading ends only with the pipe.
-	context.AfterFunc(l.ctx, func() { _, _ = stdin.Close(), messages.CloseWithError(errors.New("the connection has failed")) })
+	// Close the pipes when the link fails. Nothing else unblocks a write to a server that has stopped reading.
+	context.AfterFunc(l.ctx, func() {
+		_ = stdin.Close()
+		_ = messages.CloseWithError(errors.New("the connection has failed"))
+	})
 	return &mcp.IOTransport{Reader: messages, Writer: stdin, MaxLineLength: maxMessage}, nil
 }
 
 // onlyMessages drops the lines that many servers print among their messages.
 func onlyMessages(w io.Writer, r io.Reader) error {
-	for lines := bufio.NewReader(r); ; {
+	lines := bufio.NewReader(r)
+	for {
 		line, err := lines.ReadBytes('\n')
 		if err == nil && bytes.HasPrefix(line, []byte("{")) && bytes.Contains(line, []byte(`"jsonrpc"`)) {
 			_, err = w.Write(line)
@@ -104,14 +113,17 @@ func (p *Plugin) logLines(process *process, r io.Reader, pipe io.Closer) {
 	defer close(process.logged)
 	defer pipe.Close()
 	var since time.Time
-	for lines, count := bufio.NewReader(r), 0; ; count++ {
+	lines := bufio.NewReader(r)
+	for count := 0; ; count++ {
 		line, err := lines.ReadBytes('\n')
 		if time.Since(since) > time.Second {
-			since, count = time.Now(), 0
+			since = time.Now()
+			count = 0
 		}
-		if line = bytes.TrimSpace(line); len(line) > 0 && count < 20 {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 && count < 20 {
 			text := fmt.Sprintf("%.1000s", p.scrub(string(line)))
-			process.lastWord.Store(&text)
+			process.lastLine.Store(&text)
 			p.Logger.Info("helve: a plugin says", "text", text)
 		}
 		if err != nil {
@@ -132,10 +144,10 @@ func (p *process) end() {
 	<-p.logged
 }
 
-// epitaph describes a process that has ended.
-func (p *process) epitaph() string {
-	if word := *cmp.Or(p.lastWord.Load(), new("")); word != "" {
-		return fmt.Sprintf(" (%s; it last said: %s)", p.cmd.ProcessState, word)
+// exitSummary says how a process ended, and what it last wrote to standard error.
+func (p *process) exitSummary() string {
+	if line := p.lastLine.Load(); line != nil && *line != "" {
+		return fmt.Sprintf(" (%s; it last said: %s)", p.cmd.ProcessState, *line)
 	}
 	return fmt.Sprintf(" (%s)", p.cmd.ProcessState)
 }
