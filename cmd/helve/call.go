@@ -34,13 +34,15 @@ func (a *cli) callCommand() *cobra.Command {
 			}
 			options := []helve.Option{wholeResults}
 			if yes {
-				options = append(options, helve.WithGate(helve.Confirm(func(context.Context, *helve.Request) (bool, error) { return true, nil })))
+				confirm := func(context.Context, *helve.Request) (bool, error) { return true, nil }
+				options = append(options, helve.WithGate(helve.Confirm(confirm)))
 			}
 			w, err := a.open(cmd, c, options...)
 			if err != nil {
 				return err
 			}
-			return printResult(cmd, w.registry.Call(helve.WithPrincipal(cmd.Context(), a.principal()), call), yes)
+			ctx := helve.WithPrincipal(cmd.Context(), a.principal())
+			return printResult(cmd, w.registry.Call(ctx, call), yes)
 		},
 	}
 	cmd.Flags().BoolVar(&yes, "yes", false, "confirm an R3 call, as the user")
@@ -49,12 +51,13 @@ func (a *cli) callCommand() *cobra.Command {
 
 func (a *cli) completeTool(cmd *cobra.Command, args []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
 	if len(args) == 0 {
-		_ = a.withTools(func(cmd *cobra.Command, w *workspace, _ []string) error { // with no tools there is nothing to offer
+		collect := a.withTools(func(cmd *cobra.Command, w *workspace, _ []string) error {
 			for _, def := range w.tools.Definitions(cmd.Context()) {
 				names = append(names, cobra.CompletionWithDesc(def.Name, printable(summary(def))))
 			}
 			return nil
-		})(cmd, args)
+		})
+		_ = collect(cmd, args) // with no tools there is nothing to offer
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
@@ -62,7 +65,7 @@ func (a *cli) completeTool(cmd *cobra.Command, args []string, _ string) (names [
 var wholeResults = helve.WithLimits(helve.Limits{ResultBytes: math.MaxInt})
 
 // callGoverned makes a call under rules and audit. With yes, the user then approves it
-// if it is R3. An R4 call gets no signature from that.
+// if it is R3. An R4 call stays pending: yes does not count as one of its approvals.
 func (a *cli) callGoverned(cmd *cobra.Command, c *config.Config, call helve.Call, yes bool) error {
 	gov, err := a.governor(cmd, c, govern.WithWorkers(0), govern.WithWait(0))
 	if err != nil {

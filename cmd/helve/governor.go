@@ -25,27 +25,36 @@ func (a *cli) isGoverned(c *config.Config) bool {
 }
 
 func (a *cli) governor(cmd *cobra.Command, c *config.Config, more ...govern.Option) (*govern.Governor, error) {
-	database, approval := a.databaseOf(c), c.Approval
+	database := a.databaseOf(c)
+	approval := c.Approval
 	options := []govern.Option{govern.WithRules(c.Rules...), govern.WithWait(approval.Wait)}
-	add := func(given bool, option govern.Option) {
-		if given {
-			options = append(options, option)
-		}
+	if c.Key != "" {
+		options = append(options, govern.WithKey([]byte(c.Key)))
 	}
-	add(c.Key != "", govern.WithKey([]byte(c.Key)))
-	add(c.KeyFile != "" || c.Key == "" && store.IsPostgres(database), govern.WithKeyFile(c.Path(cmp.Or(c.KeyFile, "helve.key"))))
-	add(c.URL != "", gateway.Links(c.URL))
-	add(approval.Expiry != 0, govern.WithExpiry(approval.Expiry))
-	add(approval.Lease != 0, govern.WithLease(approval.Lease))
-	add(approval.MaxPending != 0, govern.WithMaxPending(approval.MaxPending))
+	if c.KeyFile != "" || c.Key == "" && store.IsPostgres(database) {
+		options = append(options, govern.WithKeyFile(c.Path(cmp.Or(c.KeyFile, "helve.key"))))
+	}
+	if c.URL != "" {
+		options = append(options, gateway.Links(c.URL))
+	}
+	if approval.Expiry != 0 {
+		options = append(options, govern.WithExpiry(approval.Expiry))
+	}
+	if approval.Lease != 0 {
+		options = append(options, govern.WithLease(approval.Lease))
+	}
+	if approval.MaxPending != 0 {
+		options = append(options, govern.WithMaxPending(approval.MaxPending))
+	}
 	for _, w := range approval.Webhooks {
-		add(true, govern.WithWebhook(w.URL, w.Secret))
+		options = append(options, govern.WithWebhook(w.URL, w.Secret))
 	}
 	return govern.Open(cmd.Context(), database, append(options, more...)...)
 }
 
 // settings reads the configuration without its sources, whose credentials an operator's
-// shell need not have. Except for a new token, the database must exist: an empty log would verify.
+// shell need not have. Only "token create" may make a new database. For other commands
+// a wrong path is an error, or "audit verify" would pass on a new, empty log.
 func (a *cli) settings(cmd *cobra.Command) (*config.Config, error) {
 	c, err := a.config("sources", "tools")
 	if err != nil || store.IsPostgres(a.databaseOf(c)) {

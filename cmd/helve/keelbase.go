@@ -25,7 +25,9 @@ func printKeelBase(cmd *cobra.Command, w *workspace) error {
 		if earlier > 0 {
 			return errors.New("KeelBase takes the tools of one service; pick one with --select source=NAME")
 		}
-		if exporter.BaseURL, exporter.Audience = s.BaseURL, s.Name; s.Delegation != nil {
+		exporter.BaseURL = s.BaseURL
+		exporter.Audience = s.Name
+		if s.Delegation != nil {
 			exporter.Audience = s.Delegation.Audience
 		}
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -19,35 +20,49 @@ func (a *cli) lintCommand() *cobra.Command {
 		Use: "lint", Short: "Find what makes models fail with the tools", Args: cobra.NoArgs,
 		Example: "  helve lint --openapi api.yaml --strict",
 		RunE: a.withTools(func(cmd *cobra.Command, w *workspace, _ []string) error {
-			tools, out := w.tools.Definitions(cmd.Context()), cmd.OutOrStdout()
-			report, failures, total := lint.Check(tools), 0, 0
+			tools := w.tools.Definitions(cmd.Context())
+			out := cmd.OutOrStdout()
+			report := lint.Check(tools)
 			for _, s := range w.live.Set().Sources {
 				report.Findings = append(report.Findings, lintDescription(cmd, s, report)...)
 			}
+			failures := 0
 			for _, f := range report.Findings {
 				level := "warning"
 				if f.IsError() || strict {
-					level, failures = "error", failures+1
+					level = "error"
+					failures++
 				}
 				fmt.Fprintf(out, "%s: %s\n", level, printable(f.String()))
 			}
-			slices.SortStableFunc(tools, func(a, b helve.Definition) int { return cmp.Compare(report.Sizes[b.Name], report.Sizes[a.Name]) })
-			rows := [][]string{{"BYTES", "TOOL"}}
-			for _, def := range tools {
-				rows, total = append(rows, []string{fmt.Sprint(report.Sizes[def.Name]), def.Name}), total+report.Sizes[def.Name]
-			}
-			if err := printTable(out, append(rows, []string{fmt.Sprint(total), "in all"})); err != nil || failures == 0 {
+			if err := printSizes(out, tools, report.Sizes); err != nil {
 				return err
 			}
-			return fmt.Errorf("errors found: %d", failures)
+			if failures > 0 {
+				return fmt.Errorf("errors found: %d", failures)
+			}
+			return nil
 		}),
 	}
 	cmd.Flags().BoolVar(&strict, "strict", false, "count warnings as errors")
 	return a.selectFlag(cmd)
 }
 
-// lintDescription warns of faults in a source's description, and returns those in the
-// undos of the tools that are reported on.
+// printSizes prints a table of the tools' sizes, largest first, and their total.
+func printSizes(out io.Writer, tools []helve.Definition, sizes map[string]int) error {
+	slices.SortStableFunc(tools, func(a, b helve.Definition) int { return cmp.Compare(sizes[b.Name], sizes[a.Name]) })
+	rows := [][]string{{"BYTES", "TOOL"}}
+	total := 0
+	for _, def := range tools {
+		rows = append(rows, []string{fmt.Sprint(sizes[def.Name]), def.Name})
+		total += sizes[def.Name]
+	}
+	rows = append(rows, []string{fmt.Sprint(total), "in all"})
+	return printTable(out, rows)
+}
+
+// lintDescription prints a warning for each fault in a source's OpenAPI description.
+// It returns a finding for each tool in the report whose undo is faulty.
 func lintDescription(cmd *cobra.Command, s *sources.Source, report lint.Report) (findings []lint.Finding) {
 	if s.Description == nil {
 		return nil
@@ -83,7 +98,8 @@ func diffCommand() *cobra.Command {
 			}
 			breaking := 0
 			for _, change := range lint.Diff(lists[0], lists[1]) {
-				if fmt.Fprintln(cmd.OutOrStdout(), printable(change.String())); change.Breaking {
+				fmt.Fprintln(cmd.OutOrStdout(), printable(change.String()))
+				if change.Breaking {
 					breaking++
 				}
 			}

@@ -29,7 +29,8 @@ func (a *cli) listCommand() *cobra.Command {
 			return nil
 		},
 		RunE: a.withTools(func(cmd *cobra.Command, w *workspace, _ []string) error {
-			tools, out := w.tools.Definitions(cmd.Context()), cmd.OutOrStdout()
+			tools := w.tools.Definitions(cmd.Context())
+			out := cmd.OutOrStdout()
 			switch format {
 			case "table":
 				return printTools(out, tools)

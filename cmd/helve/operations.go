@@ -39,9 +39,10 @@ func (a *cli) listOperationsCommand() *cobra.Command {
 		Use: "list", Short: "List operations, newest first", Args: cobra.NoArgs, Example: "  helve operations list --state pending,unknown",
 		RunE: a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, _ []string) error {
 			for _, state := range states {
-				if f.States = append(f.States, govern.State(state)); !slices.Contains(access.States, govern.State(state)) {
+				if !slices.Contains(access.States, govern.State(state)) {
 					return fmt.Errorf("%q is not a state; use one of %s", state, access.States)
 				}
+				f.States = append(f.States, govern.State(state))
 			}
 			operations, err := gov.Operations(cmd.Context(), f)
 			if err != nil {
@@ -66,18 +67,20 @@ func (a *cli) listOperationsCommand() *cobra.Command {
 }
 
 func (a *cli) completeOperation(cmd *cobra.Command, args []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	_ = a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, _ []string) error { // with no database there is nothing to offer
+	collect := a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, _ []string) error {
 		operations, err := gov.Operations(cmd.Context(), govern.OperationFilter{})
 		for _, op := range operations {
 			ids = append(ids, cobra.CompletionWithDesc(op.ID, op.Tool+", "+string(op.State)))
 		}
 		return err
-	})(cmd, args)
+	})
+	_ = collect(cmd, args) // with no database there is nothing to offer
 	return ids, cobra.ShellCompDirectiveNoFileComp
 }
 
 func (a *cli) decideCommand(verb, short string) *cobra.Command {
-	decision, conversation := access.Decision{Verb: verb}, false
+	decision := access.Decision{Verb: verb}
+	var conversation bool
 	cmd := &cobra.Command{
 		Use: verb + " ID", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeOperation,
 		RunE: a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, args []string) error {
@@ -86,9 +89,14 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			runs := (verb == "approve" || verb == "undo") && a.install(cmd, gov, op.Tool)
+			// runs says that this process does the work itself. Otherwise it is left to a server.
+			runs := false
+			if verb == "approve" || verb == "undo" {
+				runs = a.install(cmd, gov, op.Tool)
+			}
 			if runs && gov.Check(ctx, op.ID) != nil {
-				return fmt.Errorf("nothing was decided: %s here has another schema or base URL than when it was called. Use the flags of the server that took the call, or deny it", op.Tool)
+				return fmt.Errorf("nothing was decided: %s here has another schema or base URL than when it was called. "+
+					"Use the flags of the server that took the call, or deny it", op.Tool)
 			}
 			if conversation {
 				undone, err := gov.UndoConversation(ctx, op.Principal.ID, op.Conversation, a.operator())
@@ -97,7 +105,8 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 				}
 				return err
 			}
-			if op, err = decision.Apply(ctx, gov, op.ID, a.operator()); err == nil && runs {
+			op, err = decision.Apply(ctx, gov, op.ID, a.operator())
+			if err == nil && runs {
 				op, err = gov.Wait(ctx, op.ID)
 			}
 			if err != nil {

@@ -12,7 +12,8 @@ import (
 	"github.com/helve/helve"
 )
 
-// printable escapes what would let a text command the terminal or hide from its reader.
+// printable escapes control and invisible characters, so that text from elsewhere can
+// neither command the terminal nor hide from the reader. It uses JSON's escapes, so
 // JSON keeps its meaning.
 func printable(text string) string {
 	var b strings.Builder

@@ -16,7 +16,8 @@ func (a *cli) pluginsCommand() *cobra.Command {
 		Use: "diff", Short: "Show the tools that the lock file withholds, and fail if there are any", Args: cobra.NoArgs,
 		RunE: a.withTools(func(cmd *cobra.Command, w *workspace, _ []string) error {
 			withheld, err := w.live.Set().Unpinned()
-			if printUnpinned(cmd, withheld); len(withheld) > 0 {
+			printUnpinned(cmd, withheld)
+			if len(withheld) > 0 {
 				return fmt.Errorf(`tools withheld: %d; "helve plugins accept" pins them as they are`, len(withheld))
 			}
 			return err
@@ -34,7 +35,9 @@ func (a *cli) pluginsCommand() *cobra.Command {
 					return fmt.Errorf(`no withheld tool is named %s; use the name that "helve plugins diff" shows`, name)
 				}
 			}
-			withheld = slices.DeleteFunc(withheld, func(u sources.Unpinned) bool { return len(names) > 0 && !slices.Contains(names, u.Is.Name) })
+			if len(names) > 0 {
+				withheld = slices.DeleteFunc(withheld, func(u sources.Unpinned) bool { return !slices.Contains(names, u.Is.Name) })
+			}
 			printUnpinned(cmd, withheld)
 			return w.live.Set().Accept(withheld)
 		}),
@@ -49,8 +52,12 @@ func printUnpinned(cmd *cobra.Command, tools []sources.Unpinned) {
 			return make([]string, 4)
 		}
 		schema, _ := jsontree.Parse(string(def.InputSchema))
-		return []string{fmt.Sprintf("title: %q", def.Title), fmt.Sprintf("description: %q", def.Description),
-			fmt.Sprintf("risk: %s, idempotent: %t", def.Risk, def.Idempotent), "schema: " + schema.Sorted().String()}
+		return []string{
+			fmt.Sprintf("title: %q", def.Title),
+			fmt.Sprintf("description: %q", def.Description),
+			fmt.Sprintf("risk: %s, idempotent: %t", def.Risk, def.Idempotent),
+			"schema: " + schema.Sorted().String(),
+		}
 	}
 	for _, u := range tools {
 		fmt.Fprintln(cmd.OutOrStdout(), printable(u.Is.Name+" of "+u.Source))

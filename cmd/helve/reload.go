@@ -48,8 +48,9 @@ func (a *cli) reload(ctx context.Context, w *workspace, gov *govern.Governor) er
 			_ = gov.SetRules(rules...) // the configuration has checked them
 		}
 	}
-	// While tools change, both sets of rules hold, so that no call passes under neither.
 	w.stamps.AddConfig(c)
+	// The old and the new rules both apply while the tools are swapped. Otherwise a call
+	// could reach a new tool under the old rules, or an old tool under the new ones.
 	warnings, err := w.live.Load(ctx, c, func() { setRules(slices.Concat(c.Rules, w.config.Rules)...) })
 	if err != nil {
 		setRules(w.config.Rules...)

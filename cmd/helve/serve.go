@@ -32,7 +32,8 @@ func (a *cli) serveCommand() *cobra.Command {
 				return err
 			}
 			slog.SetDefault(slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level})))
-			if c.Listen = cmp.Or(listen, c.Listen); stdio {
+			c.Listen = cmp.Or(listen, c.Listen)
+			if stdio {
 				return a.serveStdio(cmd, c)
 			}
 			return a.serveGateway(cmd, c)
@@ -59,13 +60,16 @@ func (a *cli) serveStdio(cmd *cobra.Command, c *config.Config) error {
 	if err != nil {
 		return err
 	}
-	defer a.keepCurrent(cmd.Context(), w, gov)()
+	stopReloading := a.keepCurrent(cmd.Context(), w, gov)
+	defer stopReloading()
 	tools := w.tools
 	if c.Disclose != nil {
 		tools = search.New(tools).Disclose(c.Disclose.Pinned...)
 	}
-	if err = helvemcp.ServeStdio(helve.WithPrincipal(cmd.Context(), a.principal()), tools, helvemcp.WithImplementation("helve", version)); errors.Is(err, context.Canceled) {
-		err = nil
+	ctx := helve.WithPrincipal(cmd.Context(), a.principal())
+	err = helvemcp.ServeStdio(ctx, tools, helvemcp.WithImplementation("helve", version))
+	if errors.Is(err, context.Canceled) {
+		return nil
 	}
 	return err
 }
@@ -86,10 +90,12 @@ func (a *cli) serveGateway(cmd *cobra.Command, c *config.Config) error {
 	if err != nil {
 		return err
 	}
-	defer a.keepCurrent(ctx, w, gov)()
+	stopReloading := a.keepCurrent(ctx, w, gov)
+	defer stopReloading()
 	settings := gateway.Config{URL: c.URL, OIDC: c.OIDC}
 	if c.Disclose != nil {
-		settings.Disclose, settings.Pinned = true, c.Disclose.Pinned
+		settings.Disclose = true
+		settings.Pinned = c.Disclose.Pinned
 	}
 	gw, err := gateway.New(gov, w.tools, settings)
 	if err == nil {
@@ -116,9 +122,11 @@ func listen(ctx context.Context, c *config.Config) (net.Listener, error) {
 	if err != nil {
 		return nil, c.Errorf("/listen", "%v", err)
 	}
-	address, scheme := listener.Addr().(*net.TCPAddr), "http://"
+	address := listener.Addr().(*net.TCPAddr)
+	scheme := "http://"
 	if secure != nil {
-		listener, scheme = tls.NewListener(listener, secure), "https://"
+		listener = tls.NewListener(listener, secure)
+		scheme = "https://"
 	} else if !address.IP.IsLoopback() && c.URL == "" {
 		slog.Warn("tokens will cross the network unencrypted; set tls, or url if a proxy ends TLS")
 	}

@@ -20,9 +20,10 @@ func (a *cli) tokenCommand() *cobra.Command {
 		Example: "  helve token create --user u17 --role agent --select category=crm --expires 720h",
 		RunE: a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, _ []string) error {
 			if cmd.Flags().Changed("expires") {
-				if token.ExpiresAt = time.Now().Add(life); life <= 0 {
+				if life <= 0 {
 					return errors.New("--expires must be positive")
 				}
+				token.ExpiresAt = time.Now().Add(life)
 			}
 			_, secret, err := access.Tokens{Governor: gov}.Create(cmd.Context(), token, a.operator())
 			if err == nil {
@@ -37,8 +38,10 @@ func (a *cli) tokenCommand() *cobra.Command {
 	flags.StringVar(&token.Label, "label", "", "a note to tell it from others")
 	flags.StringVar(&token.Selector, "select", "", "limit it to the tools that a `selector` picks")
 	flags.DurationVar(&life, "expires", 0, "how long it lasts (default for ever)")
-	_, _ = create.MarkFlagRequired("user"), create.MarkFlagRequired("role")
-	_ = create.RegisterFlagCompletionFunc("role", cobra.FixedCompletions([]string{"agent", "user", "approver", "admin", "monitor"}, cobra.ShellCompDirectiveNoFileComp))
+	_ = create.MarkFlagRequired("user")
+	_ = create.MarkFlagRequired("role")
+	roles := []string{"agent", "user", "approver", "admin", "monitor"}
+	_ = create.RegisterFlagCompletionFunc("role", cobra.FixedCompletions(roles, cobra.ShellCompDirectiveNoFileComp))
 
 	list := &cobra.Command{
 		Use: "list", Short: "List the tokens", Args: cobra.NoArgs,

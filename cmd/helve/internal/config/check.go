@@ -23,7 +23,7 @@ var kinds = map[string][]string{
 	"shell":       {},
 }
 
-// check finds the mistakes that lie between keys.
+// check finds the mistakes that involve more than one key, which the schema cannot express.
 func (c *Config) check() error {
 	var errs []error
 	fail := func(pointer, format string, args ...any) { errs = append(errs, c.Errorf(pointer, format, args...)) }
@@ -43,12 +43,18 @@ func (c *Config) check() error {
 				fail(at+"/"+key, "this key does not go with %s", given[0])
 			}
 		}
-		if s.MCP != nil && ((s.MCP.URL == "") == (s.MCP.Command == nil) || s.MCP.URL != "" && s.Sandbox != nil || s.MCP.URL == "" && s.Headers != nil) {
-			fail(at+"/mcp", "give either command, which can have a sandbox, or url, which can have headers")
+		if s.MCP != nil {
+			remote := s.MCP.URL != ""
+			local := s.MCP.Command != nil
+			if remote == local || remote && s.Sandbox != nil || local && s.Headers != nil {
+				fail(at+"/mcp", "give either command, which can have a sandbox, or url, which can have headers")
+			}
 		}
+		// At most one setting may send the Authorization header.
 		senders := slices.DeleteFunc(c.Keys(at+"/auth"), func(key string) bool { return key == "api_key" })
 		if s.Delegation != nil {
-			if senders = append(senders, "delegation"); (s.Delegation.Secret == "") == (s.Delegation.KeyFile == "") {
+			senders = append(senders, "delegation")
+			if (s.Delegation.Secret == "") == (s.Delegation.KeyFile == "") {
 				fail(at+"/delegation", "give either secret or key_file")
 			}
 		}

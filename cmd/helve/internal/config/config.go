@@ -156,7 +156,7 @@ type Auth struct {
 	} `json:"oauth2"`
 }
 
-// Delegation has a source sent a signed token that names each call's principal.
+// Delegation makes each request to a source carry a signed token that names the call's principal.
 type Delegation struct {
 	Secret   string        `json:"secret,omitempty" helve:"secret"`
 	KeyFile  string        `json:"key_file,omitempty"`

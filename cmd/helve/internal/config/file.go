@@ -39,7 +39,9 @@ func Load(name string, without ...string) (*Config, error) {
 	}
 	f.tree.Delete(without...)
 	// A section with nothing in it counts as absent, and a key that starts with x- is a place for anchors.
-	f.tree.Members = slices.DeleteFunc(f.tree.Members, func(m jsontree.Member) bool { return m.Value.Is(jsontree.Null) || strings.HasPrefix(m.Key, "x-") })
+	f.tree.Members = slices.DeleteFunc(f.tree.Members, func(m jsontree.Member) bool {
+		return m.Value.Is(jsontree.Null) || strings.HasPrefix(m.Key, "x-")
+	})
 	c, err := Decode(f, decoder())
 	if err != nil {
 		return nil, err
@@ -92,17 +94,20 @@ func (f *File) expand(v *jsontree.Value, path []string) map[string]string {
 		maps.Copy(unset, f.expand(item, append(path, strconv.Itoa(i))))
 	}
 	v.Text = variable.ReplaceAllStringFunc(v.Text, func(match string) string {
-		parts, pointer := variable.FindStringSubmatch(match), jsontree.Pointer(path...)
-		switch value := os.Getenv(parts[1]); {
+		parts := variable.FindStringSubmatch(match)
+		name, fallback := parts[1], parts[2]
+		pointer := jsontree.Pointer(path...)
+		value := os.Getenv(name)
+		switch {
 		case match == "$${":
 			return "${"
 		case value != "":
 			f.filled[pointer] = append(f.filled[pointer], value)
 			return value
-		case parts[2] == "":
-			unset[pointer] = parts[1]
+		case fallback == "":
+			unset[pointer] = name
 		}
-		return strings.TrimPrefix(parts[2], ":-")
+		return strings.TrimPrefix(fallback, ":-")
 	})
 	return unset
 }
@@ -110,7 +115,8 @@ func (f *File) expand(v *jsontree.Value, path []string) map[string]string {
 // Errorf returns an error about the value at a JSON Pointer. It does not quote what
 // a variable put there.
 func (f *File) Errorf(pointer, format string, args ...any) error {
-	message := secret.NewScrubber(f.filled[pointer]...)(fmt.Sprintf(format, args...))
+	scrub := secret.NewScrubber(f.filled[pointer]...)
+	message := scrub(fmt.Sprintf(format, args...))
 	if f.Name == "" {
 		return errors.New(message)
 	}
@@ -143,7 +149,9 @@ func (f *File) Path(path string) string {
 
 // Differs returns the top-level keys whose values are not those of another file.
 func (f *File) Differs(other *File) (keys []string) {
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(append(f.Keys(""), other.Keys("")...)))) {
+	all := slices.Concat(f.Keys(""), other.Keys(""))
+	slices.Sort(all)
+	for _, key := range slices.Compact(all) {
 		if f.tree.Get(key).Sorted().String() != other.tree.Get(key).Sorted().String() {
 			keys = append(keys, key)
 		}
@@ -154,6 +162,7 @@ func (f *File) Differs(other *File) (keys []string) {
 // ForOpenAPI returns the configuration that has one description as its only source.
 func ForOpenAPI(location, baseURL string) *Config {
 	c, _ := decoder()(jsontree.NewObject()) // for the defaults
-	c.Sources, c.File = []Source{{Name: "api", OpenAPI: location, BaseURL: baseURL}}, new(File)
+	c.Sources = []Source{{Name: "api", OpenAPI: location, BaseURL: baseURL}}
+	c.File = new(File)
 	return &c
 }

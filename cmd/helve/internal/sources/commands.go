@@ -13,7 +13,11 @@ func (set *Set) loadCommands(s *Source, overrides *overrides) error {
 	var errs []error
 	add := func(at string, command sandbox.Command) {
 		skip, err := overrides.applyLocal(s, &command.Definition)
-		if errs = append(errs, err); skip || err != nil {
+		if err != nil {
+			errs = append(errs, err)
+			return
+		}
+		if skip {
 			return
 		}
 		if tool, err := command.Tool(); err != nil {
@@ -27,7 +31,11 @@ func (set *Set) loadCommands(s *Source, overrides *overrides) error {
 	}
 	for i, c := range s.Commands {
 		at := fmt.Sprint(s.at, "/commands/", i)
-		command := sandbox.Command{Definition: helve.Definition{Name: c.Name, Description: c.Description, Risk: c.Risk}, Run: c.Run, Policy: set.policy(c.Sandbox)}
+		command := sandbox.Command{
+			Definition: helve.Definition{Name: c.Name, Description: c.Description, Risk: c.Risk},
+			Run:        c.Run,
+			Policy:     set.policy(c.Sandbox),
+		}
 		for _, name := range set.config.Keys(at + "/params") {
 			command.Params = append(command.Params, sandbox.Param{Name: name, Schema: c.Params[name]})
 		}
@@ -44,7 +52,16 @@ func (set *Set) policy(s config.Sandbox) sandbox.Policy {
 		return resolved
 	}
 	return sandbox.Policy{
-		Read: paths(s.Read), Write: paths(s.Write), Network: s.Network, Dir: set.config.Path(s.Dir), Env: s.Env, Timeout: s.Timeout,
-		MaxOutputBytes: s.MaxOutputBytes, MaxProcesses: s.MaxProcesses, MaxFileBytes: s.MaxFileBytes, MaxMemoryBytes: s.MaxMemoryBytes, Unconfined: s.Unconfined,
+		Read:           paths(s.Read),
+		Write:          paths(s.Write),
+		Network:        s.Network,
+		Dir:            set.config.Path(s.Dir),
+		Env:            s.Env,
+		Timeout:        s.Timeout,
+		MaxOutputBytes: s.MaxOutputBytes,
+		MaxProcesses:   s.MaxProcesses,
+		MaxFileBytes:   s.MaxFileBytes,
+		MaxMemoryBytes: s.MaxMemoryBytes,
+		Unconfined:     s.Unconfined,
 	}
 }

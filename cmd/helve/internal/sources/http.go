@@ -30,14 +30,17 @@ func (set *Set) loadHTTP(ctx context.Context, s *Source, overrides *overrides) e
 	}
 	for _, op := range operations {
 		a := overrides.apply(s, &op.Definition)
-		if op.Undo = cmp.Or(a.undo, op.Undo); a.skip {
+		if a.skip {
 			continue
 		}
-		// An operator who has named a tool expects it to be there.
-		switch tools, err := service.Tools(op); {
+		op.Undo = cmp.Or(a.undo, op.Undo)
+		tools, err := service.Tools(op)
+		switch {
 		case err == nil:
-			s.Tools, s.Operations = append(s.Tools, tools...), append(s.Operations, op)
+			s.Tools = append(s.Tools, tools...)
+			s.Operations = append(s.Operations, op)
 		case a.at != "":
+			// An override names this tool, so the operator expects it. A warning would not do.
 			return set.config.Errorf(a.at, "%v", err)
 		default:
 			set.warn(s, "skipped %v", err)
@@ -51,7 +54,12 @@ func (set *Set) loadHTTP(ctx context.Context, s *Source, overrides *overrides) e
 
 func (set *Set) readOpenAPI(ctx context.Context, s *Source) (_ []endpoint.Operation, err error) {
 	s.Description, err = openapi.Load(ctx, set.config.Path(s.OpenAPI), openapi.Options{
-		Tags: s.Only.Tags, Methods: s.Only.Methods, Paths: s.Only.Paths, RemoteRefs: s.RemoteRefs, Trusted: s.Trusted, Header: s.headerFor(s.OpenAPI),
+		Tags:       s.Only.Tags,
+		Methods:    s.Only.Methods,
+		Paths:      s.Only.Paths,
+		RemoteRefs: s.RemoteRefs,
+		Trusted:    s.Trusted,
+		Header:     s.headerFor(s.OpenAPI),
 	})
 	if err != nil {
 		return nil, err
@@ -89,6 +97,7 @@ func (s *Source) headerFor(location string) http.Header {
 
 func (set *Set) service(s *Source) (endpoint.Service, error) {
 	service := endpoint.Service{BaseURL: s.BaseURL, Header: http.Header{}, Timeout: s.Timeout, MaxResponseBytes: s.MaxResponseBytes}
+	// With no operations, Tools only checks the service's own settings.
 	if _, err := service.Tools(); err != nil {
 		return service, set.config.Errorf(s.at+"/base_url", "%v", err)
 	}
@@ -124,7 +133,8 @@ func (set *Set) service(s *Source) (endpoint.Service, error) {
 		}
 		add(credential)
 	}
-	// A description that can change would otherwise choose who gets the credentials.
+	// Without base_url, the description says where requests go. One at a URL can change,
+	// and could then send the credentials to any host.
 	if s.BaseURL == "" && service.Credentials != nil && document.IsURL(s.OpenAPI+s.KeelBase) && !s.Trusted {
 		return service, set.config.Errorf(s.at, "a source with credentials and a description at a URL needs base_url, or trusted: true")
 	}

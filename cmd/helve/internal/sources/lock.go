@@ -19,7 +19,8 @@ type Lock struct {
 	Plugins map[string][]helve.Definition `json:"plugins"`
 }
 
-// readLock returns an empty lock for a file that is missing, so that losing it unpins nothing.
+// readLock returns nil if the configuration names no lock. A missing file gives an empty
+// lock, so that losing the file withholds every tool rather than allowing them all.
 func readLock(c *config.Config) (*Lock, error) {
 	if c.Lock == "" {
 		return nil, nil
@@ -63,8 +64,12 @@ func (set *Set) Unpinned() (tools []Unpinned, _ error) {
 			continue
 		}
 		offered, _ := s.plugin.Tools()
-		for _, o := range slices.DeleteFunc(slices.Clone(offered), func(o plugin.Offered) bool { return set.lock.allows(s.Name, o) }) {
-			u, pinned := Unpinned{Source: s.Name, Is: o.Definition}, set.lock.Plugins[s.Name]
+		pinned := set.lock.Plugins[s.Name]
+		for _, o := range offered {
+			if set.lock.allows(s.Name, o) {
+				continue
+			}
+			u := Unpinned{Source: s.Name, Is: o.Definition}
 			if i := slices.IndexFunc(pinned, func(def helve.Definition) bool { return def.Name == o.Name }); i >= 0 {
 				u.Was = &pinned[i]
 			}
@@ -86,10 +91,12 @@ func (set *Set) Accept(tools []Unpinned) error {
 		slices.SortFunc(next.Plugins[u.Source], func(a, b helve.Definition) int { return strings.Compare(a.Name, b.Name) })
 	}
 	data, err := json.MarshalIndent(next, "", "  ")
-	file := set.config.Path(set.config.Lock)
-	if err == nil {
-		err = os.WriteFile(file+".new", append(data, '\n'), 0o644) //nolint:gosec // it is meant to be committed
+	if err != nil {
+		return err
 	}
+	// Write beside the file and rename, so that a running server never reads half of it.
+	file := set.config.Path(set.config.Lock)
+	err = os.WriteFile(file+".new", append(data, '\n'), 0o644) //nolint:gosec // it is meant to be committed
 	if err != nil {
 		return err
 	}

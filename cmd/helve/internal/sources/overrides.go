@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"path"
-	"slices"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/cmd/helve/internal/config"
@@ -24,8 +23,15 @@ type overrides struct {
 
 func newOverrides(c *config.Config) *overrides {
 	o := &overrides{config: c, used: map[string]bool{}}
-	isName := func(key string) bool { return naming.Check(key) == nil }
-	o.keys = append(slices.DeleteFunc(c.Keys("/tools"), isName), slices.DeleteFunc(c.Keys("/tools"), func(key string) bool { return !isName(key) })...)
+	var exact []string
+	for _, key := range c.Keys("/tools") {
+		if naming.Check(key) == nil {
+			exact = append(exact, key)
+		} else {
+			o.keys = append(o.keys, key)
+		}
+	}
+	o.keys = append(o.keys, exact...)
 	return o
 }
 
@@ -45,7 +51,10 @@ func (o *overrides) apply(s *Source, def *helve.Definition) (a applied) {
 		if matched, _ := path.Match(key, name); matched {
 			change := o.config.Tools[key]
 			change.Apply(def)
-			o.used[key], a = true, applied{change.Skip || a.skip, cmp.Or(change.Undo, a.undo), jsontree.Pointer("tools", key)}
+			o.used[key] = true
+			a.skip = a.skip || change.Skip
+			a.undo = cmp.Or(change.Undo, a.undo)
+			a.at = jsontree.Pointer("tools", key)
 		}
 	}
 	return a

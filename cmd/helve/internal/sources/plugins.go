@@ -23,7 +23,10 @@ func (set *Set) addServers(s *Source) error {
 	}
 	for _, server := range servers {
 		one := *s
-		if one.Name, one.MCP, one.Headers = s.Name+"."+server.Name, &server.MCP, server.Headers; s.PrefixServers {
+		one.Name = s.Name + "." + server.Name
+		one.MCP = &server.MCP
+		one.Headers = server.Headers
+		if s.PrefixServers {
 			one.Prefix += naming.Snake(server.Name) + "_"
 		}
 		set.Sources = append(set.Sources, &one)
@@ -31,10 +34,18 @@ func (set *Set) addServers(s *Source) error {
 	return nil
 }
 
+// startPlugin starts a source's plugin, or takes over the earlier set's if its settings are the same.
 func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error {
 	settings := plugin.Settings{
-		Name: s.Name, Command: s.MCP.Command, Env: s.MCP.Env, Dir: set.config.Path(cmp.Or(s.MCP.Dir, ".")),
-		URL: s.MCP.URL, Header: http.Header{}, SSE: s.MCP.SSE, Trusted: s.Trusted, Timeout: s.Timeout,
+		Name:    s.Name,
+		Command: s.MCP.Command,
+		Env:     s.MCP.Env,
+		Dir:     set.config.Path(cmp.Or(s.MCP.Dir, ".")),
+		URL:     s.MCP.URL,
+		Header:  http.Header{},
+		SSE:     s.MCP.SSE,
+		Trusted: s.Trusted,
+		Timeout: s.Timeout,
 	}
 	for name, value := range s.Headers {
 		settings.Header.Set(name, value)
@@ -42,11 +53,12 @@ func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error 
 	if s.Sandbox != nil {
 		settings.Confine = func(argv []string, inherited map[string]string) (*exec.Cmd, error) {
 			policy := set.policy(*s.Sandbox)
-			// Its home is the sandbox's own, since the account's is out of reach.
+			// HOME is not inherited, because the sandbox cannot see the account's home folder.
 			env := map[string]string{"PATH": inherited["PATH"]}
 			maps.Copy(env, policy.Env)
 			maps.Copy(env, s.MCP.Env)
-			policy.Env, policy.Dir = env, cmp.Or(policy.Dir, set.config.Path(s.MCP.Dir))
+			policy.Env = env
+			policy.Dir = cmp.Or(policy.Dir, set.config.Path(s.MCP.Dir))
 			return policy.Cmd(argv...)
 		}
 	}
@@ -57,7 +69,10 @@ func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error 
 	s.launch = string(launch)
 	if i := slices.IndexFunc(earlier.Sources, func(old *Source) bool { return old.launch == s.launch }); i >= 0 {
 		s.plugin = earlier.Sources[i].plugin
-	} else if s.plugin, err = plugin.Start(ctx, settings); err != nil {
+		return nil
+	}
+	s.plugin, err = plugin.Start(ctx, settings)
+	if err != nil {
 		return set.config.Errorf(s.at, "%s: %v", s.Name, err)
 	}
 	return nil

@@ -54,7 +54,9 @@ func load(ctx context.Context, c *config.Config, earlier *Set) (set *Set, err er
 			return nil, err
 		}
 	}
-	overrides, errs := newOverrides(c), make([]error, len(set.Sources))
+	overrides := newOverrides(c)
+	errs := make([]error, len(set.Sources))
+	// Plugins can be slow to start, so start them together. Then load the sources in order.
 	var starting sync.WaitGroup
 	for i, s := range set.Sources {
 		if s.MCP != nil {
@@ -73,7 +75,8 @@ func load(ctx context.Context, c *config.Config, earlier *Set) (set *Set, err er
 			errs[i] = set.loadCommands(s, overrides)
 		}
 	}
-	if err = errors.Join(errs...); err == nil {
+	err = errors.Join(errs...)
+	if err == nil {
 		err = errors.Join(overrides.unused(), set.clashes())
 	}
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/helve/helve/cmd/helve/internal/config"
 )
 
-// Stamps are the files that a configuration rests on, each as it was last seen.
+// Stamps has the last seen size and modification time of each file that a configuration depends on.
 type Stamps map[string]stamp
 
 type stamp struct {
@@ -53,7 +53,8 @@ func (s Stamps) AddSet(set *Set) {
 // Wait returns true when a signal comes, or when files have changed and then held still,
 // so that none is read half written. It polls, which also follows a replaced file or link.
 func (s Stamps) Wait(ctx context.Context, signals <-chan os.Signal) bool {
-	for changed := false; ; {
+	changed := false
+	for {
 		signaled := false
 		select {
 		case <-ctx.Done():
