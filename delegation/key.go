@@ -17,7 +17,7 @@ import (
 // it shows nothing secret.
 type Key struct {
 	method jwt.SigningMethod
-	// These are functions because fmt prints even an unexported field.
+	// The keys are held in functions, because fmt prints unexported fields but cannot see into a function.
 	signing, verifying func() any
 }
 
@@ -53,8 +53,11 @@ func NewKey(key crypto.PublicKey) (Key, error) {
 			k.signing, public = hold(private), private.Public()
 		}
 	}
-	if k.method, k.verifying = methodOf(public), hold(public); k.method == nil {
-		return Key{}, fmt.Errorf("delegation: this %T cannot be used; use Ed25519, ECDSA on P-256, P-384 or P-521, or RSA of at least 2048 bits", key)
+	k.method = methodOf(public)
+	k.verifying = hold(public)
+	if k.method == nil {
+		return Key{}, fmt.Errorf("delegation: this %T cannot be used; "+
+			"use Ed25519, ECDSA on P-256, P-384 or P-521, or RSA of at least 2048 bits", key)
 	}
 	return k, nil
 }

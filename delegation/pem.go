@@ -17,7 +17,8 @@ func ParsePEM(data []byte) (Key, error) {
 	}
 	for {
 		var block *pem.Block
-		if block, rest = pem.Decode(rest); block == nil {
+		block, rest = pem.Decode(rest)
+		if block == nil {
 			return Key{}, errors.New("delegation: no PEM key was found; make one with `openssl genpkey -algorithm ed25519`")
 		}
 		if block.Type == "ENCRYPTED PRIVATE KEY" || block.Headers["DEK-Info"] != "" {

@@ -46,7 +46,7 @@ func (s Signer) Sign(p helve.Principal) (string, error) {
 	switch {
 	case p.ID == "":
 		return "", errors.New("this tool acts for a user, and the call has none")
-	case !utf8.ValidString(p.ID): // JSON would make it another user's
+	case !utf8.ValidString(p.ID): // JSON would replace the bad bytes, which could give another user's id
 		return "", errors.New("the user's id is not valid UTF-8")
 	}
 	now := time.Now()
@@ -57,7 +57,8 @@ func (s Signer) Sign(p helve.Principal) (string, error) {
 		"iat": now.Unix(),
 		"exp": now.Add(cmp.Or(s.Lifetime, 5*time.Minute)).Unix(),
 	}
-	// A verifier strips this prefix from sub, which would name somebody else.
+	// A verifier strips this prefix from sub, and what is left could be another user's id.
+	// It takes oidcSub as it is.
 	if strings.HasPrefix(p.ID, localPrefix) {
 		claims["oidcSub"] = p.ID
 	}

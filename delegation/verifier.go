@@ -66,7 +66,7 @@ func (v Verifier) identifyRequest(r *http.Request) (string, *Error) {
 	if strings.Join(headers, "") == "" {
 		return v.identify("")
 	}
-	// Of two headers, a proxy may have checked the other.
+	// Two headers are refused, because a proxy may have checked one while we read the other.
 	words := strings.Fields(headers[0])
 	if len(headers) > 1 || len(words) != 2 || !strings.EqualFold(words[0], "Bearer") {
 		return "", invalid("expected one Authorization header, with a bearer token")
@@ -89,7 +89,7 @@ func (v Verifier) identify(text string) (string, *Error) {
 	issuer, _ := claims.GetIssuer()
 	id := identity(claims)
 	switch {
-	case errors.Is(err, jwt.ErrTokenExpired): // claims are checked only once the signature is
+	case errors.Is(err, jwt.ErrTokenExpired): // the library checks expiry only after the signature
 		return "", &Error{http.StatusUnauthorized, "delegation.expired", "the token has expired"}
 	case err != nil:
 		return "", invalid("the token is malformed, wrongly signed, not yet valid or without an expiry")

@@ -36,7 +36,8 @@ func (p plan) allBinds() []bind {
 	return binds
 }
 
-// shownBy reports whether the nearest of the earlier binds already gives what b does.
+// shownBy reports whether b needs no mount of its own, because the nearest earlier bind
+// that contains it gives the same access.
 func (b bind) shownBy(earlier []bind) bool {
 	for _, parent := range slices.Backward(earlier) {
 		if within(b.Real, parent.Real) {

@@ -15,17 +15,17 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A sandbox is two more runs of this program. The supervisor is process 1 of new
-// namespaces, so all in them ends with it. Its child, the launcher, confines itself
-// and becomes the command.
+// A sandbox runs this program twice more. The first run, the supervisor, is process 1
+// of new namespaces, so every process in them ends when it does. Its child, the
+// launcher, confines itself and then execs the command.
 const (
 	self       = "/proc/self/exe"
 	supervisor = "helve-sandbox"
 	launcher   = "helve-sandbox-launcher"
 	orderVar   = "HELVE_SANDBOX_ORDER"
 
-	statusFD   = 3 // takes the launcher's report, if the order asks for one
-	lifelineFD = 4
+	statusFD = 3 // takes the launcher's report, if the order asks for one
+	parentFD = 4 // the read end of parentPipe
 
 	setUpFailed = 125 // an exit code, as env and docker use it
 )
@@ -38,6 +38,8 @@ type order struct {
 	Report  bool
 }
 
+// init takes over the process if it was started as a supervisor or a launcher, so that
+// the program's main never runs there.
 func init() {
 	text := os.Getenv(orderVar)
 	if text == "" || len(os.Args) == 0 || os.Args[0] != supervisor && os.Args[0] != launcher {
@@ -64,21 +66,22 @@ func init() {
 	syscall.Exit(setUpFailed)
 }
 
-// lifeline is a pipe whose other end closes when this process dies. Pdeathsig would
-// not do: it fires when the thread that started the command ends.
-var lifeline struct {
+// parentPipe tells a supervisor that this process has died: nothing is written to it,
+// so a read returns only when the write end closes. Pdeathsig would not do, because it
+// fires when the thread that started the command ends.
+var parentPipe struct {
 	sync.Mutex
 	read, write *os.File
 }
 
-func lifelineEnd() (*os.File, error) {
-	lifeline.Lock()
-	defer lifeline.Unlock()
+func parentPipeEnd() (*os.File, error) {
+	parentPipe.Lock()
+	defer parentPipe.Unlock()
 	var err error
-	if lifeline.read == nil {
-		lifeline.read, lifeline.write, err = os.Pipe()
+	if parentPipe.read == nil {
+		parentPipe.read, parentPipe.write, err = os.Pipe()
 	}
-	return lifeline.read, err
+	return parentPipe.read, err
 }
 
 // confined returns the supervisor of a command. A status file gets the launcher's report.
@@ -91,7 +94,7 @@ func (o order) cmd(argv []string, status *os.File) (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
-	life, err := lifelineEnd()
+	parent, err := parentPipeEnd()
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +109,7 @@ func (o order) cmd(argv []string, status *os.File) (*exec.Cmd, error) {
 		// The policy's variables stay out, or LD_PRELOAD would act before confinement.
 		Env:        []string{orderVar + "=" + string(text), "GOMAXPROCS=1", "GOGC=off"},
 		Dir:        "/",
-		ExtraFiles: []*os.File{status, life},
+		ExtraFiles: []*os.File{status, parent},
 		SysProcAttr: &syscall.SysProcAttr{
 			Cloneflags:  flags,
 			Setsid:      true, // no terminal to type into, and no process group in common
@@ -117,7 +120,7 @@ func (o order) cmd(argv []string, status *os.File) (*exec.Cmd, error) {
 	}, nil
 }
 
-// proven remembers only success, since a failure may pass.
+// proven is set once a trial sandbox has worked. A failure is not cached, since it may be temporary.
 var proven atomic.Bool
 
 // available builds an empty sandbox to learn whether one can be built.
@@ -133,13 +136,13 @@ func available() error {
 	if err != nil {
 		return err
 	}
-	said, err := cmd.CombinedOutput()
+	printed, err := cmd.CombinedOutput()
 	if err == nil {
 		proven.Store(true)
 		return nil
 	}
-	if len(said) > 0 {
-		err = errors.New(strings.TrimPrefix(strings.TrimSpace(string(said)), "sandbox: "))
+	if len(printed) > 0 {
+		err = errors.New(strings.TrimPrefix(strings.TrimSpace(string(printed)), "sandbox: "))
 	}
 	return cannotStart(err)
 }

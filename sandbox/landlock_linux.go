@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// restrictFiles backs up the mounts. It also stops writes to a FIFO, which a
-// read-only mount allows, and any look into the supervisor through /proc.
+// restrictFiles applies Landlock, as a second defence behind the mounts. It also stops writes
+// to a FIFO, which a read-only mount allows, and inspection of the supervisor through /proc.
 func (p plan) restrictFiles() error {
 	version, err := ll.LandlockGetABIVersion()
 	if err != nil {
@@ -29,7 +29,8 @@ func (p plan) restrictFiles() error {
 	}
 	rules := []landlock.Rule{landlock.RODirs("/")}
 	for _, path := range writable {
-		switch info, err := os.Stat(path); {
+		info, err := os.Stat(path)
+		switch {
 		case err != nil: // a device that this system lacks
 		case !info.IsDir():
 			rules = append(rules, landlock.RWFiles(path))

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// launch confines this process and turns it into the command, so it returns only
-// an error. With no command it stops short, as a trial.
+// launch confines this process and execs the command, so it returns only on an error.
+// With no command it exits once confined, which tests that a sandbox can be built.
 func (o order) launch(argv []string) error {
 	p := o.Plan
 	limitIDs, err := o.prepareIDLimit()
@@ -49,12 +49,12 @@ func (o order) launch(argv []string) error {
 	if err != nil {
 		return fmt.Errorf("%w; a program outside /usr must be within read, with all that it loads", err)
 	}
-	return fmt.Errorf("starting %s: %w", program, o.become(program, argv, env))
+	return fmt.Errorf("starting %s: %w", program, o.execCommand(program, argv, env))
 }
 
-// become sets the limits and execs. Unlike syscall.Exec it allocates nothing in
+// execCommand sets the limits and execs. Unlike syscall.Exec it allocates nothing in
 // between, since this process may already be over the command's memory limit.
-func (o order) become(program string, argv, env []string) error {
+func (o order) execCommand(program string, argv, env []string) error {
 	path, pathErr := syscall.BytePtrFromString(program)
 	args, argsErr := syscall.SlicePtrFromStrings(argv)
 	vars, varsErr := syscall.SlicePtrFromStrings(env)
@@ -91,10 +91,11 @@ func (p plan) setUpNetwork() error {
 	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
 }
 
-const nullDevice = 1<<8 | 3
+const nullDevice = 1<<8 | 3 // the device number of /dev/null: major 1, minor 3
 
-// closeHostFiles leaves the command its three streams. Where one is the host's
-// /dev/null it gets the read-only mount of it, whose mode root cannot change.
+// closeHostFiles closes, at exec, every file but the three standard streams. A stream that
+// is the host's /dev/null is reopened through the sandbox's read-only mount, because a
+// command run as root could otherwise change the mode of the host's file.
 func closeHostFiles() error {
 	null, err := unix.Open("/dev/null", unix.O_RDWR|unix.O_CLOEXEC, 0)
 	if err != nil {

@@ -47,8 +47,9 @@ func kernelAtLeast(major, minor int) bool {
 	return gotMajor > major || gotMajor == major && gotMinor >= minor
 }
 
-// prepareIDLimit opens what is out of sight by the time that the limit is applied.
-// That is late, because the launcher's own threads need IDs.
+// prepareIDLimit returns a function that limits the process IDs of the namespace. It must
+// be called late, because the launcher's own threads need IDs. By then /proc/sys is
+// hidden, so the files are opened now.
 func (o order) prepareIDLimit() (apply func() error, err error) {
 	if o.Counter != byIDs {
 		return func() error { return nil }, nil
@@ -59,7 +60,8 @@ func (o order) prepareIDLimit() (apply func() error, err error) {
 		// Once past this ID the kernel never goes back below it. The command has a lower one.
 		const reserved, most = 300, 4 << 20
 		_, lastErr := last.WriteString(strconv.Itoa(reserved))
-		_, limitErr := limit.WriteString(strconv.Itoa(reserved + min(max(o.Plan.MaxProcesses-1, 1), most-reserved)))
+		children := min(max(o.Plan.MaxProcesses-1, 1), most-reserved)
+		_, limitErr := limit.WriteString(strconv.Itoa(reserved + children))
 		return errors.Join(lastErr, limitErr)
 	}, errors.Join(lastErr, limitErr)
 }
@@ -107,7 +109,7 @@ func usualOpenFiles() error {
 	return unix.Setrlimit(unix.RLIMIT_NOFILE, &limit)
 }
 
-// lower never raises a limit that this program was given.
+// lower reduces a resource limit. A limit that is already lower stays as it is.
 func lower(resource int, to int64) error {
 	var limit unix.Rlimit
 	if err := unix.Getrlimit(resource, &limit); err != nil {

@@ -27,7 +27,12 @@ func newOutput(ctx context.Context, limit int) *output {
 }
 
 func (o *output) result(code int) *result {
-	return &result{code, o.stdout.text(), o.stderr.text(), o.stdout.truncated || o.stderr.truncated}
+	return &result{
+		ExitCode:  code,
+		Stdout:    o.stdout.text(),
+		Stderr:    o.stderr.text(),
+		Truncated: o.stdout.truncated || o.stderr.truncated,
+	}
 }
 
 type stream struct {

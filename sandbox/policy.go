@@ -118,7 +118,8 @@ func (p Policy) plan() (plan, error) {
 	return plan{p, binds}, nil
 }
 
-// resolve follows links once, so that one which a command makes later leads nowhere.
+// resolve follows a path's symbolic links now, once. A command that later puts a link
+// in its place cannot redirect the bind.
 func resolve(path string, writable bool) (b bind, err error) {
 	if path == "" {
 		return b, errors.New("it is empty")
@@ -138,7 +139,7 @@ func resolve(path string, writable bool) (b bind, err error) {
 
 func within(path, dir string) bool { return path == dir || strings.HasPrefix(path, dir+"/") }
 
-// environ returns Env laid over the defaults.
+// environ copies Env into defaults, where the caller can then read PATH, and returns the result.
 func (p plan) environ(defaults map[string]string) []string {
 	maps.Copy(defaults, p.Env)
 	var env []string
@@ -157,5 +158,6 @@ func (p plan) cmd(argv []string) (*exec.Cmd, error) {
 
 // unavailable explains that this machine cannot confine a command.
 func unavailable(why error, remedy string) error {
-	return fmt.Errorf("commands cannot be confined here: %w. %s, or set unconfined in the sandbox policy to run them with all of this program's rights", why, remedy)
+	return fmt.Errorf("commands cannot be confined here: %w. %s, "+
+		"or set unconfined in the sandbox policy to run them with all of this program's rights", why, remedy)
 }

@@ -32,7 +32,7 @@ func (p plan) enterRoot() error {
 	if err := pivot(); err != nil {
 		return err
 	}
-	if err := p.furnish(); err != nil {
+	if err := p.addStandardFiles(); err != nil {
 		return err
 	}
 	for _, t := range trees {
@@ -76,8 +76,12 @@ func cloneTree(b bind) (tree, error) {
 		attr.Attr_set |= unix.MOUNT_ATTR_NODEV
 	}
 	var stat unix.Stat_t
-	err = errors.Join(unix.MountSetattr(fd, "", unix.AT_EMPTY_PATH|unix.AT_RECURSIVE, &attr), unix.Fstat(source, &stat), unix.Close(source))
-	return tree{fd, b.Real, stat.Mode&unix.S_IFMT == unix.S_IFDIR}, err
+	err = errors.Join(
+		unix.MountSetattr(fd, "", unix.AT_EMPTY_PATH|unix.AT_RECURSIVE, &attr),
+		unix.Fstat(source, &stat),
+		unix.Close(source),
+	)
+	return tree{fd: fd, path: b.Real, isDir: stat.Mode&unix.S_IFMT == unix.S_IFDIR}, err
 }
 
 func (t tree) attach() error {
@@ -99,8 +103,9 @@ func pivot() error {
 	if err := mount("tmpfs", stage, 0, "mode=0755"); err != nil {
 		return err
 	}
-	// The kernel mounts a proc only while another is in sight. The subset leaves
-	// out the sysctls and the rest of what root could read there without capabilities.
+	// The kernel allows a new proc mount only while an existing one is visible, so this comes
+	// before the pivot. subset=pid hides the sysctls and other files that root could read
+	// even without capabilities.
 	if err := mount("proc", stage+"/proc", unix.MS_RDONLY|unix.MS_NOEXEC, "subset=pid"); err != nil {
 		return err
 	}
@@ -116,8 +121,9 @@ func pivot() error {
 // scratchDirs are private, writable and held in memory.
 var scratchDirs = []string{"/tmp", "/dev/shm"}
 
-// furnish adds what programs expect to find, made afresh so that it tells nothing of the host.
-func (p plan) furnish() error {
+// addStandardFiles adds the files that programs expect to find. They are made here rather
+// than copied, so that they reveal nothing about the host.
+func (p plan) addStandardFiles() error {
 	var errs []error
 	for _, dir := range scratchDirs {
 		errs = append(errs, mount("tmpfs", dir, 0, fmt.Sprintf("mode=1777,size=%d,nr_inodes=65536", p.MaxFileBytes)))

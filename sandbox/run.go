@@ -86,7 +86,7 @@ func (p plan) runConfined(ctx context.Context, argv []string, out *output) (int,
 	if why == "" {
 		why = fmt.Sprintf("its sandbox exited with %d while starting: %s", code, out.result(code).Stderr)
 	}
-	// A trial tells a machine that cannot confine from a fault in this policy.
+	// If even an empty sandbox cannot be built, blame the machine rather than this policy.
 	return 0, cmp.Or(available(), errors.New(why))
 }
 
@@ -98,9 +98,9 @@ func start(cmd *exec.Cmd, out *output) error {
 
 // wait returns the exit code as a shell would, or the context's error if it had to kill.
 func wait(ctx context.Context, cmd *exec.Cmd, kill func()) (int, error) {
-	spare := context.AfterFunc(ctx, kill)
+	cancelKill := context.AfterFunc(ctx, kill)
 	err := cmd.Wait()
-	if !spare() {
+	if !cancelKill() {
 		return 0, ctx.Err()
 	}
 	if cmd.ProcessState == nil {

@@ -15,9 +15,11 @@ const outputSchema = `{"type":"object","properties":{` +
 	`"truncated":{"type":"boolean","description":"Some output was left out."}},` +
 	`"required":["exit_code","stdout","stderr"]}`
 
-// inputSchema also checks that parameters and placeholders match.
+// inputSchema returns the schema of a command's arguments. It also checks that
+// parameters and placeholders match.
 func inputSchema(params []Param, t template) (json.RawMessage, error) {
-	properties, required := jsontree.NewObject(), []string{}
+	properties := jsontree.NewObject()
+	required := []string{}
 	for _, p := range params {
 		if properties.Get(p.Name) != nil {
 			return nil, fmt.Errorf("the parameter %q is declared twice", p.Name)
@@ -26,7 +28,8 @@ func inputSchema(params []Param, t template) (json.RawMessage, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the parameter %q: %w", p.Name, err)
 		}
-		if properties.Set(p.Name, schema); schema.Get("default") == nil {
+		properties.Set(p.Name, schema)
+		if schema.Get("default") == nil {
 			required = append(required, p.Name)
 		}
 	}
@@ -50,7 +53,8 @@ func (p Param) schema(t template) (*jsontree.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	types, itemTypes := schema.Get("type").Strings(), schema.Get("items").Get("type").Strings()
+	types := schema.Get("type").Strings()
+	itemTypes := schema.Get("items").Get("type").Strings()
 	uses := func(w word) bool { return slices.Contains(w.names, p.Name) }
 	embeds := func(w word) bool { return uses(w) && !w.isBare() }
 	switch {

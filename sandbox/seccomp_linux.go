@@ -28,7 +28,10 @@ var opaqueCalls = []string{"clone3", "openat2", "io_uring_setup", "io_uring_ente
 
 // callRules returns the rules for the calls that this architecture has.
 func callRules(machine *arch.Info) []seccomp.SyscallGroup {
-	missing := func(name string) bool { _, has := machine.SyscallNames[name]; return !has }
+	missing := func(name string) bool {
+		_, has := machine.SyscallNames[name]
+		return !has
+	}
 	rules := []seccomp.SyscallGroup{
 		{Action: seccomp.ActionErrno, Names: slices.DeleteFunc(slices.Clone(refusedCalls), missing)},
 		{Action: seccomp.ActionErrno | seccomp.Action(unix.ENOSYS), Names: slices.DeleteFunc(slices.Clone(opaqueCalls), missing)},
@@ -46,12 +49,13 @@ func callRules(machine *arch.Info) []seccomp.SyscallGroup {
 		return seccomp.Condition{Operation: seccomp.NotEqual, Value: family}
 	}
 	refuse("clone", anyBit(0, unix.CLONE_NEWUSER))
-	// A Unix socket could reach the host's: abstract ones, and any in a path that is shown.
-	// So could one of a datagram pair, which can be pointed elsewhere.
+	// Unix sockets are refused, because they could connect to the host's abstract sockets and
+	// to any in a shared path. So is a datagram pair, whose ends can be connected elsewhere.
 	refuse("socket", notFamily(unix.AF_INET), notFamily(unix.AF_INET6), notFamily(unix.AF_NETLINK))
 	refuse("socketpair", notFamily(unix.AF_UNIX))
 	refuse("socketpair", anyBit(1, unix.SOCK_DGRAM))
 	// A set-ID file left in a writable path would lend our account to anyone on the host.
+	// The number is the position of the mode among each call's arguments.
 	for name, mode := range map[string]uint32{
 		"chmod": 1, "fchmod": 1, "fchmodat": 2, "fchmodat2": 2, "creat": 1, "open": 2, "openat": 3, "mknod": 1, "mknodat": 2,
 	} {

@@ -12,9 +12,10 @@ import (
 // supervise runs as process 1, and exits as the command does. The command cannot be
 // process 1 itself, which ignores most signals and has orphans to reap.
 func (o order) supervise(argv []string) error {
-	unix.CloseOnExec(lifelineFD)
+	unix.CloseOnExec(parentFD)
 	go func() {
-		_, _ = os.NewFile(lifelineFD, "lifeline").Read(make([]byte, 1))
+		// The read returns only when the program that started the sandbox has died.
+		_, _ = os.NewFile(parentFD, "parent").Read(make([]byte, 1))
 		syscall.Exit(128 + int(unix.SIGKILL))
 	}()
 	signals := make(chan os.Signal, 8)
@@ -42,8 +43,9 @@ func (o order) supervise(argv []string) error {
 	}
 	for {
 		var status unix.WaitStatus
-		switch pid, _ := unix.Wait4(-1, &status, 0, nil); {
-		case pid != child:
+		pid, _ := unix.Wait4(-1, &status, 0, nil)
+		switch {
+		case pid != child: // an orphan, which is now reaped
 		case status.Signaled():
 			syscall.Exit(128 + int(status.Signal()))
 		default:

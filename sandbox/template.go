@@ -57,14 +57,17 @@ func parseWord(source string) (word, error) {
 	var w word
 	text, end := "", 0
 	for _, at := range braces.FindAllStringIndex(source, -1) {
-		text, end = text+source[end:at[0]], at[1]
+		text += source[end:at[0]]
+		end = at[1]
 		switch token := source[at[0]:at[1]]; token {
 		case "{{", "}}":
 			text += token[:1]
 		case "{", "}":
 			return word{}, fmt.Errorf("%s is not part of a {name}; write %[1]s%[1]s for the brace itself", token)
 		default:
-			w.text, w.names, text = append(w.text, text), append(w.names, token[1:len(token)-1]), ""
+			w.text = append(w.text, text)
+			w.names = append(w.names, token[1:len(token)-1])
+			text = ""
 		}
 	}
 	w.text = append(w.text, text+source[end:])
@@ -85,14 +88,16 @@ func (t template) expand(args *jsontree.Value) (argv []string, problems []helve.
 		if w.isBare() && args.Get(w.names[0]).Is(jsontree.Array) {
 			for i, item := range args.Get(w.names[0]).Items {
 				arg, problem := w.fill(func(string) *jsontree.Value { return item })
-				if argv = append(argv, arg); problem != nil {
+				argv = append(argv, arg)
+				if problem != nil {
 					problems = append(problems, helve.Problem{Path: fmt.Sprintf("%s/%d", problem.Path, i), Message: problem.Message})
 				}
 			}
 			continue
 		}
 		arg, problem := w.fill(args.Get)
-		if argv = append(argv, arg); problem != nil {
+		argv = append(argv, arg)
+		if problem != nil {
 			problems = append(problems, *problem)
 		}
 	}
@@ -119,7 +124,7 @@ func (w word) fill(valueOf func(name string) *jsontree.Value) (string, *helve.Pr
 			return refuse(name, "cannot hold a NUL character")
 		case len(arg) > maxArgBytes:
 			return refuse(name, "is too long: an argument must be under 128 KiB")
-		case w.operand:
+		case w.operand: // after "--", so it cannot be read as an option
 		case first && strings.HasPrefix(arg, "-"):
 			return refuse(name, `would make an argument that starts with "-", which is read as an option; for a file, write ./-name`)
 		case value.Text == "" && strings.HasPrefix(arg, "-") && !strings.Contains(w.text[0], "="):

@@ -38,7 +38,8 @@ func TestValuesStayArguments(t *testing.T) {
 			for _, p := range problems {
 				paths = append(paths, p.Path)
 			}
-			if expect.Equal(t, strings.Join(paths, " "), c.problem); c.problem == "" {
+			expect.Equal(t, strings.Join(paths, " "), c.problem)
+			if c.problem == "" {
 				expect.Equal(t, strings.Join(argv, "|"), c.want)
 			}
 		})

@@ -26,8 +26,11 @@ func Decoder[T any]() func(*jsontree.Value) (T, []arguments.Problem) {
 		if value.Is(jsontree.Null) {
 			value = jsontree.NewObject()
 		}
-		outcome := schema.Read(value.Append(nil), arguments.Options{MaxBytes: math.MaxInt, MaxDepth: jsontree.DefaultDepth,
-			Decode: func(text string) []arguments.Rejection { return arguments.Review(text, &out, decode) }})
+		outcome := schema.Read(value.Append(nil), arguments.Options{
+			MaxBytes: math.MaxInt,
+			MaxDepth: jsontree.DefaultDepth,
+			Decode:   func(text string) []arguments.Rejection { return arguments.Review(text, &out, decode) },
+		})
 		return out, outcome.Problems
 	}
 }

@@ -15,14 +15,18 @@ import (
 
 func parseYAML(text []byte) (*jsontree.Value, error) {
 	var root yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	for {
 		var next yaml.Node
-		switch err := decoder.Decode(&next); {
+		err := decoder.Decode(&next)
+		switch {
 		case errors.Is(err, io.EOF):
-			return (&converter{room: 100_000 + 10*len(text)}).convert(&root, 0)
+			c := converter{budget: 100_000 + 10*len(text)}
+			return c.convert(&root, 0)
 		case err != nil:
 			return nil, explain(err, text)
 		case next.Content[0].ShortTag() == "!!null":
+		// An empty document, such as after a final "---", does not count.
 		case root.Kind != 0:
 			return nil, fmt.Errorf("line %d: a second document starts here, and the file can hold only one", next.Line)
 		default:
@@ -31,13 +35,14 @@ func parseYAML(text []byte) (*jsontree.Value, error) {
 	}
 }
 
-var falseSpace = regexp.MustCompile(`(?m)^[ -]*(\S+:)?\x{A0}`)
+// noBreakSpace finds a no-break space in an indent or after a key, as pasting from a web page leaves.
+var noBreakSpace = regexp.MustCompile(`(?m)^[ -]*(\S+:)?\x{A0}`)
 
 // explain adds to the parser's error the causes that an editor does not show.
 func explain(err error, text []byte) error {
 	const tab = "found a character that cannot start a value, such as a tab in an indent"
 	message := strings.NewReplacer("yaml: ", "", "found character that cannot start any token", tab).Replace(err.Error())
-	if at := falseSpace.FindIndex(text); at != nil {
+	if at := noBreakSpace.FindIndex(text); at != nil {
 		message += fmt.Sprintf("; line %d has a no-break space, where YAML needs a plain one", lineAt(text, at[0]))
 	}
 	return errors.New(message)
@@ -45,11 +50,14 @@ func explain(err error, text []byte) error {
 
 // converter turns YAML into JSON, keeping the order of keys and the digits of numbers.
 type converter struct {
-	room int // for more values; aliases can make a small file stand for any number
+	// budget is how many more values may be made. Without a limit, aliases would let
+	// a small file expand to any size.
+	budget int
 }
 
 func (c *converter) convert(n *yaml.Node, depth int) (*jsontree.Value, error) {
-	if c.room--; c.room < 0 || depth > jsontree.DefaultDepth {
+	c.budget--
+	if c.budget < 0 || depth > jsontree.DefaultDepth {
 		return nil, fmt.Errorf("line %d: this nests or repeats too much; is there an alias inside its own anchor?", n.Line)
 	}
 	switch n.Kind {
@@ -72,7 +80,8 @@ func (c *converter) convert(n *yaml.Node, depth int) (*jsontree.Value, error) {
 }
 
 func (c *converter) mapping(n *yaml.Node, depth int) (*jsontree.Value, error) {
-	object, lines := jsontree.NewObject(), map[string]int{}
+	object := jsontree.NewObject()
+	lines := map[string]int{} // where each key is given
 	var merged []*jsontree.Value
 	for i := 0; i < len(n.Content); i += 2 {
 		key := n.Content[i]
@@ -81,19 +90,23 @@ func (c *converter) mapping(n *yaml.Node, depth int) (*jsontree.Value, error) {
 		case err != nil:
 			return nil, err
 		case key.ShortTag() == "!!merge":
-			merged = append(append(merged, value), value.Items...)
+			// The value of "<<" is a mapping or a list of mappings.
+			merged = append(merged, value)
+			merged = append(merged, value.Items...)
 		case key.Kind != yaml.ScalarNode:
 			return nil, fmt.Errorf(`line %d: a key must be plain text; a value such as {name} needs quotes around it`, key.Line)
 		case lines[key.Value] > 0:
 			return nil, fmt.Errorf("line %d: the key %q is already given on line %d", key.Line, key.Value, lines[key.Value])
 		default:
-			object.Members, lines[key.Value] = append(object.Members, jsontree.Member{Key: key.Value, Value: value}), key.Line
+			object.Members = append(object.Members, jsontree.Member{Key: key.Value, Value: value})
+			lines[key.Value] = key.Line
 		}
 	}
 	for _, source := range merged {
 		for _, m := range source.Members {
 			if lines[m.Key] == 0 {
-				object.Members, lines[m.Key] = append(object.Members, m), n.Line
+				object.Members = append(object.Members, m)
+				lines[m.Key] = n.Line
 			}
 		}
 	}
@@ -112,8 +125,9 @@ func scalar(n *yaml.Node) *jsontree.Value {
 		}
 		// Forms that JSON lacks, such as 0x1F. Digits after a leading zero are more
 		// often a code than an octal number.
+		leadingZero := len(n.Value) >= 2 && n.Value[0] == '0' && n.Value[1] <= '9' && n.Value[1] != '.'
 		var number any
-		if (len(n.Value) < 2 || n.Value[0] != '0' || n.Value[1] > '9' || n.Value[1] == '.') && n.Decode(&number) == nil {
+		if !leadingZero && n.Decode(&number) == nil {
 			if value, err := jsontree.FromAny(number); err == nil {
 				return value
 			}

@@ -14,7 +14,7 @@ var valid = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
 // MaxLength is the length of the longest name.
 const MaxLength = 64
 
-// Fit shortens a name that is longer than limit, always in the same way.
+// Fit shortens a name that is longer than limit, by replacing its end with a hash of the whole.
 func Fit(name string, limit int) string {
 	if len(name) <= limit {
 		return name
@@ -43,10 +43,12 @@ func Words(text string) []string {
 			words = append(words, field)
 			continue
 		}
-		runes, start := []rune(field), 0
+		runes := []rune(field)
+		start := 0
 		for i := 1; i < len(runes); i++ {
 			if startsWord(runes, i) {
-				words, start = append(words, string(runes[start:i])), i
+				words = append(words, string(runes[start:i]))
+				start = i
 			}
 		}
 		words = append(words, string(runes[start:]))
@@ -62,5 +64,6 @@ func startsWord(runes []rune, i int) bool {
 	case !unicode.IsUpper(runes[i-1]):
 		return true
 	}
+	// In a run of capitals, the last starts a word (CRMSummary), unless only a plural s follows (IDs).
 	return lowerAt(i+1) && (runes[i+1] != 's' || lowerAt(i+2))
 }

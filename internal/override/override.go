@@ -38,25 +38,39 @@ type Override struct {
 
 // Apply changes a definition. Undo and Skip are the caller's to apply.
 func (o Override) Apply(def *helve.Definition) {
-	def.Name, def.Title, def.Description = cmp.Or(o.Name, def.Name), cmp.Or(o.Title, def.Title), cmp.Or(o.Description, def.Description)
-	def.Risk, def.Timeout = cmp.Or(o.Risk, def.Risk), cmp.Or(o.Timeout, def.Timeout)
-	for flag, value := range map[*bool]*bool{
-		&def.Idempotent: o.Idempotent, &def.Deferred: o.Deferred, &def.Background: o.Background,
-		&def.ReturnDirect: o.ReturnDirect, &def.Experimental: o.Experimental,
-	} {
-		*flag = *cmp.Or(value, flag)
-	}
+	def.Name = cmp.Or(o.Name, def.Name)
+	def.Title = cmp.Or(o.Title, def.Title)
+	def.Description = cmp.Or(o.Description, def.Description)
+	def.Risk = cmp.Or(o.Risk, def.Risk)
+	def.Timeout = cmp.Or(o.Timeout, def.Timeout)
+
+	setIfGiven(&def.Idempotent, o.Idempotent)
+	setIfGiven(&def.Deferred, o.Deferred)
+	setIfGiven(&def.Background, o.Background)
+	setIfGiven(&def.ReturnDirect, o.ReturnDirect)
+	setIfGiven(&def.Experimental, o.Experimental)
+
+	// Work on a copy, since other definitions may share the map.
 	metadata := helve.Metadata{}
 	maps.Copy(metadata, def.Metadata)
 	maps.Copy(metadata, o.Meta)
-	set := func(key string, value any, given bool) {
-		if given {
-			metadata[key] = value
-		}
+	if o.Category != "" {
+		metadata["category"] = o.Category
 	}
-	set("category", o.Category, o.Category != "")
-	set("type", o.Type, o.Type != "")
-	set("priority", o.Priority, o.Priority != 0)
-	set("tags", o.Tags, o.Tags != nil)
+	if o.Type != "" {
+		metadata["type"] = o.Type
+	}
+	if o.Priority != 0 {
+		metadata["priority"] = o.Priority
+	}
+	if o.Tags != nil {
+		metadata["tags"] = o.Tags
+	}
 	def.Metadata = metadata
+}
+
+func setIfGiven(flag, value *bool) {
+	if value != nil {
+		*flag = *value
+	}
 }

@@ -18,8 +18,8 @@ const Masked = "[secret]"
 // IsName reports whether a header or variable is named like one that holds a secret.
 func IsName(name string) bool {
 	name = strings.ToLower(name)
-	return slices.ContainsFunc([]string{"auth", "key", "token", "secret", "pass", "cookie", "session", "signature", "credential"},
-		func(word string) bool { return strings.Contains(name, word) })
+	words := []string{"auth", "key", "token", "secret", "pass", "cookie", "session", "signature", "credential"}
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
 }
 
 // Scrubber masks some secrets in any text. It is safe for concurrent use.

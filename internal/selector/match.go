@@ -41,7 +41,13 @@ func (t term) holdsAt(v any, key string) bool {
 	case map[string]any:
 		for name, inner := range v {
 			rest, found := strings.CutPrefix(key, name)
-			if found && (rest == "" && t.holds(inner) || strings.HasPrefix(rest, ".") && t.holdsAt(inner, rest[1:])) {
+			if !found {
+				continue
+			}
+			if rest == "" && t.holds(inner) {
+				return true
+			}
+			if strings.HasPrefix(rest, ".") && t.holdsAt(inner, rest[1:]) {
 				return true
 			}
 		}
@@ -74,6 +80,7 @@ func (t term) holds(v any) bool {
 	return false
 }
 
+// compares reports whether the term's operator holds between have and any of its values.
 func (t term) compares(have string, asNumbers bool) bool {
 	return slices.ContainsFunc(t.values, func(want string) bool {
 		order := strings.Compare(have, want)
@@ -84,7 +91,13 @@ func (t term) compares(have string, asNumbers bool) bool {
 			}
 			order = a.Cmp(b)
 		}
-		return strings.Contains(t.op, [...]string{"<", "=", ">"}[order+1])
+		switch {
+		case order < 0:
+			return t.op == "<" || t.op == "<="
+		case order > 0:
+			return t.op == ">" || t.op == ">="
+		}
+		return t.op == "=" || t.op == "<=" || t.op == ">="
 	})
 }
 

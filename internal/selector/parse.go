@@ -19,7 +19,7 @@ type Selector []term
 
 type term struct {
 	key    string
-	op     string // "" for presence, "=" for any of the values, or an order
+	op     string // "" for presence, "=" for any of the values, or one of < <= > >=
 	not    bool
 	values []string
 }
@@ -33,7 +33,8 @@ func Parse(text string) (s Selector, _ error) {
 	for more := strings.TrimSpace(text) != ""; more && p.err == nil; more = p.take(",") {
 		s = append(s, p.term())
 	}
-	if p.skipSpace(); p.at < len(text) {
+	p.skipSpace()
+	if p.at < len(text) {
 		p.fail(p.at, "expected a comma or the end; a value with signs in it goes in double quotes")
 	}
 	return s, p.err
@@ -48,7 +49,9 @@ type parser struct {
 func (p *parser) fail(at int, format string, args ...any) {
 	if p.err == nil {
 		column := utf8.RuneCountInString(p.text[:at])
-		p.err = fmt.Errorf("selector, column %d: %s\n\t%s\n\t%s^", column+1, fmt.Sprintf(format, args...), p.text, strings.Repeat(" ", column))
+		message := fmt.Sprintf(format, args...)
+		indent := strings.Repeat(" ", column)
+		p.err = fmt.Errorf("selector, column %d: %s\n\t%s\n\t%s^", column+1, message, p.text, indent)
 	}
 }
 
@@ -67,7 +70,8 @@ func (p *parser) take(token string) bool {
 
 func (p *parser) term() (t term) {
 	t.not = p.take("!")
-	if t.key = p.word("a key", true); t.not {
+	t.key = p.word("a key", true)
+	if t.not {
 		return t
 	}
 	p.skipSpace()
@@ -76,7 +80,9 @@ func (p *parser) term() (t term) {
 		if !p.take(op) {
 			continue
 		}
-		if t.op, t.not = strings.TrimPrefix(op, "!"), op == "!="; t.op != "=" && slices.Contains([]string{"name", "category", "type", "tags"}, t.key) {
+		t.op = strings.TrimPrefix(op, "!")
+		t.not = op == "!="
+		if t.op != "=" && slices.Contains([]string{"name", "category", "type", "tags"}, t.key) {
 			p.fail(start, "%s has no order; use =, != or in", t.key)
 		}
 		t.values = []string{p.value(t.key)}
@@ -87,8 +93,9 @@ func (p *parser) term() (t term) {
 		if !p.take("(") {
 			p.fail(p.at, "expected a list, as in %s in (a,b)", t.key)
 		}
+		t.op = "="
 		for more := true; more && p.err == nil; more = p.take(",") {
-			t.op, t.values = "=", append(t.values, p.value(t.key))
+			t.values = append(t.values, p.value(t.key))
 		}
 		if !p.take(")") {
 			p.fail(p.at, "expected a comma or )")
@@ -105,7 +112,8 @@ func (p *parser) value(key string) string {
 	value := p.word("a value", false)
 	switch key {
 	case "risk":
-		if value = strings.ToUpper(value); len(value) != 2 || value < "R0" || value > "R5" {
+		value = strings.ToUpper(value)
+		if len(value) != 2 || value < "R0" || value > "R5" {
 			p.fail(start, "a risk is R0 to R5, and an unrated tool counts as R3")
 		}
 	case "priority":
@@ -120,7 +128,7 @@ func (p *parser) value(key string) string {
 	return value
 }
 
-// word reads a quoted string, or else all up to the next sign.
+// word reads a quoted string, or else the text up to the next operator or punctuation.
 func (p *parser) word(what string, endsAtSpace bool) string {
 	p.skipSpace()
 	rest := p.text[p.at:]
@@ -133,7 +141,9 @@ func (p *parser) word(what string, endsAtSpace bool) string {
 		word, _ := strconv.Unquote(quoted)
 		return word
 	}
-	end := strings.IndexFunc(rest, func(r rune) bool { return strings.ContainsRune(`,=!<>()"&|;`, r) || endsAtSpace && unicode.IsSpace(r) })
+	end := strings.IndexFunc(rest, func(r rune) bool {
+		return strings.ContainsRune(`,=!<>()"&|;`, r) || endsAtSpace && unicode.IsSpace(r)
+	})
 	if end < 0 {
 		end = len(rest)
 	}

@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// maxLength keeps a huge misspelling from costing anything.
+// maxLength is the longest name that gets a suggestion, which bounds the work on a huge one.
 const maxLength = 128
 
 // Closest returns the candidate nearest to name, or "" if none is near. Letter
@@ -40,6 +40,7 @@ func Hint(name string, candidates []string) string {
 	return ""
 }
 
+// overlaps reports whether one name contains the other, and that one is long enough to mean something.
 func overlaps(a, b string) bool {
 	return min(len(a), len(b)) >= 4 && (strings.Contains(a, b) || strings.Contains(b, a))
 }
@@ -60,6 +61,7 @@ func Distance(a, b []rune, limit int) int {
 	if max(len(a)-len(b), len(b)-len(a)) > limit {
 		return limit + 1
 	}
+	// Only three rows of the table are kept: a swap looks two rows back.
 	n := len(b) + 1
 	rows := make([]int, 3*n)
 	older, old, row := rows[:n], rows[n:2*n], rows[2*n:]
