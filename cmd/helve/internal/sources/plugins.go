@@ -23,7 +23,10 @@ func (set *Set) addServers(s *Source) error {
 	}
 	for _, server := range servers {
 		one := *s
-		if one.Name, one.MCP, one.Headers = s.Name+"."+server.Name, &server.MCP, server.Headers; s.PrefixServers {
+		one.Name = s.Name + "." + server.Name
+		one.MCP = &server.MCP
+		one.Headers = server.Headers
+		if s.PrefixServers {
 			one.Prefix += naming.Snake(server.Name) + "_"
 		}
 		set.Sources = append(set.Sources, &one)
@@ -31,10 +34,18 @@ func (set *Set) addServers(s *Source) error {
 	return nil
 }
 
+// startPlugin starts a source's plugin, or takes over the earlier set's if its settings are the same.
 func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error {
 	settings := plugin.Settings{
-		Name: s.Name, Command: s.MCP.Command, Env: s.MCP.Env, Dir: set.config.Path(cmp.Or(s.MCP.Dir, ".")),
-		URL: s.MCP.URL, Header: http.Header{}, SSE: s.MCP.SSE, Trusted: s.Trusted, Timeout: s.Timeout,
+		Name:    s.Name,
+		Command: s.MCP.Command,
+		Env:     s.MCP.Env,
+		Dir:     set.config.Path(cmp.Or(s.MCP.Dir, ".")),
+		URL:     s.MCP.URL,
+		Header:  http.Header{},
+		SSE:     s.MCP.SSE,
+		Trusted: s.Trusted,
+		Timeout: s.Timeout,
 	}
 	for name, value := range s.Headers {
 		settings.Header.Set(name, value)
@@ -42,11 +53,12 @@ func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error 
 	if s.Sandbox != nil {
 		settings.Confine = func(argv []string, inherited map[string]string) (*exec.Cmd, error) {
 			policy := set.policy(*s.Sandbox)
-			// Its home is the sandbox's own, since the account's is out of reach.
+			// HOME is not inherited, because the sandbox cannot see the account's home folder.
 			env := map[string]string{"PATH": inherited["PATH"]}
 			maps.Copy(env, policy.Env)
 			maps.Copy(env, s.MCP.Env)
-			policy.Env, policy.Dir = env, cmp.Or(policy.Dir, set.config.Path(s.MCP.Dir))
+			policy.Env = env
+			policy.Dir = cmp.Or(policy.Dir, set.config.Path(s.MCP.Dir))
 			return policy.Cmd(argv...)
 		}
 	}
@@ -57,7 +69,10 @@ func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error 
 	s.launch = string(launch)
 	if i := slices.IndexFunc(earlier.Sources, func(old *Source) bool { return old.launch == s.launch }); i >= 0 {
 		s.plugin = earlier.Sources[i].plugin
-	} else if s.plugin, err = plugin.Start(ctx, settings); err != nil {
+		return nil
+	}
+	s.plugin, err = plugin.Start(ctx, settings)
+	if err != nil {
 		return set.config.Errorf(s.at, "%s: %v", s.Name, err)
 	}
 	return nil
@@ -65,30 +80,40 @@ func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error 
 
 // loadPlugin makes tools of what a plugin now offers.
 func (set *Set) loadPlugin(s *Source, overrides *overrides) error {
-	var offered []plugin.Offered
-	offered, s.changed = s.plugin.Tools()
-	s.Tools = nil
-	taken := map[string]bool{}
-	for _, o := range offered {
-		pinned := set.lock.allows(s.Name, o)
+	s.follower = plugin.NewFollower(s.plugin)
+	err := s.follower.Load(set.pluginRules(s, overrides))
+	s.Tools = s.follower.Tools()
+	return err
+}
+
+// pluginRules applies the lock and the overrides to a plugin's tools, and adds a warning
+// for each tool that is withheld.
+func (set *Set) pluginRules(s *Source, overrides *overrides) plugin.Rules {
+	prepare := func(o *plugin.Offered) (plugin.Verdict, error) {
+		// The lock has each tool as the plugin describes it, so check before the overrides.
+		pinned := set.lock.allows(s.Name, *o)
 		skip, err := overrides.applyLocal(s, &o.Definition)
 		switch {
-		case err != nil:
-			return err
-		case skip:
+		case err != nil || skip:
+			return plugin.Skip, err
 		case !pinned:
-			set.warn(s, `%s is withheld, because it is new or has changed; see "helve plugins diff"`, o.Name)
-		case taken[o.Name]:
-			set.warn(s, "skipped a second tool named %s", o.Name)
+			return plugin.Unpinned, nil
+		}
+		return plugin.Accept, nil
+	}
+	report := func(w plugin.Withheld) {
+		switch {
+		case w.Unpinned:
+			set.warn(s, `%s is withheld, because it is new or has changed; see "helve plugins diff"`, w.Name)
+		case w.Duplicate:
+			set.warn(s, "skipped a second tool named %s", w.Name)
+		case w.Reserved:
+			set.warn(s, "skipped %s, because another source has that name", w.Name)
 		default:
-			if tool, err := s.plugin.Tool(o); err != nil {
-				set.warn(s, "skipped %v", err)
-			} else {
-				s.Tools, taken[o.Name] = append(s.Tools, tool), true
-			}
+			set.warn(s, "skipped %v", w.Err)
 		}
 	}
-	return nil
+	return plugin.Rules{Prepare: prepare, Report: report}
 }
 
 // closePlugins stops the plugins that another set does not have, once their calls have finished.
