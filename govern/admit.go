@@ -76,7 +76,8 @@ func (t *txn) repeated(fresh *operation, key string) (*operation, error) {
 	if err != nil || found == nil {
 		return nil, err
 	}
-	if t.expireIfDue(found[0]); found[0].State == Expired {
+	t.expireIfDue(found[0])
+	if found[0].State == Expired {
 		return nil, nil
 	}
 	return found[0], nil

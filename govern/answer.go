@@ -97,7 +97,8 @@ func (g *Governor) outcomeTool() helve.Tool {
 			op = g.waitFor(ctx, op, time.Duration(in.Wait)*time.Second)
 		}
 		out, result := outcome{ID: op.ID, Tool: op.Tool, State: op.State, Progress: op.Progress}, g.answer(op)
-		switch out.Note = undoNotes[op.State]; {
+		out.Note = undoNotes[op.State]
+		switch {
 		case result.Failure != nil:
 			out.Note = result.Failure.Error()
 		case result.JSON() != nil:

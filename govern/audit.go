@@ -66,7 +66,8 @@ func scanRecord(rows *sql.Rows) (r Record, _ error) {
 	var at, duration int64
 	err := rows.Scan(&r.Seq, &at, (*string)(&r.Kind), &r.Outcome, &r.Actor, &r.Principal, &r.Tool, &r.Risk, &r.Operation, &r.Conversation, &r.CallID,
 		&r.Arguments, &r.Detail, &r.Repairs, &duration, &r.MAC)
-	if r.At, r.Duration = time.UnixMicro(at).UTC(), time.Duration(duration)*time.Microsecond; err != nil {
+	r.At, r.Duration = time.UnixMicro(at).UTC(), time.Duration(duration)*time.Microsecond
+	if err != nil {
 		return r, unreadableError{err}
 	}
 	return r, nil

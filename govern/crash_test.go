@@ -82,7 +82,8 @@ func (b *backend) answer(replica int, words []string) (answer string, hold time.
 		return "approved " + who, 0
 	case "effect":
 		n, id, tool := words[1], words[2], words[3]
-		if b.effects[n] = append(b.effects[n], id); len(b.permitted[id]) < needs[tool] {
+		b.effects[n] = append(b.effects[n], id)
+		if len(b.permitted[id]) < needs[tool] {
 			b.t.Errorf("%s (%s) ran with the approval of %v", id, tool, b.permitted[id])
 		}
 		if tool == b.trap && len(b.effects[n]) == 1 {
@@ -171,7 +172,8 @@ func (b *backend) check(r *rig) {
 	t, effects, repeated := b.t, map[string]int{}, 0
 	for n, keys := range b.effects {
 		op := r.op(keys[0])
-		if effects[op.ID] = len(keys); len(keys) > 1 {
+		effects[op.ID] = len(keys)
+		if len(keys) > 1 {
 			repeated++
 		}
 		if len(keys) > 1 && op.Tool != "put" || len(slices.Compact(keys)) > 1 {

@@ -15,7 +15,8 @@ import (
 func (g *Governor) decide(ctx context.Context, id string, by helve.Principal, verb string, f func(*txn, *operation) error) (Operation, error) {
 	var refusal error
 	op, err := g.update(ctx, id, func(t *txn, op *operation) error {
-		if refusal = ErrForbidden; op.MayDecide(by) {
+		refusal = ErrForbidden
+		if op.MayDecide(by) {
 			refusal = f(t, op)
 		}
 		if refusal != nil {
@@ -56,7 +57,8 @@ func (g *Governor) Approve(ctx context.Context, id string, by helve.Principal) (
 			return nil
 		}
 		r := Record{Kind: KindDecision, Outcome: "signed", Actor: actor(by)}
-		if op.Approvals = append(op.Approvals, Approval{by.ID, t.now}); op.Missing() == 0 {
+		op.Approvals = append(op.Approvals, Approval{by.ID, t.now})
+		if op.Missing() == 0 {
 			t.move(op, Approved, r)
 		} else {
 			t.touch(op)
@@ -81,7 +83,8 @@ func (g *Governor) Deny(ctx context.Context, id string, by helve.Principal, reas
 // canceled within a second, and a write that stops for that is unknown.
 func (g *Governor) Cancel(ctx context.Context, id string, by helve.Principal) (Operation, error) {
 	return g.decide(ctx, id, by, "cancel", func(t *txn, op *operation) error {
-		switch r := because("canceled", by, ""); op.State {
+		r := because("canceled", by, "")
+		switch op.State {
 		case Pending, Approved:
 			t.callOff(op, r)
 		case Running:

@@ -92,7 +92,8 @@ func (r *rig) set(def helve.Definition, handle handler, options ...helve.ToolOpt
 		def.InputSchema = []byte(schema)
 	}
 	expect.OK(r.t, r.reg.Replace([]string{def.Name}, expect.Must(helve.New(def, func(ctx context.Context, args json.RawMessage) (any, error) {
-		if r.did(ctx, def.Name, args); handle == nil {
+		r.did(ctx, def.Name, args)
+		if handle == nil {
 			return args, nil
 		}
 		return handle(ctx, args)

@@ -62,7 +62,8 @@ func (m *model) decide(verb, who string) error {
 }
 
 func (m *model) callOff(to govern.State) {
-	if m.state = to; m.tries > 0 {
+	m.state = to
+	if m.tries > 0 {
 		m.state = govern.Unknown
 	}
 }
@@ -77,7 +78,8 @@ func (m *model) start() bool {
 }
 
 func (m *model) run(fault error) {
-	switch m.runs++; {
+	m.runs++
+	switch {
 	case fault == nil:
 		m.state, m.undoable = govern.Succeeded, true
 	case errors.Is(fault, errRefused) && m.tries == 1:
@@ -88,7 +90,8 @@ func (m *model) run(fault error) {
 }
 
 func (m *model) interrupt() {
-	if m.state = govern.Unknown; m.idempotent && !m.canceled && m.tries < 6 {
+	m.state = govern.Unknown
+	if m.idempotent && !m.canceled && m.tries < 6 {
 		m.state = govern.Approved
 	}
 }
@@ -105,7 +108,8 @@ func (m *model) step(fault error) {
 	case govern.Running:
 		m.interrupt()
 	case govern.Undoing:
-		if m.tries, m.undone = m.tries+1, m.undone+1; fault == nil {
+		m.tries, m.undone = m.tries+1, m.undone+1
+		if fault == nil {
 			m.state = govern.Undone
 		} else if m.tries == 6 {
 			m.state = govern.UndoFailed
@@ -163,7 +167,8 @@ func (m *machine) begin(t *rapid.T) {
 	m.id = m.send(ann, helve.Call{Name: m.def.Name, IdempotencyKey: m.def.Name}).Operation
 	m.state, m.needs, m.idempotent = govern.Pending, m.toolNeeds, m.def.Idempotent
 	if m.needs == 0 {
-		if m.state = govern.Approved; !m.def.Background {
+		m.state = govern.Approved
+		if !m.def.Background {
 			m.model.step(m.fault)
 		}
 	}

@@ -121,7 +121,8 @@ func (w webhook) post(ctx context.Context, news newsJob, op Operation) error {
 	if outer, ok := errors.AsType[*url.Error](err); ok {
 		return outer.Err // without the URL
 	}
-	if response.Body.Close(); response.StatusCode/100 != 2 {
+	response.Body.Close()
+	if response.StatusCode/100 != 2 {
 		return fmt.Errorf("the webhook answered %d", response.StatusCode)
 	}
 	return nil

@@ -79,7 +79,8 @@ func (t *txn) start(op *operation) *helve.Request {
 	if op.Tries > 0 && !parsed.Tool.Idempotent && !req.Risk().IsRead() {
 		return refuse("the tool is no longer idempotent")
 	}
-	if op.Risk = max(op.Risk, v.risk); op.Missing() > 0 {
+	op.Risk = max(op.Risk, v.risk)
+	if op.Missing() > 0 {
 		reason := fmt.Sprintf("its risk is now %s, so it needs more approval", op.Risk)
 		if op.Tries > 0 {
 			return refuse(reason)
@@ -110,7 +111,8 @@ func (g *Governor) run(ctx context.Context, op *operation, req *helve.Request, f
 		shown = fmt.Sprintf("%.16384s", req.Scrub(out.Result.Text()))
 	}
 	latest := g.finish(ctx, op, func(t *txn, now *operation) { t.end(now, out, shown, r) })
-	if out.Result.Operation = op.ID; latest != nil && out.Result.Failure != nil && latest.State != Failed {
+	out.Result.Operation = op.ID
+	if latest != nil && out.Result.Failure != nil && latest.State != Failed {
 		return g.answer(latest)
 	}
 	return out.Result
@@ -121,7 +123,8 @@ func (g *Governor) run(ctx context.Context, op *operation, req *helve.Request, f
 func (g *Governor) finish(ctx context.Context, claimed *operation, end func(*txn, *operation)) (latest *operation) {
 	for {
 		_, err := g.update(ctx, claimed.ID, func(t *txn, op *operation) error {
-			if latest = op; op.Claim == claimed.Claim {
+			latest = op
+			if op.Claim == claimed.Claim {
 				end(t, op)
 			}
 			return nil

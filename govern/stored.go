@@ -89,7 +89,8 @@ func (g *Governor) query(ctx context.Context, q store.Querier, where *store.Wher
 		if err == nil {
 			err = json.Unmarshal(document, op)
 		}
-		if op.Link = g.link(op.ID); err == nil && op.State == Running && len(progress) > 0 {
+		op.Link = g.link(op.ID)
+		if err == nil && op.State == Running && len(progress) > 0 {
 			err = json.Unmarshal(progress, &op.Progress)
 		}
 		return op, err

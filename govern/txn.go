@@ -106,7 +106,8 @@ func (t *txn) move(op *operation, to State, r Record) {
 		panic(fmt.Sprintf("govern: an operation cannot go from %s to %s", op.State, to))
 	}
 	op.State, op.UpdatedAt, op.Reason, op.Progress, op.dueAt = to, t.now, store.Clean(r.Detail), nil, 0
-	switch t.touch(op); to {
+	t.touch(op)
+	switch to {
 	case Pending:
 		op.ExpiresAt = t.now.Add(t.g.expiry)
 		t.schedule(op, t.g.expiry)
@@ -115,14 +116,16 @@ func (t *txn) move(op *operation, to State, r Record) {
 	case Running:
 		t.schedule(op, t.g.lease)
 	case Succeeded:
-		if op.Ended, op.Tries = t.head.Seq+1, 0; !op.Undoable {
+		op.Ended, op.Tries = t.head.Seq+1, 0
+		if !op.Undoable {
 			op.sealedCall = nil
 		}
 	case Failed, Denied, Expired, Undone:
 		op.sealedCall, op.Undoable = nil, false
 	}
 	r.Outcome = string(to)
-	if t.note(op, r); to.needsPerson() {
+	t.note(op, r)
+	if to.needsPerson() {
 		t.news = append(t.news, op.Operation)
 	}
 }

@@ -66,7 +66,8 @@ func (g *Governor) UndoConversation(ctx context.Context, principal, conversation
 		if op.ID == "" { // it could not be read again
 			op = next.Operation
 		}
-		if reached = append(reached, op); err != nil {
+		reached = append(reached, op)
+		if err != nil {
 			return reached, fmt.Errorf("stopped at %s (%s): %w", next.ID, next.Tool, err)
 		}
 	}

@@ -19,7 +19,8 @@ import (
 func (r *rig) undoable(options ...helve.ToolOption) *atomic.Int32 {
 	failures := new(atomic.Int32)
 	r.set(helve.Definition{Name: "book"}, returning(map[string]int{"id": 9}, nil), append(options, helve.WithUndo(func(ctx context.Context, result any, args json.RawMessage) error {
-		if r.did(ctx, "undo "+expect.Text(result), args); failures.Add(-1) >= 0 {
+		r.did(ctx, "undo "+expect.Text(result), args)
+		if failures.Add(-1) >= 0 {
 			return errors.New("the desk is shut")
 		}
 		return nil

@@ -49,7 +49,8 @@ func (g *Governor) waitUntil(ctx context.Context, id string, done func(State) bo
 		if err != nil {
 			return latest, err
 		}
-		if latest = op; done(op.State) {
+		latest = op
+		if done(op.State) {
 			return op, nil
 		}
 		if g.runsItself(op) && g.enter() {
