@@ -7,7 +7,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/helve/helve/internal/formats"
+	"github.com/helve/helve/internal/jsonschema"
 )
 
 // Min refuses the number just read if it is below bound.
@@ -55,7 +55,7 @@ func MaxLength[T ~string](r *Reader, s T, n int) {
 }
 
 // Format gives up unless s has the named format.
-func Format[T ~string](r *Reader, s T, name string) { r.Check(formats.Valid(name, string(s))) }
+func Format[T ~string](r *Reader, s T, name string) { r.Check(jsonschema.HasFormat(name, string(s))) }
 
 // Pattern is a regular expression that is compiled on first use.
 type Pattern func() *regexp.Regexp

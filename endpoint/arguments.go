@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // Argument is one top-level argument of an operation's tool.
@@ -170,7 +170,7 @@ func (b *binding) addBody(body *Body) error {
 		return err
 	}
 	flat := schema.Clone()
-	dialect.Flatten(flat)
+	jsonschema.Flatten(flat)
 	b.body, b.flat = kindOf(body.MediaType), isObject(schema) && (len(flat.Get("properties").Fields()) > 0 || flat.Get("additionalProperties").IsFalse())
 	switch {
 	case b.body == rawBody && (b.flat || schema.Get("type") != nil && schema.Get("type").Str() != "string"):

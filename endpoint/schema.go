@@ -6,17 +6,15 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // adopt makes a whole schema fit to be a part of the tool's: its references are
 // written out, and what recursion needs moves to the tool's $defs.
 func (b *binding) adopt(text json.RawMessage) (*jsontree.Value, error) {
-	schema := dialect.Inline(text).Clone()
+	schema := jsonschema.Inline(text).Clone()
 	if schema == nil {
 		return nil, errors.New("its schema is not JSON")
 	}
@@ -91,6 +89,6 @@ func describeFile(s *jsontree.Value) bool {
 		return false
 	}
 	file.Set("type", jsontree.NewString("string")).Delete("format", "contentMediaType")
-	s.Set("description", jsontree.NewString(strings.TrimSpace(s.Get("description").Str()+" A file's content: plain text, or a data: URL in base64.")))
+	jsonschema.Describe(s, "A file's content: plain text, or a data: URL in base64.")
 	return true
 }

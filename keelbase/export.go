@@ -11,8 +11,8 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/endpoint"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // Exporter offers the operations of one service to KeelBase.
@@ -125,7 +125,7 @@ func revokePath(op endpoint.Operation, prefix string) (string, error) {
 		return "", errors.New("KeelBase fills in nothing but the result's top-level id")
 	}
 	// In place of any other id, KeelBase sends a number of its own making.
-	if result := dialect.Inline(op.Definition.OutputSchema); strings.Contains(words[1], "{id}") && !mayHaveNumericID(result) {
+	if result := jsonschema.Inline(op.Definition.OutputSchema); strings.Contains(words[1], "{id}") && !mayHaveNumericID(result) {
 		return "", errors.New("KeelBase needs the result's top-level id to be a number")
 	}
 	return strings.ToUpper(words[0]) + " " + prefix + words[1], nil

@@ -8,7 +8,6 @@ import (
 
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // typeOf returns one type that a schema takes, a scalar if it can, or "" if it
@@ -27,7 +26,7 @@ func typeOf(s *jsontree.Value) (kind string, chosen *jsontree.Value) {
 	}
 	for _, value := range slices.Concat(s.Get("enum").List(), []*jsontree.Value{s.Get("const")}) {
 		if value != nil && value.Kind != jsontree.Null {
-			return map[jsontree.Kind]string{jsontree.Bool: "boolean", jsontree.Number: "number", jsontree.String: "string", jsontree.Array: "array", jsontree.Object: "object"}[value.Kind], s
+			return jsonschema.TypeName(value.Kind), s
 		}
 	}
 	for _, branch := range slices.Concat(s.Get("anyOf").List(), s.Get("oneOf").List(), s.Get("allOf").List()) {
@@ -74,7 +73,7 @@ func limits(s *jsontree.Value) string {
 		case m.Key == "type", m.Key == "items", m.Key == "default" && s.Get("writeOnly").IsTrue():
 		case m.Key == "pattern", m.Key == "format":
 			words = append(words, m.Key+": "+m.Value.Str())
-		case m.Key == "default", dialect.IsConstraint(m.Key):
+		case m.Key == "default", jsonschema.IsConstraint(m.Key):
 			words = append(words, m.Key+": "+m.Value.String())
 		}
 	}

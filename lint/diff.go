@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // Change is one difference between two lists of tools.
@@ -92,8 +92,8 @@ func (d *differ) definition(was, is helve.Definition) {
 	if a, b := metadata(was), metadata(is); a != b {
 		d.note(false, "the metadata was %s and is %s", a, b)
 	}
-	d.input(dialect.Inline(was.InputSchema), dialect.Inline(is.InputSchema), "")
-	d.output(dialect.Inline(was.OutputSchema), dialect.Inline(is.OutputSchema), "")
+	d.input(jsonschema.Inline(was.InputSchema), jsonschema.Inline(is.InputSchema), "")
+	d.output(jsonschema.Inline(was.OutputSchema), jsonschema.Inline(is.OutputSchema), "")
 }
 
 func metadata(def helve.Definition) string {

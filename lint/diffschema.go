@@ -6,7 +6,6 @@ import (
 
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 type schema = jsontree.Value
@@ -78,7 +77,7 @@ func narrows(keyword string, was, is *jsontree.Value) bool {
 		return was != nil
 	case keyword == "writeOnly":
 		return was.IsTrue()
-	case !dialect.IsConstraint(keyword), is == nil:
+	case !jsonschema.IsConstraint(keyword), is == nil:
 		return false
 	case keyword == "additionalProperties":
 		return !is.IsTrue() && !was.IsFalse()

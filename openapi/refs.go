@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/helve/helve/internal/document"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -34,7 +35,7 @@ type loader struct {
 
 	documents map[string]loaded
 	files     []string
-	indexes   map[*jsontree.Value]map[string]*jsontree.Value
+	resolver  jsonschema.Resolver
 	schemas   map[*jsontree.Value]*definition
 }
 
@@ -44,7 +45,7 @@ type loaded struct {
 }
 
 func newLoader(ctx context.Context, location string, options Options) (l *loader, err error) {
-	l = &loader{options: options, documents: map[string]loaded{}, indexes: map[*jsontree.Value]map[string]*jsontree.Value{}, schemas: map[*jsontree.Value]*definition{}}
+	l = &loader{options: options, documents: map[string]loaded{}, schemas: map[*jsontree.Value]*definition{}}
 	for _, glob := range options.Paths {
 		if _, err := path.Match(glob, ""); err != nil {
 			return nil, fmt.Errorf("%q is not a valid glob", glob)
@@ -115,44 +116,15 @@ func (l *loader) follow(ctx context.Context, n node) (node, error) {
 	if err != nil {
 		return node{}, fmt.Errorf("the reference %q is not valid", ref)
 	}
-	target, err := l.document(ctx, at)
+	file, err := l.document(ctx, at)
 	if err != nil {
 		return node{}, err
 	}
-	if at.Fragment != "" && at.Fragment[0] != '/' {
-		target = anchored(target, at.Fragment)
-	} else {
-		for _, token := range jsontree.SplitPointer(at.Fragment) {
-			target = l.member(target, token)
-		}
-	}
+	target := l.resolver.Fragment(file, at.Fragment)
 	if target == nil {
 		return node{}, fmt.Errorf("the reference %q leads nowhere", ref)
 	}
 	return node{target, at}, nil
-}
-
-// member is At with an index, since one object can hold thousands of schemas.
-func (l *loader) member(v *jsontree.Value, key string) *jsontree.Value {
-	if len(v.Fields()) < 32 {
-		return v.At(key)
-	}
-	if l.indexes[v] == nil {
-		l.indexes[v] = map[string]*jsontree.Value{}
-		for _, m := range v.Members {
-			l.indexes[v][m.Key] = m.Value
-		}
-	}
-	return l.indexes[v][key]
-}
-
-func anchored(root *jsontree.Value, name string) (found *jsontree.Value) {
-	root.Walk(func(v *jsontree.Value) {
-		if v.Get("$anchor").Str() == name {
-			found = v
-		}
-	})
-	return found
 }
 
 // resolve follows references until n is a value of its own.

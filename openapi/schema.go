@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"path"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // definition is a schema as JSON Schema, with the others that it refers to.
@@ -48,7 +46,7 @@ func (l *loader) standalone(ctx context.Context, n node) (*jsontree.Value, error
 			}
 		}
 	}
-	return dialect.Inline(root.schema.Set("$defs", defs).Append(nil)), nil
+	return jsonschema.Inline(root.schema.Set("$defs", defs).Append(nil)), nil
 }
 
 func dropReadOnly(s *jsontree.Value) {
@@ -71,7 +69,7 @@ func (l *loader) convert(ctx context.Context, n node, owner *definition) *jsontr
 		return s.Set("not", jsontree.NewObject())
 	}
 	for _, m := range n.value.Fields() {
-		if dialect.IsConstraint(m.Key) || slices.Contains([]string{"description", "default", "readOnly", "writeOnly", "deprecated", "additionalItems"}, m.Key) {
+		if jsonschema.IsConstraint(m.Key) || slices.Contains([]string{"description", "default", "readOnly", "writeOnly", "deprecated", "additionalItems"}, m.Key) {
 			s.Members = append(s.Members, jsonschema.Detached(m))
 		}
 	}
@@ -89,7 +87,7 @@ func (l *loader) convert(ctx context.Context, n node, owner *definition) *jsontr
 		s.Set("$ref", jsontree.NewString("#/$defs/"+used.name))
 	}
 	if n.value.Get("nullable").IsTrue() || n.value.Get("x-nullable").IsTrue() {
-		return nullable(s)
+		return jsonschema.Nullable(s, jsonschema.OpenAPINullable)
 	}
 	return s
 }
@@ -151,24 +149,4 @@ func as(declared string, v *jsontree.Value) *jsontree.Value {
 		return unquoted
 	}
 	return v
-}
-
-func nullable(s *jsontree.Value) *jsontree.Value {
-	if cmp.Or(s.Get("$ref"), s.Get("allOf"), s.Get("anyOf"), s.Get("const")) != nil {
-		outer := jsontree.NewObject().Set("anyOf", jsontree.NewArray(s, jsontree.MustParse(`{"type":"null"}`)))
-		for _, keyword := range []string{"description", "default", "readOnly", "writeOnly"} {
-			if value := s.Get(keyword); value != nil {
-				outer.Set(keyword, value)
-				s.Delete(keyword)
-			}
-		}
-		return outer
-	}
-	if types := s.Get("type").Strings(); types != nil && !slices.Contains(types, "null") {
-		s.Set("type", jsontree.NewStrings(append(types, "null")...))
-	}
-	if enum := s.Get("enum"); enum != nil && !slices.ContainsFunc(enum.Items, func(v *jsontree.Value) bool { return v.Is(jsontree.Null) }) {
-		enum.Items = append(enum.Items, jsontree.NewNull())
-	}
-	return s
 }

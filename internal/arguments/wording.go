@@ -7,10 +7,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
+	validator "github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
-	"github.com/helve/helve/internal/formats"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/suggest"
 )
@@ -19,7 +19,7 @@ import (
 const maxListed = 30
 
 // expected says in words what a failed keyword asks for.
-func expected(k jsonschema.ErrorKind) string {
+func expected(k validator.ErrorKind) string {
 	switch k := k.(type) {
 	case *kind.Type:
 		return typesNamed(k.Want).String()
@@ -28,7 +28,7 @@ func expected(k jsonschema.ErrorKind) string {
 	case *kind.Const:
 		return oneOf([]any{k.Want})
 	case *kind.Format:
-		if example := formats.Example(k.Want); example != "" {
+		if example := jsonschema.FormatExample(k.Want); example != "" {
 			return fmt.Sprintf("the format %s, such as %q", k.Want, example)
 		}
 		return "the format " + k.Want
@@ -73,7 +73,7 @@ func expected(k jsonschema.ErrorKind) string {
 }
 
 // expectation says what a schema for keys asks for.
-func expectation(s *jsonschema.Schema) string {
+func expectation(s *validator.Schema) string {
 	switch {
 	case allowedValues(s) != nil:
 		return oneOf(allowedValues(s))

@@ -13,17 +13,14 @@ import (
 // description. The program behind the tool still enforces what it meant.
 func Repair(s *jsontree.Value) {
 	for i, m := range s.Members {
-		s.Members[i].Value = respelt(m.Key, m.Value)
+		s.Members[i].Value = normalizeBound(m.Key, m.Value)
 	}
-	for _, bound := range [][2]string{{"minimum", "exclusiveMinimum"}, {"maximum", "exclusiveMaximum"}} {
-		if s.Get(bound[1]).IsTrue() && s.Get(bound[0]) != nil {
-			s.Set(bound[1], s.Get(bound[0])).Delete(bound[0])
-		}
-	}
+	upgradeExclusiveBound(s, "minimum", "exclusiveMinimum")
+	upgradeExclusiveBound(s, "maximum", "exclusiveMaximum")
 	pattern := s.Get("pattern").Str()
-	s.Members = slices.DeleteFunc(s.Members, func(m jsontree.Member) bool { return !fits(m.Key, m.Value) })
+	s.Members = slices.DeleteFunc(s.Members, func(m jsontree.Member) bool { return !isValidKeyword(m.Key, m.Value) })
 	if pattern != "" && s.Get("pattern") == nil {
-		s.Set("description", jsontree.NewString(strings.TrimSpace(s.Get("description").Str()+" (pattern: "+pattern+")")))
+		Describe(s, "(pattern: "+pattern+")")
 	}
 	for _, keyword := range []string{"required", "type"} {
 		if list := s.Get(keyword); list.Is(jsontree.Array) {
@@ -37,10 +34,18 @@ func Repair(s *jsontree.Value) {
 	}
 }
 
+// upgradeExclusiveBound rewrites draft 4's {"minimum":1,"exclusiveMinimum":true} as {"exclusiveMinimum":1}.
+func upgradeExclusiveBound(s *jsontree.Value, bound, exclusive string) {
+	if s.Get(exclusive).IsTrue() && s.Get(bound) != nil {
+		s.Set(exclusive, s.Get(bound))
+		s.Delete(bound)
+	}
+}
+
 var numeric = regexp.MustCompile(`^(min|max|exclusiveM|multipleOf)`)
 
-// respelt reads a bound that is written as "1" or 1.0.
-func respelt(keyword string, v *jsontree.Value) *jsontree.Value {
+// normalizeBound reads a bound that is written as "1" or 1.0.
+func normalizeBound(keyword string, v *jsontree.Value) *jsontree.Value {
 	if !numeric.MatchString(keyword) {
 		return v
 	}
@@ -56,7 +61,8 @@ func respelt(keyword string, v *jsontree.Value) *jsontree.Value {
 
 var typeNames = strings.Fields("null boolean integer number string array object")
 
-func fits(keyword string, v *jsontree.Value) bool {
+// isValidKeyword reports whether v is a value that the keyword can have.
+func isValidKeyword(keyword string, v *jsontree.Value) bool {
 	compiles := func(pattern string) bool {
 		_, err := regexp.Compile(pattern)
 		return err == nil

@@ -1,5 +1,3 @@
-// Package jsonschema finds its way around JSON Schema documents, telling keywords
-// from the property names and values that look like them.
 package jsonschema
 
 import (
@@ -8,6 +6,7 @@ import (
 	"github.com/helve/helve/internal/jsontree"
 )
 
+// namesSchemas reports whether a keyword's value maps names to schemas.
 func namesSchemas(keyword string) bool {
 	switch keyword {
 	case "properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions":
@@ -16,6 +15,7 @@ func namesSchemas(keyword string) bool {
 	return false
 }
 
+// holdsSchemas reports whether a keyword's value is a schema or a list of them.
 func holdsSchemas(keyword string) bool {
 	switch keyword {
 	case "allOf", "anyOf", "oneOf", "prefixItems", "items", "additionalItems", "unevaluatedItems", "contains",

@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/helve/helve/internal/formats"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -110,7 +110,7 @@ func (b *Builder) documented(t *Type, at GoField) Constraints {
 		set(prefix+"min", cmp.Or(at.Tag.Get("minLength"), at.Tag.Get("minlength")))
 		set(prefix+"max", cmp.Or(at.Tag.Get("maxLength"), at.Tag.Get("maxlength")))
 		// The others, such as password, are hints for a form.
-		if format := at.Tag.Get("format"); formats.Example(format) != "" {
+		if format := at.Tag.Get("format"); jsonschema.FormatExample(format) != "" {
 			c["format"] = format
 		}
 	}

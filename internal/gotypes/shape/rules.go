@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/helve/helve/internal/formats"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/suggest"
 )
@@ -85,11 +85,11 @@ func (b *Builder) leafRules(t *Type, r *Rules, c Constraints) error {
 	if (c.has("format") || c.has("pattern")) && !r.isText(t) {
 		return fmt.Errorf("format and pattern are for strings, not %s; remove them", t.Go)
 	}
-	if c.has("format") && formats.Example(r.Format) == "" {
-		if hint := suggest.Hint(r.Format, formats.Names()); hint != "" {
+	if c.has("format") && jsonschema.FormatExample(r.Format) == "" {
+		if hint := suggest.Hint(r.Format, jsonschema.FormatNames()); hint != "" {
 			return fmt.Errorf("unknown format %q%s", r.Format, hint)
 		}
-		return fmt.Errorf("unknown format %q; use a pattern, or one of %s", r.Format, strings.Join(formats.Names(), ", "))
+		return fmt.Errorf("unknown format %q; use a pattern, or one of %s", r.Format, strings.Join(jsonschema.FormatNames(), ", "))
 	}
 	if _, err := regexp.Compile(r.Pattern); err != nil {
 		return fmt.Errorf("pattern: %w", err)

@@ -3,11 +3,11 @@ package shape
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -20,7 +20,7 @@ func Schema(t *Type, direction Direction) *jsontree.Value {
 	w := newSchemaWriter(direction)
 	schema := w.inline(t.Deref(), Rules{})
 	if t.Kind == Pointer && !w.input {
-		schema = nullable(schema)
+		schema = jsonschema.Nullable(schema, jsonschema.GoPointer)
 	}
 	return w.whole(schema)
 }
@@ -78,7 +78,7 @@ var quotedPatterns = map[Kind]string{
 
 func (w schemaWriter) inline(t *Type, r Rules) *jsontree.Value {
 	if t.Kind == Pointer {
-		return nullable(w.schema(t.Elem, r))
+		return jsonschema.Nullable(w.schema(t.Elem, r), jsonschema.GoPointer)
 	}
 	s := w.bare(t, r)
 	if !w.input {
@@ -227,19 +227,4 @@ func annotate(s *jsontree.Value, f *Field) *jsontree.Value {
 		s.Set("writeOnly", jsontree.NewBool(true))
 	}
 	return s
-}
-
-func nullable(s *jsontree.Value) *jsontree.Value {
-	types := s.Get("type").Strings()
-	combined := slices.ContainsFunc([]string{"const", "anyOf", "oneOf", "allOf", "not"}, func(k string) bool { return s.Get(k) != nil })
-	switch {
-	case len(s.Members) == 0, slices.Contains(types, "null"):
-		return s
-	case types == nil || combined:
-		return jsontree.NewObject().Set("anyOf", jsontree.NewArray(s, typed("null")))
-	}
-	if enum := s.Get("enum"); enum != nil {
-		enum.Items = append(enum.Items, jsontree.NewNull())
-	}
-	return s.Set("type", jsontree.NewStrings(append(types, "null")...))
 }

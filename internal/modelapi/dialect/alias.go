@@ -10,17 +10,6 @@ import (
 	"github.com/helve/helve/internal/jsontree"
 )
 
-var notPlain = regexp.MustCompile(`[^A-Za-z0-9_]+`)
-
-// plainName returns a name that every API takes, and that looks like the given one.
-func plainName(name string) string {
-	name = strings.Trim(notPlain.ReplaceAllString(name, "_"), "_")
-	if name == "" || name[0] <= '9' {
-		name = "p" + name
-	}
-	return name[:min(len(name), 55)]
-}
-
 // rename gives an alias to each property whose name is not allowed, and returns the aliases.
 func rename(root *schema, allowed *regexp.Regexp) map[string]string {
 	if allowed == nil {
@@ -38,14 +27,14 @@ func rename(root *schema, allowed *regexp.Regexp) map[string]string {
 				continue
 			}
 			if aliases[p.Key] == "" {
-				alias := plainName(p.Key)
+				alias := jsonschema.PlainName(p.Key)
 				if taken[strings.ToLower(alias)] {
 					alias += fmt.Sprintf("_%.4x", sha256.Sum256([]byte(p.Key)))
 				}
 				aliases[p.Key], taken[strings.ToLower(alias)] = alias, true
 			}
 			s.Get("properties").Members[i].Key = aliases[p.Key]
-			describe(p.Value, "(stands for "+jsontree.Quote(p.Key)+")")
+			jsonschema.Describe(p.Value, "(stands for "+jsontree.Quote(p.Key)+")")
 		}
 	})
 	jsonschema.Walk(root, func(s *schema) {

@@ -9,10 +9,13 @@ import (
 	"encoding/json"
 	"regexp"
 
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 )
 
 type schema = jsontree.Value
+
+func hasType(s *schema, name string) bool { return jsonschema.HasType(s, name) }
 
 // Dialect is the JSON Schema that one API accepts.
 type Dialect struct {
@@ -119,7 +122,7 @@ func (s *Schema) IsEmpty() bool {
 }
 
 // Describe adds text to the schema's description.
-func (s *Schema) Describe(text string) { describe(s.root, text) }
+func (s *Schema) Describe(text string) { jsonschema.Describe(s.root, text) }
 
 // Aliases returns the name shown for each property whose own name the API refuses.
 func (s *Schema) Aliases() map[string]string { return s.aliases }

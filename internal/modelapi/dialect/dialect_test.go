@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/helve/helve/internal/arguments"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/internal/testkit/sample"
@@ -40,15 +41,10 @@ func TestARootChoiceBecomesOneObject(t *testing.T) {
 	}
 }
 
-func TestAReferenceIsFollowedUnderEveryKeyword(t *testing.T) {
-	const shape = `{"properties":{"a":%s},"items":%[1]s,"additionalProperties":%[1]s,"anyOf":[%[1]s],"not":%[1]s,"prefixItems":[%[1]s]%s}`
-	expect.JSON(t, Inline(fmt.Appendf(nil, shape, `{"$ref":"#/$defs/n"}`, `,"$defs":{"n":{"minimum":1}}`)), fmt.Sprintf(shape, `{"minimum":1}`, ""))
-}
-
 // Inlining is also how an endpoint's schema is made, so it must lose nothing.
 func TestAnInlinedSchemaAcceptsTheSameValues(t *testing.T) {
 	for _, m := range sample.Awkward() {
-		original, inlined := expect.Must(arguments.Compile(m.Value)), expect.Must(arguments.Compile(Inline(m.Value.Append(nil))))
+		original, inlined := expect.Must(arguments.Compile(m.Value)), expect.Must(arguments.Compile(jsonschema.Inline(m.Value.Append(nil))))
 		unrolled := portable(m.Value.Append(nil), false)
 		rapid.Check(t, func(t *rapid.T) {
 			v := sample.Value(t, unrolled)

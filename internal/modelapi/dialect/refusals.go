@@ -38,10 +38,8 @@ func Refusals(root *jsontree.Value) (reasons []string) {
 			}
 		}
 	})
-	for _, recursive := range link(root).cycles(root) {
-		if recursive {
-			refuse("Anthropic's strict mode refuses recursion, and Gemini takes little of it")
-		}
+	if jsonschema.IsRecursive(root) {
+		refuse("Anthropic's strict mode refuses recursion, and Gemini takes little of it")
 	}
 	return reasons
 }

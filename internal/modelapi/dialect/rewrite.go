@@ -10,6 +10,10 @@ import (
 	"github.com/helve/helve/internal/jsontree"
 )
 
+// maxBranches limits how many anyOf branches get a copy of the constraints beside
+// them, since nested choices multiply.
+const maxBranches = 5000
+
 // rewriter takes a portable schema into a dialect.
 type rewriter struct {
 	*Dialect
@@ -30,7 +34,7 @@ func (r *rewriter) rewrite(s *schema, path string, depth int) *schema {
 		return s
 	}
 	if r.maxDepth > 0 && depth >= r.maxDepth {
-		s = outline(s, "It nests deeper than is shown here.")
+		s = jsonschema.Outline(s, "It nests deeper than is shown here.")
 		s.Delete("type")
 	}
 	if r.keywords != nil {
@@ -56,7 +60,7 @@ func (r *rewriter) rewrite(s *schema, path string, depth int) *schema {
 		}
 		out := r.rewrite(child, path+name, depth+1)
 		if lacking[child] {
-			return nullable(out)
+			return jsonschema.Nullable(out, jsonschema.OptionalProperty)
 		}
 		return out
 	})
@@ -75,7 +79,7 @@ func (r *rewriter) simplify(s *schema, path string) *schema {
 		}
 		ref := jsontree.NewObject().Set("$ref", s.Get("$ref"))
 		s.Delete("$ref", "type", "properties", "required", "additionalProperties")
-		moveToWords(s, func(keyword string, _ *jsontree.Value) bool { return IsConstraint(keyword) })
+		moveToWords(s, func(keyword string, _ *jsontree.Value) bool { return jsonschema.IsConstraint(keyword) })
 		return s.Set("anyOf", jsontree.NewArray(ref))
 	}
 	if slices.ContainsFunc(append(s.Get("allOf").List(), s.Get("then"), s.Get("else")), declaresMoreThan(s)) {
@@ -91,7 +95,7 @@ func (r *rewriter) simplify(s *schema, path string) *schema {
 		if rest := s.Get("items"); len(rest.Fields()) > 0 && rest.Get("not") == nil {
 			tuple.Items = append(tuple.Items, rest)
 		}
-		s.Set("items", anyOf(tuple.Items...))
+		s.Set("items", jsonschema.AnyOf(tuple.Items...))
 	}
 	inferType(s)
 	if types := s.Get("type").Strings(); len(types) > 1 && r.oneType && s.Get("anyOf") == nil {
@@ -124,7 +128,7 @@ func (r *rewriter) distribute(s *schema, path string) {
 		return cmp.Or(b.Get("type"), b.Get("properties"), b.Get("$ref"), b.Get("enum"), b.Get("const")) != nil
 	})
 	// Branches that only add constraints, such as a required list, read better as words.
-	if r.spread += len(branches); !shaped && s.Get("type") != nil || r.spread > maxInlined {
+	if r.spread += len(branches); !shaped && s.Get("type") != nil || r.spread > maxBranches {
 		if shaped {
 			r.refuse(path, "has too many alternatives")
 		}
@@ -136,14 +140,14 @@ func (r *rewriter) distribute(s *schema, path string) {
 	}
 	common := jsontree.NewObject()
 	s.Members = slices.DeleteFunc(s.Members, func(m jsontree.Member) bool {
-		if IsConstraint(m.Key) && m.Key != "anyOf" {
+		if jsonschema.IsConstraint(m.Key) && m.Key != "anyOf" {
 			common.Members = append(common.Members, m)
 		}
-		return IsConstraint(m.Key) && m.Key != "anyOf"
+		return jsonschema.IsConstraint(m.Key) && m.Key != "anyOf"
 	})
 	for _, branch := range branches {
 		if branch.Get("type").Str() != "null" {
-			merge(branch, common.Clone())
+			jsonschema.Merge(branch, common.Clone())
 			dropForeign(branch)
 		}
 	}
@@ -165,28 +169,23 @@ func dropForeign(s *schema) {
 	}
 }
 
-var typeNames = map[jsontree.Kind]string{
-	jsontree.Null: "null", jsontree.Bool: "boolean", jsontree.Number: "number",
-	jsontree.String: "string", jsontree.Array: "array", jsontree.Object: "object",
-}
-
 func inferType(s *schema) {
 	if s.Get("type") != nil {
 		return
 	}
 	var types []string
 	for _, value := range append(slices.Clip(s.Get("enum").List()), s.Get("const")) {
-		if value != nil && !slices.Contains(types, typeNames[value.Kind]) {
-			types = append(types, typeNames[value.Kind])
+		if value != nil && !slices.Contains(types, jsonschema.TypeName(value.Kind)) {
+			types = append(types, jsonschema.TypeName(value.Kind))
 		}
 	}
 	switch {
 	case len(types) > 0:
-		setTypes(s, types)
+		jsonschema.SetTypes(s, types)
 	case s.Get("properties") != nil:
-		setTypes(s, []string{"object"})
+		jsonschema.SetTypes(s, []string{"object"})
 	case s.Get("items") != nil:
-		setTypes(s, []string{"array"})
+		jsonschema.SetTypes(s, []string{"array"})
 	}
 }
 

@@ -42,14 +42,14 @@ func (r *rewriter) nullsForAbsent(s *schema, path string) map[*schema]bool {
 	if !r.allRequired || !hasType(s, "object") {
 		return nil
 	}
-	required, all := among(s.Get("required")), jsontree.NewArray()
+	required, all := jsonschema.Among(s.Get("required")), jsontree.NewArray()
 	lacking, absent := map[*schema]bool{}, map[string]bool{}
 	for _, p := range s.Get("properties").Fields() {
 		all.Items = append(all.Items, jsontree.NewString(p.Key))
 		if required(jsontree.NewString(p.Key)) {
 			continue
 		}
-		if fallback := p.Value.Get("default"); takesNull(p.Value) && (r.keepNulls || fallback != nil && !fallback.Is(jsontree.Null)) {
+		if fallback := p.Value.Get("default"); jsonschema.TakesNull(p.Value) && (r.keepNulls || fallback != nil && !fallback.Is(jsontree.Null)) {
 			r.refuse(path+jsontree.Pointer(p.Key), "can be null or absent, and the two differ")
 		}
 		lacking[p.Value], absent[p.Key] = true, true
@@ -59,32 +59,6 @@ func (r *rewriter) nullsForAbsent(s *schema, path string) map[*schema]bool {
 	}
 	s.Set("required", all)
 	return lacking
-}
-
-func takesNull(s *schema) bool {
-	if enum := s.Get("enum"); enum != nil {
-		return among(enum)(jsontree.NewNull())
-	}
-	return hasType(s, "null") || slices.ContainsFunc(slices.Concat(s.Get("anyOf").List(), s.Get("oneOf").List()), takesNull)
-}
-
-func nullable(s *schema) *schema {
-	null := jsontree.NewObject().Set("type", jsontree.NewString("null"))
-	switch {
-	case takesNull(s):
-	case s.Get("anyOf") != nil:
-		s.Get("anyOf").Items = append(s.Get("anyOf").Items, null)
-	case s.Get("type") == nil || s.Get("const") != nil:
-		return anyOf(s, null)
-	default:
-		if !hasType(s, "null") {
-			setTypes(s, append(s.Get("type").Strings(), "null"))
-		}
-		if enum := s.Get("enum"); enum != nil {
-			enum.Items = append(enum.Items, jsontree.NewNull())
-		}
-	}
-	return s
 }
 
 func openAILimit(root *schema) error {

@@ -4,18 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 )
-
-var constraints = set(`type enum const anyOf oneOf allOf not if then else
-	minimum maximum exclusiveMinimum exclusiveMaximum multipleOf
-	minLength maxLength pattern format contentEncoding contentMediaType
-	items prefixItems unevaluatedItems contains minContains maxContains minItems maxItems uniqueItems
-	properties required additionalProperties unevaluatedProperties patternProperties propertyNames
-	minProperties maxProperties dependentRequired dependentSchemas dependencies`)
-
-// IsConstraint reports whether a keyword can make a value invalid.
-func IsConstraint(keyword string) bool { return constraints[keyword] }
 
 func set(words string) map[string]bool {
 	s := map[string]bool{}
@@ -33,7 +24,7 @@ func moveToWords(s *schema, refused func(keyword string, value *jsontree.Value) 
 		if !refused(m.Key, m.Value) {
 			return false
 		}
-		if IsConstraint(m.Key) || m.Key == "default" || m.Key == "examples" || m.Key == "deprecated" {
+		if jsonschema.IsConstraint(m.Key) || m.Key == "default" || m.Key == "examples" || m.Key == "deprecated" {
 			text := m.Value.String()
 			if m.Key == "pattern" || m.Key == "format" {
 				text = m.Value.Str()
@@ -43,14 +34,10 @@ func moveToWords(s *schema, refused func(keyword string, value *jsontree.Value) 
 		return true
 	})
 	if len(words) > 0 {
-		describe(s, "("+strings.Join(words, ", ")+")")
+		jsonschema.Describe(s, "("+strings.Join(words, ", ")+")")
 	}
 }
 
 func only(keywords ...string) func(string, *jsontree.Value) bool {
 	return func(keyword string, _ *jsontree.Value) bool { return slices.Contains(keywords, keyword) }
-}
-
-func describe(s *schema, note string) {
-	s.Set("description", jsontree.NewString(strings.TrimSpace(s.Get("description").Str()+" "+note)))
 }

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -24,12 +25,12 @@ var (
 
 // Value draws a value for a schema.
 func Value(t *rapid.T, schema *jsontree.Value) *jsontree.Value {
-	return drawer{t, schema}.draw(schema, 0)
+	return drawer{t, jsonschema.Link(schema)}.draw(schema, 0)
 }
 
 type drawer struct {
-	t    *rapid.T
-	root *jsontree.Value
+	t     *rapid.T
+	links jsonschema.Links
 }
 
 // chance is true about once in n. Unlike rapid's integers, it has no bias.
@@ -42,8 +43,8 @@ func (d drawer) below(n uint64) uint64 {
 func pick[T any](d drawer, from []T) T { return from[d.below(uint64(len(from)))] }
 
 func (d drawer) draw(s *jsontree.Value, depth int) *jsontree.Value {
-	if ref := s.Get("$ref").Str(); ref != "" {
-		s = d.root.At(jsontree.SplitPointer(ref[1:])...)
+	if target := d.links[s]; target != nil {
+		s = target
 	}
 	if branches := s.Get("anyOf").List(); branches != nil {
 		return d.draw(pick(d, branches), depth)

@@ -1,17 +1,15 @@
-// Package formats checks the string formats of JSON Schema with the schema
-// validator's own checkers, so that the fast and careful paths cannot differ.
-package formats
+package jsonschema
 
 import (
 	"maps"
 	"slices"
 	"sync"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
+	validator "github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-// examples holds a valid value of each format that is enforced.
-var examples = map[string]string{
+// formatExamples holds a valid value of each format that is enforced.
+var formatExamples = map[string]string{
 	"date-time":             "2026-01-31T09:30:00Z",
 	"date":                  "2026-01-31",
 	"time":                  "09:30:00Z",
@@ -32,24 +30,26 @@ var examples = map[string]string{
 	"semver":                "1.2.3",
 }
 
-// Names lists the formats that are enforced.
-func Names() []string { return slices.Sorted(maps.Keys(examples)) }
+// FormatNames lists the formats that are enforced.
+func FormatNames() []string { return slices.Sorted(maps.Keys(formatExamples)) }
 
-// Example returns a valid value of a format, or "" if it is not enforced.
-func Example(name string) string { return examples[name] }
+// FormatExample returns a valid value of a format, or "" if it is not enforced.
+func FormatExample(name string) string { return formatExamples[name] }
 
-// Valid reports whether s has the named format. Every string has an unknown one.
-func Valid(name, s string) bool {
-	format := checkers()[name]
+// HasFormat reports whether s has the named format. An unknown format accepts
+// every string. The check is the validator's own, so that generated code and the
+// validator cannot disagree.
+func HasFormat(name, s string) bool {
+	format := formatCheckers()[name]
 	return format == nil || format.Validate(s) == nil
 }
 
 // The validator exposes a checker only through a compiled schema.
-var checkers = sync.OnceValue(func() map[string]*jsonschema.Format {
-	compiler := jsonschema.NewCompiler()
+var formatCheckers = sync.OnceValue(func() map[string]*validator.Format {
+	compiler := validator.NewCompiler()
 	compiler.AssertFormat()
-	found := map[string]*jsonschema.Format{}
-	for name := range examples {
+	found := map[string]*validator.Format{}
+	for name := range formatExamples {
 		url := "helve:///" + name
 		if err := compiler.AddResource(url, map[string]any{"format": name}); err != nil {
 			panic(err)
