@@ -36,7 +36,14 @@ func (op Operation) Arguments() ([]Argument, error) {
 	var all []Argument
 	for _, a := range b.arguments {
 		s := b.schema.At("properties", a.name)
-		all = append(all, Argument{a.name, a.in, a.key, s.Get("description").Str(), a.required, s.Append(nil)})
+		all = append(all, Argument{
+			Name:        a.name,
+			In:          a.in,
+			Key:         a.key,
+			Description: s.Get("description").Str(),
+			Required:    a.required,
+			Schema:      s.Append(nil),
+		})
 	}
 	return all, nil
 }
@@ -64,7 +71,7 @@ type argument struct {
 
 var (
 	placeholder = regexp.MustCompile(`\{([^{}]+)\}`)
-	// reserved are the headers that say who asks, where to, or how a message is framed.
+	// reserved matches the headers that a model may not set: those for identity, routing and framing.
 	reserved = regexp.MustCompile(`(?i)^(host|authorization|cookie|accept|accept-encoding|content-(type|length|encoding)|transfer-encoding|connection|upgrade|te|trailer|expect|` +
 		`forwarded|proxy-.*|x-forwarded-.*|x-real-ip|x-original-url|x-rewrite-url|x-(http-)?method(-override)?|idempotency-key)$`)
 )
@@ -73,16 +80,23 @@ func bind(s *Service, op Operation) (*binding, error) {
 	if err := checkRoute(op.Method, op.Path); err != nil {
 		return nil, err
 	}
-	b := &binding{service: s, op: op, base: s.base(op), byName: map[string]int{},
-		schema: jsontree.MustParse(`{"type":"object","properties":{},"required":[],"additionalProperties":false}`)}
+	b := &binding{
+		service: s,
+		op:      op,
+		base:    s.base(op),
+		byName:  map[string]int{},
+		schema:  jsontree.MustParse(`{"type":"object","properties":{},"required":[],"additionalProperties":false}`),
+	}
+	// Each placeholder of the path is a parameter, whether or not it is declared.
 	var params []Param
 	for _, match := range placeholder.FindAllStringSubmatch(op.Path, -1) {
 		p := Param{Name: match[1], In: InPath}
-		is := func(other Param) bool { return other.In == InPath && other.Name == p.Name }
-		if i := slices.IndexFunc(op.Params, is); i >= 0 {
+		samePath := func(other Param) bool { return other.In == InPath && other.Name == p.Name }
+		if i := slices.IndexFunc(op.Params, samePath); i >= 0 {
 			p = op.Params[i]
 		}
-		if p.Required = true; !slices.ContainsFunc(params, is) {
+		p.Required = true
+		if !slices.ContainsFunc(params, samePath) {
 			params = append(params, p)
 		}
 	}
@@ -131,26 +145,31 @@ func (b *binding) addParam(p Param) error {
 		p.Schema = json.RawMessage(`{"type":"string"}`)
 	}
 	schema, err := b.adopt(p.Schema)
-	if err == nil {
-		closeObjects(schema)
-		b.add(argument{key: p.Name, in: p.In, required: p.Required, Encoding: p.Encoding}, p.Description, schema)
+	if err != nil {
+		return err
 	}
-	return err
+	closeObjects(schema)
+	b.add(argument{key: p.Name, in: p.In, required: p.Required, Encoding: p.Encoding}, p.Description, schema)
+	return nil
 }
 
+// add makes a an argument of the tool. If its name is taken, its location goes in front.
 func (b *binding) add(a argument, description string, schema *jsontree.Value) {
-	for a.name = a.key; b.has(a.name); {
+	a.name = a.key
+	for b.has(a.name) {
 		a.name = strings.TrimPrefix(string(a.in), "whole ") + "_" + a.name
 	}
 	if description != "" {
 		schema.Set("description", jsontree.NewString(description))
 	}
-	if b.body == multipartBody && a.in == InBody || b.body == rawBody && a.in == AsBody {
+	if (b.body == multipartBody && a.in == InBody) || (b.body == rawBody && a.in == AsBody) {
 		a.file = describeFile(schema)
 	}
-	b.byName[a.name], b.arguments = len(b.arguments), append(b.arguments, a)
+	b.byName[a.name] = len(b.arguments)
+	b.arguments = append(b.arguments, a)
 	properties, required := b.schema.Get("properties"), b.schema.Get("required")
-	if properties.Members = append(properties.Members, jsontree.Member{Key: a.name, Value: schema}); a.required {
+	properties.Members = append(properties.Members, jsontree.Member{Key: a.name, Value: schema})
+	if a.required {
 		required.Items = append(required.Items, jsontree.NewString(a.name))
 	}
 }
@@ -160,6 +179,8 @@ func (b *binding) has(name string) bool {
 	return taken
 }
 
+// addBody makes an argument of each property of the body or, if it lists none, one
+// argument of the whole body.
 func (b *binding) addBody(body *Body) error {
 	text := body.Schema
 	if len(text) == 0 {
@@ -171,7 +192,8 @@ func (b *binding) addBody(body *Body) error {
 	}
 	flat := schema.Clone()
 	jsonschema.Flatten(flat)
-	b.body, b.flat = kindOf(body.MediaType), isObject(schema) && (len(flat.Get("properties").Fields()) > 0 || flat.Get("additionalProperties").IsFalse())
+	b.body = kindOf(body.MediaType)
+	b.flat = isObject(schema) && (len(flat.Get("properties").Fields()) > 0 || flat.Get("additionalProperties").IsFalse())
 	switch {
 	case b.body == rawBody && (b.flat || schema.Get("type") != nil && schema.Get("type").Str() != "string"):
 		return fmt.Errorf("only text can be sent as %s, and the schema is not a string's", body.MediaType)
@@ -206,7 +228,8 @@ func (b *binding) addBody(body *Body) error {
 	return nil
 }
 
-// layout sums up where arguments go, so that a stored call notices a change.
+// layout describes where each argument goes. It is part of the tool's fingerprint, so
+// a stored call notices a change, and its text must stay as it is.
 func (b *binding) layout() string {
 	var parts []string
 	for _, a := range b.arguments {

@@ -15,6 +15,8 @@ import (
 	"github.com/helve/helve/internal/jsontree"
 )
 
+// bodyKind says how a body is encoded. Its values are part of tools' fingerprints, so
+// they must not be renumbered.
 type bodyKind int
 
 const (
@@ -54,13 +56,14 @@ func (b *binding) gather(args *jsontree.Value) (body *jsontree.Value, fields []f
 			fields = append(fields, field{a, m.Value})
 		case AsBody:
 			for _, inner := range m.Value.Members {
-				fields = append(fields, field{argument{name: a.name, key: inner.Key, Encoding: b.op.Body.Encodings[inner.Key]}, inner.Value})
+				member := argument{name: a.name, key: inner.Key, Encoding: b.op.Body.Encodings[inner.Key]}
+				fields = append(fields, field{member, inner.Value})
 			}
 			return m.Value, fields
 		}
 	}
 	bodiless := b.op.Method == http.MethodGet || b.op.Method == http.MethodHead || b.op.Method == http.MethodDelete
-	if !b.flat || fields == nil && !b.op.Body.Required && bodiless {
+	if !b.flat || (fields == nil && !b.op.Body.Required && bodiless) {
 		return nil, nil
 	}
 	body = jsontree.NewObject()
@@ -70,7 +73,7 @@ func (b *binding) gather(args *jsontree.Value) (body *jsontree.Value, fields []f
 	return body, fields
 }
 
-func (b *binding) writeBody(r *request, args *jsontree.Value, faults *problems) {
+func (b *binding) writeBody(r *request, args *jsontree.Value, invalid *problems) {
 	body, fields := b.gather(args)
 	if body == nil {
 		return
@@ -78,7 +81,8 @@ func (b *binding) writeBody(r *request, args *jsontree.Value, faults *problems) 
 	mediaType := cmp.Or(b.op.Body.MediaType, "application/json")
 	switch b.body {
 	case jsonBody:
-		r.body, mediaType = body.Append(nil), strings.Replace(mediaType, "*+json", "json", 1)
+		r.body = body.Append(nil)
+		mediaType = strings.Replace(mediaType, "*+json", "json", 1)
 	case formBody:
 		var pairs []pair
 		for _, f := range fields {
@@ -90,19 +94,20 @@ func (b *binding) writeBody(r *request, args *jsontree.Value, faults *problems) 
 				continue
 			}
 			for _, p := range f.pairs(InBody, f.key, f.value) {
-				if pairs = append(pairs, p); b.belongsToAnother(f.argument, p.key) {
-					faults.add(f.name, errors.New("one of its keys is the name of another field"))
+				pairs = append(pairs, p)
+				if b.belongsToAnother(f.argument, p.key) {
+					invalid.add(f.name, errors.New("one of its keys is the name of another field"))
 				}
 			}
 		}
 		r.body = []byte(encode(pairs, "&"))
 	case multipartBody:
-		r.body, mediaType = writeMultipart(fields, faults)
+		r.body, mediaType = writeMultipart(fields, invalid)
 	case rawBody:
 		if a := b.arguments[len(b.arguments)-1]; a.file {
 			var err error
 			r.body, mediaType, err = fileContent(body.Text, mediaType)
-			faults.add(a.name, err)
+			invalid.add(a.name, err)
 		} else {
 			r.body = []byte(body.Text)
 		}
@@ -110,32 +115,36 @@ func (b *binding) writeBody(r *request, args *jsontree.Value, faults *problems) 
 	r.header.Set("Content-Type", mediaType)
 }
 
-func writeMultipart(fields []field, faults *problems) (body []byte, mediaType string) {
+func writeMultipart(fields []field, invalid *problems) (body []byte, mediaType string) {
 	var buffer bytes.Buffer
 	w := multipart.NewWriter(&buffer)
 	for _, f := range fields {
 		if strings.ContainsFunc(f.key, unicode.IsControl) {
-			faults.add(f.name, errors.New("a field's name cannot hold a control character"))
+			invalid.add(f.name, errors.New("a field's name cannot hold a control character"))
 			continue
 		}
 		values := []*jsontree.Value{f.value}
-		if asJSON := f.MediaType != "" && kindOf(f.MediaType) == jsonBody; f.value.Is(jsontree.Array) && (f.file || !asJSON) {
-			if values = f.value.Items; !f.file && !f.explodes(InBody) {
+		asJSON := f.MediaType != "" && kindOf(f.MediaType) == jsonBody
+		if f.value.Is(jsontree.Array) && (f.file || !asJSON) {
+			values = f.value.Items
+			if !f.file && !f.explodes(InBody) {
 				values = []*jsontree.Value{jsontree.NewString(f.joined(f.value, ",", ",", verbatim))}
 			}
 		}
 		for _, v := range values {
 			if !v.Is(jsontree.Null) {
-				faults.add(f.name, writePart(w, f.argument, v))
+				invalid.add(f.name, writePart(w, f.argument, v))
 			}
 		}
 	}
-	_ = w.Close() // a buffer takes all
+	_ = w.Close() // writing to a buffer cannot fail
 	return buffer.Bytes(), w.FormDataContentType()
 }
 
 func writePart(w *multipart.Writer, a argument, v *jsontree.Value) (err error) {
-	data, mediaType, disposition := []byte(text(v)), a.MediaType, `form-data; name="`+strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(a.key)+`"`
+	data := []byte(text(v))
+	mediaType := a.MediaType
+	disposition := `form-data; name="` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(a.key) + `"`
 	if a.file {
 		if data, mediaType, err = fileContent(v.Text, mediaType); err != nil {
 			return err
@@ -157,7 +166,8 @@ func writePart(w *multipart.Writer, a argument, v *jsontree.Value) (err error) {
 
 // fileContent reads a file as a model gives it: as plain text or a data: URL.
 func fileContent(given, declared string) (data []byte, mediaType string, err error) {
-	data, mediaType = []byte(given), "application/octet-stream"
+	data = []byte(given)
+	mediaType = "application/octet-stream"
 	if head, encoded, found := strings.Cut(given, ";base64,"); found && strings.HasPrefix(head, "data:") {
 		if data, err = base64.StdEncoding.DecodeString(encoded); err != nil {
 			return nil, "", errors.New("the data: URL is not valid base64")

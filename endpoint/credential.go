@@ -41,7 +41,10 @@ func Basic(user, password string) Credential {
 
 // OAuth2 gets bearer tokens by the client credentials grant, and keeps each until it expires.
 func OAuth2(tokenURL, clientID, clientSecret string, scopes ...string) Credential {
-	client := &http.Client{Timeout: 30 * time.Second, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := &http.Client{
+		Timeout:       30 * time.Second,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 	config := clientcredentials.Config{TokenURL: tokenURL, ClientID: clientID, ClientSecret: clientSecret, Scopes: scopes}
 	tokens := config.TokenSource(context.WithValue(context.Background(), oauth2.HTTPClient, client))
 	return Credential{InHeader, "Authorization", func(context.Context) (string, error) {
@@ -67,5 +70,6 @@ func secretsIn(value string) []string {
 		user, password, _ := strings.Cut(string(plain), ":")
 		secrets = append(secrets, cmp.Or(password, user))
 	}
-	return slices.DeleteFunc(secrets, func(s string) bool { return len(s) < 4 }) // which is in any text
+	// A very short secret would match ordinary text everywhere.
+	return slices.DeleteFunc(secrets, func(s string) bool { return len(s) < 4 })
 }

@@ -80,7 +80,8 @@ func TestCredentialsGoOutAndNeverComeBack(t *testing.T) {
 	var got string
 	elsewhere := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("a redirect to another host was followed") })
 	url := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		switch got = r.Header.Get("Authorization") + r.URL.RawQuery + r.Header.Get("Cookie"); r.URL.Path {
+		got = r.Header.Get("Authorization") + r.URL.RawQuery + r.Header.Get("Cookie")
+		switch r.URL.Path {
 		case "/token":
 			w.Header().Set("Content-Type", "application/json")
 			say(w, `{"access_token":"s3cret"}`)
@@ -137,7 +138,8 @@ func TestReadsAreRetriedAndWritesAreNot(t *testing.T) {
 		var times []float64
 		start := time.Now()
 		reg := tools(t, endpoint.Service{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if times = append(times, time.Since(start).Seconds()); r.URL.Path == "/items/hang" {
+			times = append(times, time.Since(start).Seconds())
+			if r.URL.Path == "/items/hang" {
 				<-r.Context().Done()
 				time.Sleep(time.Second)
 			}
@@ -190,7 +192,8 @@ func TestAnUndoReadsTheResultAndTheArguments(t *testing.T) {
 	var undone string
 	gate := new(keeper)
 	reg, service := helve.NewRegistry(helve.WithGate(gate)), endpoint.Service{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if say(w, r.URL.Query().Get("q")); r.Method == http.MethodDelete {
+		say(w, r.URL.Query().Get("q"))
+		if r.Method == http.MethodDelete {
 			undone = r.RequestURI + r.Header.Get("X-Tenant")
 		}
 	})}

@@ -20,8 +20,9 @@ type inProcess struct {
 func (p inProcess) RoundTrip(out *http.Request) (*http.Response, error) {
 	in := out.Clone(unrouted{out.Context()})
 	in.URL = &url.URL{Path: out.URL.Path, RawPath: out.URL.RawPath, RawQuery: out.URL.RawQuery}
-	// The address is not loopback's, which some services trust.
-	in.RequestURI, in.RemoteAddr, in.Header = in.URL.RequestURI(), "0.0.0.0:0", http.Header{}
+	in.RequestURI = in.URL.RequestURI()
+	in.RemoteAddr = "0.0.0.0:0" // not loopback, which some services trust
+	in.Header = http.Header{}
 	in.Body = cmp.Or(in.Body, io.ReadCloser(http.NoBody))
 	for name, values := range out.Header {
 		in.Header[http.CanonicalHeaderKey(name)] = values

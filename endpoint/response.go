@@ -20,6 +20,7 @@ import (
 // maxQuoted is how many characters of an error's body the model reads.
 const maxQuoted = 2000
 
+// interpret turns a response into the tool's result or error, with secrets removed.
 func (s *Service) interpret(r *request, response *http.Response, scrub secret.Scrubber) (any, error) {
 	data, err := io.ReadAll(io.LimitReader(response.Body, int64(s.MaxResponseBytes)+1))
 	mediaType, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
@@ -56,6 +57,7 @@ func (s *Service) interpret(r *request, response *http.Response, scrub secret.Sc
 	return text, nil
 }
 
+// refusal returns the error for a response whose status is not 2xx.
 func (s *Service) refusal(r *request, response *http.Response, body string, scrub secret.Scrubber) error {
 	status := response.StatusCode
 	message := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))
@@ -74,7 +76,8 @@ func (s *Service) refusal(r *request, response *http.Response, body string, scru
 	if body = strings.TrimSpace(body); body != "" {
 		message += fmt.Sprintf(": %.*s", maxQuoted, body)
 	}
-	// These come from a proxy that has lost the answer, or follow success and refusal alike.
+	// These statuses do not tell whether a write ran. A proxy sends 502 or 504 when it has
+	// lost the answer, and services send 302 after success and failure alike.
 	if !r.isRead && (status == http.StatusBadGateway || status == http.StatusGatewayTimeout || status == http.StatusFound) {
 		return unknownOutcome(message)
 	}

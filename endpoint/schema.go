@@ -11,8 +11,8 @@ import (
 	"github.com/helve/helve/internal/jsontree"
 )
 
-// adopt makes a whole schema fit to be a part of the tool's: its references are
-// written out, and what recursion needs moves to the tool's $defs.
+// adopt prepares the schema of a parameter or body to be embedded in the tool's. Its
+// references are written out, and recursive definitions move to the tool's $defs.
 func (b *binding) adopt(text json.RawMessage) (*jsontree.Value, error) {
 	schema := jsonschema.Inline(text).Clone()
 	if schema == nil {
@@ -42,12 +42,17 @@ func branches(s *jsontree.Value) []*jsontree.Value {
 	return slices.Concat(s.Get("anyOf").List(), s.Get("oneOf").List())
 }
 
+// isObject reports whether s accepts only objects, and perhaps null.
 func isObject(s *jsontree.Value) bool {
 	if types := s.Get("type"); types != nil {
-		return slices.Equal(slices.DeleteFunc(types.Strings(), func(t string) bool { return t == "null" }), []string{"object"})
+		notNull := slices.DeleteFunc(types.Strings(), func(t string) bool { return t == "null" })
+		return slices.Equal(notNull, []string{"object"})
 	}
 	choices := slices.DeleteFunc(branches(s), func(b *jsontree.Value) bool { return b.Get("type").Str() == "null" })
-	return s.Get("properties") != nil || len(choices) > 0 && !slices.ContainsFunc(choices, func(b *jsontree.Value) bool { return !isObject(b) })
+	if s.Get("properties") != nil {
+		return true
+	}
+	return len(choices) > 0 && !slices.ContainsFunc(choices, func(b *jsontree.Value) bool { return !isObject(b) })
 }
 
 // closeObjects makes each object that lists properties take no others, unless it
@@ -67,6 +72,7 @@ func closeObjects(s *jsontree.Value) {
 	if len(own.Fields()) > 0 && !spread && !unlisted && cmp.Or(s.Get("additionalProperties"), s.Get("unevaluatedProperties")) == nil {
 		s.Set("additionalProperties", jsontree.NewBool(false))
 	}
+	// A branch can be closed only if no schema beside it could add properties.
 	alone := own == nil && s.Get("allOf") == nil && (s.Get("anyOf") == nil || s.Get("oneOf") == nil)
 	jsonschema.Children(s, func(keyword string, child *jsontree.Value) *jsontree.Value {
 		switch keyword {
@@ -88,7 +94,8 @@ func describeFile(s *jsontree.Value) bool {
 	if file.Get("format").Str() != "binary" && (file.Get("contentMediaType") == nil || file.Get("contentEncoding") != nil) {
 		return false
 	}
-	file.Set("type", jsontree.NewString("string")).Delete("format", "contentMediaType")
+	file.Set("type", jsontree.NewString("string"))
+	file.Delete("format", "contentMediaType")
 	jsonschema.Describe(s, "A file's content: plain text, or a data: URL in base64.")
 	return true
 }

@@ -27,7 +27,13 @@ const maxRetries = 3
 // because such a failure would leave it unknown whether the write ran.
 var transports = sync.OnceValues(func() (reads, writes http.RoundTripper) {
 	dialer := &net.Dialer{Timeout: 10 * time.Second}
-	pooled := &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: dialer.DialContext, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 64, IdleConnTimeout: time.Minute}
+	pooled := &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         dialer.DialContext,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConnsPerHost: 64,
+		IdleConnTimeout:     time.Minute,
+	}
 	single := pooled.Clone()
 	single.DisableKeepAlives = true
 	return pooled, single
@@ -44,16 +50,18 @@ func (s *Service) client(r *request) *http.Client {
 		transport = forWrites
 	}
 	return &http.Client{Transport: transport, CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		// A write that a redirect turns into a GET would seem to succeed, whatever became of it.
 		first := via[0]
-		if len(via) > 5 || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host || !r.isRead && next.Response.StatusCode < http.StatusTemporaryRedirect {
+		otherOrigin := next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host
+		// A write that a redirect turns into a GET would seem to succeed, whatever became of it.
+		becomesGet := !r.isRead && next.Response.StatusCode < http.StatusTemporaryRedirect
+		if len(via) > 5 || otherOrigin || becomesGet {
 			return http.ErrUseLastResponse
 		}
 		return nil
 	}}
 }
 
-// send makes a request, and returns what the tool does.
+// send makes a request and returns the tool's result. A read is retried while the service is busy.
 func (s *Service) send(ctx context.Context, r *request) (any, error) {
 	for try := 0; ; try++ {
 		req, scrub, err := s.prepare(ctx, r)
@@ -90,7 +98,7 @@ func (s *Service) prepare(ctx context.Context, r *request) (req *http.Request, _
 	}
 	req.Host = cmp.Or(req.Header.Get("Host"), req.Host)
 	if r.idempotencyKey != "" && !r.isRead {
-		// Under its canonical name, net/http would take it as leave to repeat the request.
+		// The name is in lower case, because net/http retries a request that has the canonical one.
 		req.Header["idempotency-key"] = []string{escape(r.idempotencyKey)}
 	}
 	query, cookies := slices.Clone(r.query), slices.Clone(r.cookies)
@@ -100,7 +108,8 @@ func (s *Service) prepare(ctx context.Context, r *request) (req *http.Request, _
 		if err != nil {
 			return nil, nil, err
 		}
-		switch secrets = append(secrets, secretsIn(value)...); {
+		secrets = append(secrets, secretsIn(value)...)
+		switch {
 		case strings.ContainsAny(value, "\r\n\x00"):
 			return nil, nil, fmt.Errorf("the credential %s has a line break in it", c.Name)
 		case c.In == InQuery:
@@ -143,12 +152,16 @@ func unanswered(ctx context.Context, r *request, scrub secret.Scrubber, err erro
 	reason := scrub(err.Error())
 	network, _ := errors.AsType[*net.OpError](err)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	if r.isRead || untrusted || network != nil && (network.Op == "dial" || network.Op == "proxyconnect") {
+	notConnected := network != nil && (network.Op == "dial" || network.Op == "proxyconnect")
+	if r.isRead || untrusted || notConnected {
 		return errors.New("the service could not be reached: " + reason)
 	}
 	return unknownOutcome("the service gave no answer (" + reason + ")")
 }
 
 func unknownOutcome(what string) error {
-	return &helve.Failure{Code: helve.CodeOutcomeUnknown, Message: what + ". The call may or may not have taken effect. Do not repeat it; check first, or tell the user"}
+	return &helve.Failure{
+		Code:    helve.CodeOutcomeUnknown,
+		Message: what + ". The call may or may not have taken effect. Do not repeat it; check first, or tell the user",
+	}
 }

@@ -37,21 +37,21 @@ func text(v *jsontree.Value) string {
 	return v.String()
 }
 
-// joined writes a value as one text, with separator between its parts and between
-// after each key.
-func (e Encoding) joined(v *jsontree.Value, separator, between string, escape func(string) string) string {
+// joined writes a value as one text. separator goes between items or members, and
+// afterKey between a member's key and its value.
+func (e Encoding) joined(v *jsontree.Value, separator, afterKey string, escape func(string) string) string {
 	if e.MediaType != "" && kindOf(e.MediaType) == jsonBody {
 		return escape(v.String())
 	}
 	if delimiter, ok := delimiters[e.Style]; ok {
-		separator, between = escape(delimiter), escape(delimiter)
+		separator, afterKey = escape(delimiter), escape(delimiter)
 	}
 	var parts []string
 	for _, item := range v.Items {
 		parts = append(parts, escape(text(item)))
 	}
 	for _, m := range v.Members {
-		parts = append(parts, escape(m.Key)+between+escape(text(m.Value)))
+		parts = append(parts, escape(m.Key)+afterKey+escape(text(m.Value)))
 	}
 	if v.Is(jsontree.Array) || v.Is(jsontree.Object) {
 		return strings.Join(parts, separator)
@@ -62,7 +62,8 @@ func (e Encoding) joined(v *jsontree.Value, separator, between string, escape fu
 // inline writes a value for a path or a header.
 func (e Encoding) inline(in Location, key string, v *jsontree.Value, escape func(string) string) string {
 	exploded := e.explodes(in)
-	switch name := ";" + escape(key) + "="; {
+	name := ";" + escape(key) + "="
+	switch {
 	case e.Style == "label" && exploded:
 		return "." + e.joined(v, ".", "=", escape)
 	case e.Style == "label":
@@ -104,6 +105,7 @@ func (e Encoding) pairs(in Location, key string, v *jsontree.Value) (pairs []pai
 	return []pair{{key, e.joined(v, ",", ",", escape)}}
 }
 
+// deep writes a value in the style deepObject, as in key[a][0]=1.
 func deep(key string, v *jsontree.Value) (pairs []pair) {
 	for i, item := range v.Items {
 		pairs = append(pairs, deep(key+"["+jsontree.NewInt(i).Text+"]", item)...)

@@ -72,7 +72,7 @@ func (c Compensation[ID]) Handler() (http.Handler, error) {
 type compensator[ID ~int | ~int64 | ~string] struct {
 	Compensation[ID]
 	seed  maphash.Seed
-	locks [256]sync.Mutex // shared among ids, so that they take no memory each
+	locks [256]sync.Mutex // an id's hash picks its lock, so memory does not grow with the ids
 }
 
 func (c *compensator[ID]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -94,7 +94,8 @@ func (c *compensator[ID]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if c.Audit != nil {
 		c.Audit(context.WithoutCancel(r.Context()), Revocation[ID]{by, id, outcome, err})
 	}
-	switch code := "compensation." + string(outcome); outcome {
+	code := "compensation." + string(outcome)
+	switch outcome {
 	case Revoked:
 		reply(w, object{"idempotent": false, "resultId": id, "status": "revoked"})
 	case AlreadyRevoked:
@@ -130,7 +131,8 @@ func (c *compensator[ID]) revoke(ctx context.Context, by helve.Principal, id ID)
 
 func readID[ID ~int | ~int64 | ~string](r *http.Request) (id ID, ok bool) {
 	text := r.PathValue("id")
-	if path := r.URL.EscapedPath(); text == "" {
+	if text == "" {
+		path := r.URL.EscapedPath()
 		text, _ = url.PathUnescape(path[strings.LastIndexByte(path, '/')+1:])
 	}
 	value := reflect.ValueOf(&id).Elem()

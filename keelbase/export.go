@@ -46,7 +46,9 @@ func (e Exporter) Export() (document []byte, warnings []Warning, err error) {
 }
 
 func (e Exporter) setting() (s setting, all []Warning, err error) {
-	s.BaseURL, s.Audience, s.Tools = e.BaseURL, e.Audience, []tool{}
+	s.BaseURL = e.BaseURL
+	s.Audience = e.Audience
+	s.Tools = []tool{}
 	for _, op := range e.Operations {
 		s.BaseURL = cmp.Or(s.BaseURL, op.Server)
 	}
@@ -62,7 +64,8 @@ func (e Exporter) setting() (s setting, all []Warning, err error) {
 		if skip == nil && slices.ContainsFunc(s.Tools, func(other tool) bool { return other.Name == t.Name }) {
 			skip = errors.New("an earlier tool has its name")
 		}
-		if all = append(all, warnings(op.Definition.Name, notes, skip)...); skip == nil {
+		all = append(all, warnings(op.Definition.Name, notes, skip)...)
+		if skip == nil {
 			s.Tools = append(s.Tools, t)
 		}
 	}

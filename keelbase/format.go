@@ -69,7 +69,7 @@ func (w Warning) String() string {
 	return w.Reason
 }
 
-// warnings returns what there is to say of one tool. Of a skipped one, only why.
+// warnings returns the warnings for one tool. A skipped tool gets only the reason for that.
 func warnings(name string, notes []string, skip error) (all []Warning) {
 	if skip != nil {
 		return []Warning{{name, true, skip.Error()}}
@@ -80,10 +80,11 @@ func warnings(name string, notes []string, skip error) (all []Warning) {
 	return all
 }
 
-// parseBase does not quote the text, which may hold a password.
+// parseBase parses a base URL. Its error does not quote the text, which may hold a password.
 func parseBase(text string) (*url.URL, error) {
 	base, err := url.Parse(strings.TrimRight(text, "/"))
-	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" || base.User != nil || strings.ContainsAny(text, "?#") {
+	isHTTP := err == nil && (base.Scheme == "http" || base.Scheme == "https")
+	if !isHTTP || base.Host == "" || base.User != nil || strings.ContainsAny(text, "?#") {
 		return nil, errors.New("the base URL must be http:// or https:// with a host, and without a user, query or fragment")
 	}
 	return base, nil

@@ -37,7 +37,8 @@ type Options struct {
 func Import(data []byte, options Options) (Source, error) {
 	root, err := document.Parse(data)
 	if value := root.Get("value"); err == nil && value != nil && root.Get("tools") == nil {
-		if root = value; value.Is(jsontree.String) {
+		root = value
+		if value.Is(jsontree.String) {
 			root, err = document.Parse([]byte(value.Text))
 		}
 	}
@@ -47,9 +48,11 @@ func Import(data []byte, options Options) (Source, error) {
 	if !root.Get("tools").Is(jsontree.Array) {
 		return Source{}, errors.New(`keelbase: this is not ai_proxy_tools, which has a list "tools"`)
 	}
-	source, server := Source{Audience: root.Get("audience").Str()}, root.Get("baseUrl").Str()
+	source := Source{Audience: root.Get("audience").Str()}
+	server := root.Get("baseUrl").Str()
 	if _, err := parseBase(server); err != nil {
-		server, source.Warnings = "", []Warning{{Reason: err.Error() + "; configure one"}}
+		server = ""
+		source.Warnings = []Warning{{Reason: err.Error() + "; configure one"}}
 	}
 	taken := map[string]bool{}
 	for i, t := range root.Get("tools").List() {
@@ -61,8 +64,10 @@ func Import(data []byte, options Options) (Source, error) {
 		if naming.Check(name) != nil {
 			name = fmt.Sprintf("tools[%d]", i)
 		}
-		if source.Warnings = append(source.Warnings, warnings(name, notes, skip)...); skip == nil {
-			op.Server, taken[name] = server, true
+		source.Warnings = append(source.Warnings, warnings(name, notes, skip)...)
+		if skip == nil {
+			op.Server = server
+			taken[name] = true
 			source.Operations = append(source.Operations, op)
 		}
 	}
@@ -71,7 +76,8 @@ func Import(data []byte, options Options) (Source, error) {
 
 func readTool(t *jsontree.Value, trusted bool) (op endpoint.Operation, notes []string, skip error) {
 	op.Definition = helve.Definition{Name: t.Get("name").Str(), Description: t.Get("description").Str()}
-	op.Method, op.Path = strings.ToUpper(t.Get("method").Str()), t.Get("path").Str()
+	op.Method = strings.ToUpper(t.Get("method").Str())
+	op.Path = t.Get("path").Str()
 	if !slices.Contains(methods, op.Method) {
 		return op, nil, fmt.Errorf("its method must be one of %s", strings.Join(methods, ", "))
 	}
@@ -84,7 +90,8 @@ func readTool(t *jsontree.Value, trusted bool) (op endpoint.Operation, notes []s
 		}
 	}
 
-	stated, floor := helve.Unrated, op.Risk()
+	stated := helve.Unrated
+	floor := op.Risk()
 	if given(t.Get("revokePath")) {
 		floor = helve.R3 // what can be revoked is a write, even if the route is unusable
 	}
@@ -92,7 +99,8 @@ func readTool(t *jsontree.Value, trusted bool) (op endpoint.Operation, notes []s
 	if level := t.Get("riskLevel"); given(level) && stated.UnmarshalText([]byte(level.Str())) != nil {
 		return op, nil, errors.New("its riskLevel must be one of R0 to R5")
 	}
-	if op.Definition.Risk = cmp.Or(stated, floor); !trusted && op.Definition.Risk < floor {
+	op.Definition.Risk = cmp.Or(stated, floor)
+	if !trusted && op.Definition.Risk < floor {
 		op.Definition.Risk = floor
 		notes = append(notes, fmt.Sprintf("it states %s and counts as %s, since the source is not trusted", stated, floor))
 	}
@@ -100,7 +108,7 @@ func readTool(t *jsontree.Value, trusted bool) (op endpoint.Operation, notes []s
 	return op, notes, skip
 }
 
-// given is false of what a Java service writes for a field that is not set.
+// given reports whether a field is set. Java services write null or "" for one that is not.
 func given(v *jsontree.Value) bool {
 	return v != nil && !v.Is(jsontree.Null) && (!v.Is(jsontree.String) || v.Text != "")
 }
@@ -126,15 +134,20 @@ func readParameters(op *endpoint.Operation, t *jsontree.Value) (notes []string, 
 			return nil, fmt.Errorf("its %s must be a list", key)
 		}
 	}
-	properties, required, inQuery := jsontree.NewObject(), jsontree.NewArray(), t.Get("queryParams").Strings()
+	properties := jsontree.NewObject()
+	required := jsontree.NewArray()
+	inQuery := t.Get("queryParams").Strings()
 	seen := map[string]bool{"": true}
 	for _, p := range t.Get("parameters").List() {
-		name, kind := p.Get("name").Str(), cmp.Or(strings.ToLower(p.Get("type").Str()), "string")
+		name := p.Get("name").Str()
+		kind := cmp.Or(strings.ToLower(p.Get("type").Str()), "string")
 		if seen[name] {
 			return nil, errors.New("each parameter needs a name of its own")
 		}
-		if seen[name] = true; !isScalar(kind) && kind != "array" && kind != "object" {
-			notes, kind = append(notes, fmt.Sprintf("%q has the unknown type %q, and is taken as a string", name, kind)), "string"
+		seen[name] = true
+		if !isScalar(kind) && kind != "array" && kind != "object" {
+			notes = append(notes, fmt.Sprintf("%q has the unknown type %q, and is taken as a string", name, kind))
+			kind = "string"
 		}
 		param := endpoint.Param{Name: name, Description: p.Get("description").Str(), Required: p.Get("required").IsTrue()}
 		switch {
@@ -150,7 +163,8 @@ func readParameters(op *endpoint.Operation, t *jsontree.Value) (notes []string, 
 			if param.Description != "" {
 				schema.Set("description", jsontree.NewString(param.Description))
 			}
-			if properties.Set(name, schema); param.Required {
+			properties.Set(name, schema)
+			if param.Required {
 				required.Items = append(required.Items, jsontree.NewString(name))
 			}
 		}
@@ -162,13 +176,17 @@ func readParameters(op *endpoint.Operation, t *jsontree.Value) (notes []string, 
 	return notes, nil
 }
 
-// inURL refuses empty values, which KeelBase never sends, and so services do not expect.
+// inURL returns p as a path or query parameter. Its schema refuses empty values, since
+// KeelBase never sends them and services do not expect them.
 func inURL(p endpoint.Param, in endpoint.Location, kind string) endpoint.Param {
-	switch p.In, p.Schema = in, []byte(`{"type":"`+kind+`"}`); kind {
+	p.In = in
+	p.Schema = []byte(`{"type":"` + kind + `"}`)
+	switch kind {
 	case "string":
 		p.Schema = []byte(`{"type":"string","minLength":1}`)
 	case "array":
-		p.Schema, p.Explode = []byte(`{"type":"array","items":{"type":["string","number","boolean"]},"minItems":1}`), new(false)
+		p.Schema = []byte(`{"type":"array","items":{"type":["string","number","boolean"]},"minItems":1}`)
+		p.Explode = new(false)
 	case "object": // KeelBase would send "[object Object]"
 		p.MediaType = "application/json"
 	}

@@ -36,7 +36,9 @@ func (e Exporter) DecodeJSONText(next http.Handler) http.Handler {
 	// As in a router, /orders/batch goes before /orders/{id}.
 	slices.SortStableFunc(routes, func(a, b route) int { return b.literals - a.literals })
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		i := slices.IndexFunc(routes, func(route route) bool { return route.method == r.Method && route.path.MatchString(r.URL.EscapedPath()) })
+		i := slices.IndexFunc(routes, func(route route) bool {
+			return route.method == r.Method && route.path.MatchString(r.URL.EscapedPath())
+		})
 		if i >= 0 && routes[i].keys != nil && r.Body != nil && mediaName(r.Header.Get("Content-Type")) == "application/json" {
 			r = withDecoded(r, routes[i].keys)
 		}
@@ -51,13 +53,15 @@ func (e Exporter) route(op endpoint.Operation) route {
 		prefix += base.EscapedPath()
 	}
 	path, _, _ := strings.Cut(op.Path, "#")
-	r, parts := route{method: strings.ToUpper(op.Method)}, placeholder.Split(path, -1)
+	r := route{method: strings.ToUpper(op.Method)}
+	parts := placeholder.Split(path, -1)
 	for i, part := range parts {
-		r.literals, parts[i] = r.literals+len(part), regexp.QuoteMeta(part)
+		r.literals = r.literals + len(part)
+		parts[i] = regexp.QuoteMeta(part)
 	}
 	// A proxy or an outer router may have taken the prefix off.
 	r.path = regexp.MustCompile(strings.ToValidUTF8("^(?:"+regexp.QuoteMeta(prefix)+")?"+strings.Join(parts, "[^/]+")+"$", ""))
-	arguments, _ := op.Arguments() // an operation that has none is not exported either
+	arguments, _ := op.Arguments() // an operation that fails here is not exported either
 	for _, a := range arguments {
 		if kind, _ := typeOf(jsontree.MustParse(string(a.Schema))); a.In == endpoint.InBody && !isScalar(kind) {
 			r.keys = append(r.keys, a.Key)
@@ -73,8 +77,10 @@ func withDecoded(original *http.Request, keys []string) *http.Request {
 	if err != nil {
 		rest = failedReader{err}
 	} else if len(data) <= maxDecoded {
-		data, rest = decodeText(data, keys), http.NoBody
-		r.ContentLength, r.TransferEncoding = int64(len(data)), nil
+		data = decodeText(data, keys)
+		rest = http.NoBody
+		r.ContentLength = int64(len(data))
+		r.TransferEncoding = nil
 		r.Header.Set("Content-Length", strconv.Itoa(len(data)))
 	}
 	r.Body = struct {
@@ -97,7 +103,8 @@ func decodeText(data []byte, keys []string) []byte {
 	changed := false
 	for _, key := range keys {
 		if value, err := jsontree.Parse(body.Get(key).Str()); err == nil && !value.IsScalar() {
-			body, changed = body.Set(key, value), true
+			body.Set(key, value)
+			changed = true
 		}
 	}
 	if changed {

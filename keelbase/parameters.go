@@ -48,7 +48,8 @@ func (e Exporter) addParameters(t *tool, op endpoint.Operation) (notes []string,
 		if schema.Get("writeOnly").IsTrue() {
 			notes = append(notes, fmt.Sprintf("%q is a secret, and the format cannot say so", a.Key))
 		}
-		if t.Parameters = append(t.Parameters, p); a.In == endpoint.InQuery && op.Method != http.MethodGet {
+		t.Parameters = append(t.Parameters, p)
+		if a.In == endpoint.InQuery && op.Method != http.MethodGet {
 			t.QueryParams = append(t.QueryParams, p.Name)
 		}
 	}
@@ -74,7 +75,8 @@ func (e Exporter) parameter(op endpoint.Operation, a endpoint.Argument, schema *
 	case strings.HasSuffix(mediaName(encoding.MediaType), "json"), !isScalar(kind) && a.In == endpoint.InBody && e.JSONText:
 		p.Description = sentences(a.Description, asJSONText(schema))
 	case isScalar(kind):
-		p.Type, p.Description = exportedType(kind), sentences(a.Description, limits(chosen))
+		p.Type = exportedType(kind)
+		p.Description = sentences(a.Description, limits(chosen))
 	case a.In == endpoint.InBody:
 		err = errors.New("KeelBase would send this list or object as a string, which the service does not decode")
 	case kind != "array" || !isScalar(itemKind):
@@ -85,7 +87,8 @@ func (e Exporter) parameter(op endpoint.Operation, a endpoint.Argument, schema *
 	case needsSeveral(chosen):
 		err = errors.New("KeelBase cannot repeat a query parameter")
 	default: // "1,2" would reach the handler as one item
-		p.Type, p.Description = exportedType(itemKind), sentences(a.Description, "One value only.", limits(item))
+		p.Type = exportedType(itemKind)
+		p.Description = sentences(a.Description, "One value only.", limits(item))
 		note = "takes one value, since KeelBase cannot repeat a query parameter"
 	}
 	return p, note, err
@@ -105,10 +108,21 @@ func separator(in endpoint.Location, e endpoint.Encoding) string {
 	if in == endpoint.InQuery && exploded {
 		return ""
 	}
-	return map[string]string{"": "commas", "form": "commas", "simple": "commas", "spaceDelimited": "spaces", "pipeDelimited": "|", "tabDelimited": "tabs"}[e.Style]
+	switch e.Style {
+	case "", "form", "simple":
+		return "commas"
+	case "spaceDelimited":
+		return "spaces"
+	case "pipeDelimited":
+		return "|"
+	case "tabDelimited":
+		return "tabs"
+	}
+	return ""
 }
 
-// checkKey reports why an argument cannot go by its key, which is all that KeelBase calls it.
+// checkKey reports why an argument's key cannot be its name. KeelBase sends a parameter
+// under the name that the model sees, so it cannot be renamed.
 func checkKey(a endpoint.Argument, all []endpoint.Argument, taken []parameter) error {
 	if !parameterName.MatchString(a.Key) {
 		return fmt.Errorf("a parameter's name must match %s", parameterName)

@@ -30,33 +30,36 @@ func (e Exporter) Handler(verifier delegation.Verifier, protectedPaths ...string
 type object = map[string]any
 
 func (e Exporter) status(s setting, warnings []Warning, exportErr error, v delegation.Verifier, protectedPaths []string) object {
-	notes, faults := []string{}, []string{}
+	notes, problems := []string{}, []string{}
 	for _, w := range warnings {
 		notes = append(notes, w.String())
 	}
 	if exportErr != nil {
-		faults = append(faults, exportErr.Error())
+		problems = append(problems, exportErr.Error())
 	} else if len(s.Tools) == 0 {
 		notes = append(notes, "no tool is exported")
 	}
 	switch err := v.Check(); {
 	case err != nil:
-		faults = append(faults, err.Error())
+		problems = append(problems, err.Error())
 	case v.Audience != e.Audience:
-		faults = append(faults, "the verifier's audience is not the exported one, so it refuses KeelBase's tokens")
+		problems = append(problems, "the verifier's audience is not the exported one, so it refuses KeelBase's tokens")
 	case v.Key.Algorithm() != "HS256":
-		faults = append(faults, "KeelBase signs with a shared secret, and the verifier has another kind of key")
+		problems = append(problems, "KeelBase signs with a shared secret, and the verifier has another kind of key")
 	}
 
-	names, risks, revocable := []string{}, map[string]int{}, 0
+	names := []string{}
+	risks := map[string]int{}
+	revocable := 0
 	for _, t := range s.Tools {
 		names = append(names, t.Name)
-		if risks[t.RiskLevel]++; t.RevokePath != "" {
+		risks[t.RiskLevel]++
+		if t.RevokePath != "" {
 			revocable++
 		}
 	}
 	health := "healthy"
-	if len(faults) > 0 {
+	if len(problems) > 0 {
 		health = "error"
 	} else if len(notes) > 0 {
 		health = "degraded"
@@ -72,14 +75,14 @@ func (e Exporter) status(s setting, warnings []Warning, exportErr error, v deleg
 		"export":   object{"enabled": true, "baseUrl": s.BaseURL, "audience": e.Audience},
 		"tools":    object{"count": len(names), "names": names, "riskDistribution": risks, "revokeCovered": revocable},
 		"warnings": notes,
-		"errors":   faults,
-		"health":   object{"status": health, "summary": fmt.Sprintf("tools: %d, warnings: %d, errors: %d", len(names), len(notes), len(faults))},
+		"errors":   problems,
+		"health":   object{"status": health, "summary": fmt.Sprintf("tools: %d, warnings: %d, errors: %d", len(names), len(notes), len(problems))},
 	}
 }
 
 func reply(w http.ResponseWriter, body any) {
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(body) // the client has gone
+	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
 }
 
 func refuse(w http.ResponseWriter, status int, code, message string) {

@@ -30,7 +30,9 @@ func typeOf(s *jsontree.Value) (kind string, chosen *jsontree.Value) {
 		}
 	}
 	for _, branch := range slices.Concat(s.Get("anyOf").List(), s.Get("oneOf").List(), s.Get("allOf").List()) {
-		if name, inner := typeOf(branch); name != "" && name != "null" && (kind == "" || !isScalar(kind) && isScalar(name)) {
+		name, inner := typeOf(branch)
+		better := kind == "" || (!isScalar(kind) && isScalar(name))
+		if name != "" && name != "null" && better {
 			kind, chosen = name, inner.Clone()
 		}
 	}
@@ -42,7 +44,8 @@ func typeOf(s *jsontree.Value) (kind string, chosen *jsontree.Value) {
 			}
 		}
 		// Other branches may take more values of the same type.
-		if others := cmp.Or(s.Get("anyOf"), s.Get("oneOf")); len(others.List()) > 2 || len(others.List()) == 2 && !slices.ContainsFunc(others.List(), isNull) {
+		others := cmp.Or(s.Get("anyOf"), s.Get("oneOf")).List()
+		if len(others) > 2 || (len(others) == 2 && !slices.ContainsFunc(others, isNull)) {
 			return kind, s
 		}
 		return kind, chosen

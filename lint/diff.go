@@ -58,7 +58,8 @@ type differ struct {
 }
 
 func (d *differ) note(breaking bool, format string, args ...any) {
-	if change := (Change{d.tool, breaking, fmt.Sprintf(format, args...)}); breaking {
+	change := Change{Tool: d.tool, Breaking: breaking, Message: fmt.Sprintf(format, args...)}
+	if breaking {
 		d.breaking = append(d.breaking, change)
 	} else {
 		d.safe = append(d.safe, change)

@@ -10,7 +10,7 @@ import (
 
 type schema = jsontree.Value
 
-// input compares what a tool takes, where narrower is breaking.
+// input compares two input schemas. A change is breaking if the new one accepts less.
 func (d *differ) input(was, is *schema, path string) {
 	at := "argument " + path
 	if path == "" {
@@ -50,7 +50,8 @@ func (d *differ) input(was, is *schema, path string) {
 
 func (d *differ) properties(was, is, object *schema, path string) {
 	for _, name := range keys(was, is) {
-		switch inner := path + jsontree.Pointer(name); {
+		inner := path + jsontree.Pointer(name)
+		switch {
 		case is.Get(name) == nil:
 			d.note(true, "argument %s is removed", inner)
 		case was.Get(name) != nil:
@@ -88,7 +89,7 @@ func narrows(keyword string, was, is *jsontree.Value) bool {
 	case keyword == "type":
 		return !covers(is, was)
 	case keyword == "anyOf", keyword == "oneOf":
-		return missing(withoutWords(was), withoutWords(is)) != nil
+		return missing(withoutDescriptions(was), withoutDescriptions(is)) != nil
 	case was.Is(jsontree.Number) && is.Is(jsontree.Number) && strings.Contains(lower, "min"):
 		return jsontree.Rat(is.Text).Cmp(jsontree.Rat(was.Text)) > 0
 	case was.Is(jsontree.Number) && is.Is(jsontree.Number) && strings.Contains(lower, "max"):
@@ -97,7 +98,8 @@ func narrows(keyword string, was, is *jsontree.Value) bool {
 	return true
 }
 
-// output compares what a tool gives, where less, or another type, is breaking.
+// output compares two output schemas. A change is breaking if the new one promises less,
+// or another type.
 func (d *differ) output(was, is *schema, path string) {
 	at := strings.TrimSpace("the result " + path)
 	switch a, b := was.Get("type"), is.Get("type"); {
@@ -132,7 +134,8 @@ func keys(a, b *jsontree.Value) (all []string) {
 	seen := map[string]bool{}
 	for _, m := range slices.Concat(a.Fields(), b.Fields()) {
 		if !seen[m.Key] {
-			all, seen[m.Key] = append(all, m.Key), true
+			all = append(all, m.Key)
+			seen[m.Key] = true
 		}
 	}
 	return all
@@ -152,7 +155,7 @@ func missing(a, b *jsontree.Value) (items []*jsontree.Value) {
 	return items
 }
 
-func withoutWords(branches *jsontree.Value) *jsontree.Value {
+func withoutDescriptions(branches *jsontree.Value) *jsontree.Value {
 	branches = branches.Clone()
 	for _, branch := range branches.Items {
 		jsonschema.Walk(branch, func(s *schema) { s.Delete("description", "title") })

@@ -28,7 +28,7 @@ const (
 	RuleSchema      Rule = "schema"      // some API refuses the schema as it is written
 )
 
-// Finding is one thing to mend in a tool.
+// Finding is one thing to fix in a tool.
 type Finding struct {
 	Tool    string `json:"tool"`
 	Rule    Rule   `json:"rule"`
@@ -51,7 +51,8 @@ type Report struct {
 
 // Check examines a list of tools.
 func Check(tools []helve.Definition) Report {
-	report, twins := Report{Sizes: map[string]int{}}, nearTwins(tools)
+	report := Report{Sizes: map[string]int{}}
+	duplicates := nearDuplicates(tools)
 	for i, def := range tools {
 		found := func(rule Rule, format string, args ...any) {
 			report.Findings = append(report.Findings, Finding{def.Name, rule, fmt.Sprintf(format, args...)})
@@ -70,14 +71,14 @@ func Check(tools []helve.Definition) Report {
 		if strings.TrimSpace(def.Description) == "" {
 			found(RuleDescription, "it has no description; say what it does and when to use it")
 		}
-		if twin, ok := twins[i]; ok {
-			found(RuleSimilar, "its description is nearly that of %s; say when to use which", tools[twin].Name)
+		if earlier, ok := duplicates[i]; ok {
+			found(RuleSimilar, "its description is nearly that of %s; say when to use which", tools[earlier].Name)
 		}
 		input := jsontree.MustParse(string(shown))
 		if paths := undescribed(input, ""); paths != nil {
-			found(RuleParameter, "no description for %s", some(paths))
+			found(RuleParameter, "no description for %s", listSome(paths))
 		}
-		if givesList(def) && !pages(input) {
+		if givesList(def) && !hasPaging(input) {
 			found(RulePaging, "it gives a list with no way to ask for less; add a limit and a page or cursor")
 		}
 		if def.Risk >= helve.R2 && def.Risk < helve.R5 && !def.Undoable {
@@ -118,7 +119,7 @@ func undescribed(s *jsontree.Value, path string) (paths []string) {
 	return paths
 }
 
-func some(items []string) string {
+func listSome(items []string) string {
 	const most = 8
 	if len(items) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
@@ -142,7 +143,7 @@ func givesList(def helve.Definition) bool {
 	return isList(output) || hasWord(def.Name, "list", "search") && (output == nil || holdsList)
 }
 
-func pages(input *jsontree.Value) bool {
+func hasPaging(input *jsontree.Value) bool {
 	return slices.ContainsFunc(input.Get("properties").Fields(), func(p jsontree.Member) bool {
 		return hasWord(p.Key, "page", "pagination", "limit", "offset", "cursor", "top", "first", "take", "count", "results", "size", "next")
 	})

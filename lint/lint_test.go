@@ -80,7 +80,8 @@ func FuzzSavedLists(f *testing.F) {
 		before, _ := lint.Parse([]byte(a))
 		after, _ := lint.Parse([]byte(b))
 		lint.Check(before)
-		if lint.Diff(before, after); len(before) == 1 {
+		lint.Diff(before, after)
+		if len(before) == 1 {
 			expect.Equal(t, lint.Diff(before, before), nil)
 		}
 	})

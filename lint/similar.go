@@ -10,41 +10,48 @@ import (
 	"github.com/helve/helve/internal/naming"
 )
 
-// likeness is the share of all their words that two near twins have in common.
-const likeness = 0.85
+// minSimilarity is the share of their words that two descriptions must have in common
+// to be near duplicates: their Jaccard index.
+const minSimilarity = 0.85
 
-// nearTwins maps each tool to an earlier one with nearly the same description.
-func nearTwins(tools []helve.Definition) map[int]int {
-	sets, uses := make([][]string, len(tools)), map[string]int{}
+// nearDuplicates maps each tool to an earlier one with nearly the same description.
+func nearDuplicates(tools []helve.Definition) map[int]int {
+	sets := make([][]string, len(tools))
+	uses := map[string]int{}
 	for i, def := range tools {
 		sets[i] = wordSet(def.Description)
 		for _, word := range sets[i] {
 			uses[word]++
 		}
 	}
-	// Near twins must share one of the rarest words of each, so no other pair is compared.
-	twins, holders := map[int]int{}, map[string][]int{}
+	// Near duplicates always share one of the rarest words of each. So tools are indexed by
+	// those words, and only tools that share one are compared.
+	duplicates := map[int]int{}
+	toolsByWord := map[string][]int{}
 	for i, set := range sets {
 		rarest := slices.SortedStableFunc(slices.Values(set), func(a, b string) int { return cmp.Compare(uses[a], uses[b]) })
-		rarest = rarest[:min(len(set), int(float64(len(set))*(1-likeness))+1)]
+		rarest = rarest[:min(len(set), int(float64(len(set))*(1-minSimilarity))+1)]
 		for _, word := range rarest {
-			if at := slices.IndexFunc(holders[word], func(j int) bool { return alike(set, sets[j]) }); at >= 0 {
-				twins[i] = holders[word][at]
+			if at := slices.IndexFunc(toolsByWord[word], func(j int) bool { return alike(set, sets[j]) }); at >= 0 {
+				duplicates[i] = toolsByWord[word][at]
 				break
 			}
 		}
 		for _, word := range rarest {
-			holders[word] = append(holders[word], i)
+			toolsByWord[word] = append(toolsByWord[word], i)
 		}
 	}
-	return twins
+	return duplicates
 }
 
 func wordSet(text string) (set []string) {
 	for _, word := range naming.Words(text) {
 		if strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
 			set = append(set, strings.Split(word, "")...)
-		} else if word = strings.TrimSuffix(strings.ToLower(word), "s"); !slices.Contains([]string{"a", "an", "the"}, word) {
+			continue
+		}
+		word = strings.TrimSuffix(strings.ToLower(word), "s")
+		if !slices.Contains([]string{"a", "an", "the"}, word) {
 			set = append(set, word)
 		}
 	}
@@ -59,5 +66,5 @@ func alike(a, b []string) bool {
 			common++
 		}
 	}
-	return float64(common) >= likeness*float64(len(a)+len(b)-common)
+	return float64(common) >= minSimilarity*float64(len(a)+len(b)-common)
 }

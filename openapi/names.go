@@ -13,31 +13,36 @@ import (
 // a client's prefix.
 const shortName = 48
 
-var foreign = regexp.MustCompile(`[^a-z0-9]+`)
+var notAlphanumeric = regexp.MustCompile(`[^a-z0-9]+`)
 
-// name names operations by what each says of itself. Those that clash all get a
-// hash of their route: were one to keep the name, adding an operation could hand
-// that name, and the rules written for it, to another.
-func name(found []candidate) {
+// assignNames names each operation after its operationId, or else its route. When names
+// clash, every one of them gets a hash of its route. If one kept the plain name, adding
+// an operation could pass that name, and the rules written for it, to another.
+func assignNames(found []candidate) {
 	uses := map[string]int{}
-	for i, c := range found {
-		if found[i].name = plain(c.get("operationId").Str()); found[i].name == "" {
-			found[i].name = plain(c.method + " " + c.path)
+	for i := range found {
+		c := &found[i]
+		c.name = plain(c.get("operationId").Str())
+		if c.name == "" {
+			c.name = plain(c.method + " " + c.path)
 		}
-		uses[found[i].name]++
+		uses[c.name]++
 	}
-	for i, c := range found {
-		if found[i].clashes = uses[c.name] > 1; found[i].clashes {
-			found[i].name += fmt.Sprintf("_%.3x", sha256.Sum256([]byte(c.method+" "+c.path)))
+	for i := range found {
+		c := &found[i]
+		c.clashes = uses[c.name] > 1
+		if c.clashes {
+			c.name += fmt.Sprintf("_%.3x", sha256.Sum256([]byte(c.method+" "+c.path)))
 		}
-		if len(found[i].name) > naming.MaxLength {
-			found[i].name = naming.Fit(found[i].name, shortName)
+		if len(c.name) > naming.MaxLength {
+			c.name = naming.Fit(c.name, shortName)
 		}
 	}
 }
 
+// plain returns text in snake case, with nothing that a tool's name cannot hold.
 func plain(text string) string {
-	name := strings.Trim(foreign.ReplaceAllString(naming.Snake(text), "_"), "_")
+	name := strings.Trim(notAlphanumeric.ReplaceAllString(naming.Snake(text), "_"), "_")
 	if name != "" && name[0] <= '9' {
 		return "op_" + name
 	}

@@ -92,7 +92,7 @@ func (d *Description) read(ctx context.Context) error {
 			d.routes = append(d.routes, c)
 		}
 	}
-	name(d.routes)
+	assignNames(d.routes)
 	for _, c := range d.routes {
 		if !d.loader.options.keeps(c) {
 			continue
@@ -102,8 +102,11 @@ func (d *Description) read(ctx context.Context) error {
 		case err != nil:
 			d.Warnings = append(d.Warnings, fmt.Sprintf("skipped %s %s: %v", c.method, c.path, err))
 		case !skip:
-			if d.Operations = append(d.Operations, op); c.clashes && op.Definition.Name == c.name {
-				d.Warnings = append(d.Warnings, fmt.Sprintf("%s %s is named %s, because another operation has its name; give it an operationId of its own", c.method, c.path, c.name))
+			d.Operations = append(d.Operations, op)
+			if c.clashes && op.Definition.Name == c.name {
+				d.Warnings = append(d.Warnings, fmt.Sprintf(
+					"%s %s is named %s, because another operation has its name; give it an operationId of its own",
+					c.method, c.path, c.name))
 			}
 		}
 	}
@@ -131,7 +134,8 @@ func (o Options) keeps(c candidate) bool {
 		allows(o.Paths, func(glob string) bool {
 			segments := strings.Split(c.path, "/")
 			if head, below := strings.CutSuffix(glob, "/**"); below {
-				glob, segments = head, segments[:min(len(segments), strings.Count(head, "/")+1)]
+				glob = head
+				segments = segments[:min(len(segments), strings.Count(head, "/")+1)]
 			}
 			matched, _ := path.Match(glob, strings.Join(segments, "/"))
 			return matched

@@ -30,10 +30,13 @@ func (l *loader) operation(ctx context.Context, c candidate) (op endpoint.Operat
 		if problems != nil {
 			return op, false, fmt.Errorf("x-helve%s: %s", problems[0].Path, problems[0].Message)
 		}
-		if op.Undo = o.Undo; l.isRemote() && !l.options.Trusted {
-			o.Risk, o.Idempotent = max(o.Risk, op.Risk()), nil
+		op.Undo = o.Undo
+		if l.isRemote() && !l.options.Trusted {
+			o.Risk = max(o.Risk, op.Risk())
+			o.Idempotent = nil
 		}
-		if o.Apply(&op.Definition); o.Skip {
+		o.Apply(&op.Definition)
+		if o.Skip {
 			return op, true, nil
 		}
 	}
@@ -52,13 +55,15 @@ func (l *loader) operation(ctx context.Context, c candidate) (op endpoint.Operat
 }
 
 func define(c candidate) helve.Definition {
-	summary, description := strings.TrimSpace(c.get("summary").Str()), strings.TrimSpace(c.get("description").Str())
+	summary := strings.TrimSpace(c.get("summary").Str())
+	description := strings.TrimSpace(c.get("description").Str())
 	if !strings.HasPrefix(description, strings.TrimSuffix(summary, ".")) {
 		description = strings.TrimSpace(summary + "\n\n" + description)
 	}
 	def := helve.Definition{Name: c.name, Title: summary, Description: cmp.Or(description, c.method+" "+c.path), Metadata: helve.Metadata{}}
 	if tags := c.get("tags").Strings(); tags != nil {
-		def.Metadata["category"], def.Metadata["tags"] = tags[0], tags
+		def.Metadata["category"] = tags[0]
+		def.Metadata["tags"] = tags
 	}
 	if c.get("deprecated").IsTrue() {
 		def.Metadata["deprecated"] = true
@@ -79,12 +84,17 @@ func (l *loader) server(c candidate) (server, basePath string) {
 		return name
 	})
 	if l.swagger {
-		address, basePath = "", root.Get("basePath").Str()
-		if host, schemes := root.Get("host").Str(), root.Get("schemes").Strings(); slices.Contains(schemes, "https") && host != "" {
+		address = ""
+		basePath = root.Get("basePath").Str()
+		host := root.Get("host").Str()
+		schemes := root.Get("schemes").Strings()
+		switch {
+		case host == "":
+		case slices.Contains(schemes, "https"):
 			address = "https://" + host
-		} else if host != "" && schemes != nil {
+		case schemes != nil:
 			address = "http://" + host
-		} else if host != "" {
+		default:
 			address = "//" + host
 		}
 	}
@@ -115,7 +125,9 @@ func (l *loader) parameters(ctx context.Context, c candidate) (params []node, _ 
 				return nil, err
 			}
 			same := func(other *jsontree.Value) bool {
-				in, a, b := location(p.value), p.value.Get("name").Str(), other.Get("name").Str()
+				in := location(p.value)
+				a := p.value.Get("name").Str()
+				b := other.Get("name").Str()
 				return location(other) == in && (a == b || in == "header" && strings.EqualFold(a, b))
 			}
 			params = slices.DeleteFunc(params, func(earlier node) bool { return same(earlier.value) })

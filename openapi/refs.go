@@ -44,23 +44,40 @@ type loaded struct {
 	err   error
 }
 
-func newLoader(ctx context.Context, location string, options Options) (l *loader, err error) {
-	l = &loader{options: options, documents: map[string]loaded{}, schemas: map[*jsontree.Value]*definition{}}
+func newLoader(ctx context.Context, location string, options Options) (*loader, error) {
 	for _, glob := range options.Paths {
 		if _, err := path.Match(glob, ""); err != nil {
 			return nil, fmt.Errorf("%q is not a valid glob", glob)
 		}
 	}
-	if !document.IsURL(location) {
-		location, err = filepath.Abs(location)
-		l.root.in = &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(location), "/")}
-	} else if l.root.in, err = url.Parse(location); err != nil {
-		err = errors.New("the description's URL is not valid")
+	home, err := locationURL(location)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		l.root.value, err = l.document(ctx, l.root.in)
+	l := &loader{
+		options:   options,
+		root:      node{in: home},
+		documents: map[string]loaded{},
+		schemas:   map[*jsontree.Value]*definition{},
 	}
+	l.root.value, err = l.document(ctx, home)
 	return l, err
+}
+
+// locationURL returns the absolute URL of a file name or URL.
+func locationURL(location string) (*url.URL, error) {
+	if document.IsURL(location) {
+		parsed, err := url.Parse(location)
+		if err != nil {
+			return nil, errors.New("the description's URL is not valid")
+		}
+		return parsed, nil
+	}
+	absolute, err := filepath.Abs(location)
+	if err != nil {
+		return nil, err
+	}
+	return &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")}, nil
 }
 
 func (l *loader) isRemote() bool { return l.root.in.Scheme != "file" }
@@ -76,15 +93,21 @@ func (l *loader) document(ctx context.Context, at *url.URL) (*jsontree.Value, er
 	return d.value, d.err
 }
 
+// fetch reads a document. Unless remote references are allowed, it must be near the
+// description: on the same host, or in or below the same folder.
 func (l *loader) fetch(ctx context.Context, at *url.URL) (*jsontree.Value, error) {
-	home, location, header := l.root.in, at.String(), l.options.Header
+	home := l.root.in
+	location := at.String()
+	header := l.options.Header
 	near := at.Scheme == home.Scheme && at.Host == home.Host
 	if !near {
 		header = nil
 	}
 	if at.Scheme == "file" {
 		near = near && strings.HasPrefix(path.Clean(at.Path), strings.TrimSuffix(path.Dir(home.Path), "/")+"/")
-		if location = filepath.FromSlash(at.Path); filepath.VolumeName(location[min(len(location), 1):]) != "" {
+		location = filepath.FromSlash(at.Path)
+		// On Windows, the path of a URL has a slash before the drive letter.
+		if filepath.VolumeName(location[min(len(location), 1):]) != "" {
 			location = location[1:]
 		}
 	}
@@ -127,7 +150,7 @@ func (l *loader) follow(ctx context.Context, n node) (node, error) {
 	return node{target, at}, nil
 }
 
-// resolve follows references until n is a value of its own.
+// resolve follows references until it reaches a value that is not one.
 func (l *loader) resolve(ctx context.Context, n node) (_ node, err error) {
 	for hops := 0; n.value.Get("$ref").Is(jsontree.String); hops++ {
 		if hops > 32 {

@@ -34,14 +34,16 @@ func (l *loader) schema(ctx context.Context, n node) (json.RawMessage, error) {
 func (l *loader) standalone(ctx context.Context, n node) (*jsontree.Value, error) {
 	root := new(definition)
 	root.schema = l.convert(ctx, n, root)
-	defs, seen := jsontree.NewObject(), map[*definition]bool{}
+	defs := jsontree.NewObject()
+	seen := map[*definition]bool{}
 	for queue := []*definition{root}; len(queue) > 0; queue = queue[1:] {
 		if err := queue[0].err; err != nil {
 			return nil, err
 		}
 		for _, used := range queue[0].uses {
 			if !seen[used] {
-				seen[used], queue = true, append(queue, used)
+				seen[used] = true
+				queue = append(queue, used)
 				defs.Members = append(defs.Members, jsontree.Member{Key: used.name, Value: used.schema})
 			}
 		}
@@ -55,12 +57,15 @@ func dropReadOnly(s *jsontree.Value) {
 		if !p.Value.Get("readOnly").IsTrue() {
 			continue
 		}
-		if properties.Delete(p.Key); s.Get("required") != nil {
-			required := s.Get("required")
+		properties.Delete(p.Key)
+		if required := s.Get("required"); required != nil {
 			required.Items = slices.DeleteFunc(required.Items, func(name *jsontree.Value) bool { return name.Text == p.Key })
 		}
 	}
 }
+
+// keptKeywords are copied along with the constraints. All others are dropped.
+var keptKeywords = []string{"description", "default", "readOnly", "writeOnly", "deprecated", "additionalItems"}
 
 // convert copies a schema, and notes in owner what it refers to.
 func (l *loader) convert(ctx context.Context, n node, owner *definition) *jsontree.Value {
@@ -69,7 +74,7 @@ func (l *loader) convert(ctx context.Context, n node, owner *definition) *jsontr
 		return s.Set("not", jsontree.NewObject())
 	}
 	for _, m := range n.value.Fields() {
-		if jsonschema.IsConstraint(m.Key) || slices.Contains([]string{"description", "default", "readOnly", "writeOnly", "deprecated", "additionalItems"}, m.Key) {
+		if jsonschema.IsConstraint(m.Key) || slices.Contains(keptKeywords, m.Key) {
 			s.Members = append(s.Members, jsonschema.Detached(m))
 		}
 	}
@@ -92,6 +97,7 @@ func (l *loader) convert(ctx context.Context, n node, owner *definition) *jsontr
 	return s
 }
 
+// definition returns the schema that ref refers to. Each is converted only once.
 func (l *loader) definition(ctx context.Context, ref node) *definition {
 	target, err := l.follow(ctx, ref)
 	if err == nil {
@@ -109,7 +115,7 @@ func (l *loader) definition(ctx context.Context, ref node) *definition {
 	return d
 }
 
-// modernize says in JSON Schema what OpenAPI says in its own way.
+// modernize rewrites OpenAPI's own keywords and types as plain JSON Schema.
 func modernize(s, original *jsontree.Value) {
 	if s.Get("type").Str() == "file" {
 		s.Set("type", jsontree.NewString("string")).Set("format", jsontree.NewString("binary"))
@@ -119,33 +125,35 @@ func modernize(s, original *jsontree.Value) {
 	}
 	// The branches of a real oneOf often overlap, and the server knows which it meant.
 	if s.Get("anyOf") == nil && s.Get("oneOf") != nil {
-		s.Set("anyOf", s.Get("oneOf")).Delete("oneOf")
+		s.Set("anyOf", s.Get("oneOf"))
+		s.Delete("oneOf")
 	}
 	if example := original.Get("example"); example.IsScalar() && len(example.Text) < 100 {
 		s.Set("examples", jsontree.NewArray(example))
 	}
 	declared := s.Get("type").Str()
 	if value := s.Get("default"); value != nil {
-		s.Set("default", as(declared, value))
+		s.Set("default", coerce(declared, value))
 	}
 	for _, keyword := range []string{"enum", "examples"} {
 		for i, value := range s.Get(keyword).List() {
-			s.Get(keyword).Items[i] = as(declared, value)
+			s.Get(keyword).Items[i] = coerce(declared, value)
 		}
 	}
 }
 
-// as gives a scalar the type that its schema declares, since authors quote a 20 that is
-// a number, and leave a 1 or true unquoted that is a string.
-func as(declared string, v *jsontree.Value) *jsontree.Value {
+// coerce gives a scalar the type that its schema declares. Authors often write "20" for
+// a number, and 1 or true for a string.
+func coerce(declared string, v *jsontree.Value) *jsontree.Value {
 	if !v.IsScalar() {
 		return v
 	}
 	if declared == "string" {
 		return jsontree.NewString(v.Text)
 	}
-	switch unquoted, _ := jsontree.Parse(v.Text); {
-	case declared == "boolean" && unquoted.Is(jsontree.Bool), (declared == "integer" || declared == "number") && unquoted.Is(jsontree.Number):
+	unquoted, _ := jsontree.Parse(v.Text)
+	numeric := declared == "integer" || declared == "number"
+	if (declared == "boolean" && unquoted.Is(jsontree.Bool)) || (numeric && unquoted.Is(jsontree.Number)) {
 		return unquoted
 	}
 	return v

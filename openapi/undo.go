@@ -11,7 +11,7 @@ import (
 	"github.com/helve/helve/internal/jsontree"
 )
 
-// CheckUndo holds an operation's undo against the description: its route should be
+// CheckUndo checks an operation's undo against the description: its route should be
 // there, and what it reads from the result should be in the response. An error is no
 // proof, since descriptions leave things out.
 func (d *Description) CheckUndo(ctx context.Context, op endpoint.Operation) error {
@@ -20,7 +20,7 @@ func (d *Description) CheckUndo(ctx context.Context, op endpoint.Operation) erro
 		return nil
 	}
 	method, path := strings.ToUpper(route[0]), route[1]
-	if !slices.ContainsFunc(d.routes, func(c candidate) bool { return c.method == method && fits(path, c.path) }) {
+	if !slices.ContainsFunc(d.routes, func(c candidate) bool { return c.method == method && matchesRoute(path, c.path) }) {
 		return fmt.Errorf("its undo, %s, is no route of the description", op.Undo)
 	}
 	own := slices.IndexFunc(d.routes, func(c candidate) bool { return c.method == op.Method && c.path == op.Path })
@@ -37,8 +37,8 @@ func (d *Description) CheckUndo(ctx context.Context, op endpoint.Operation) erro
 	return nil
 }
 
-// fits reports whether a path, in which placeholders may stand, is one of a template's.
-func fits(path, template string) bool {
+// matchesRoute reports whether a path, which may have placeholders itself, matches a route's template.
+func matchesRoute(path, template string) bool {
 	path, _, _ = strings.Cut(path, "?")
 	segments := func(path string) []string { return strings.Split(variable.ReplaceAllString(path, "{}"), "/") }
 	return slices.EqualFunc(segments(path), segments(template), func(got, want string) bool { return got == want || want == "{}" })

@@ -32,16 +32,20 @@ func (l *loader) bindSwagger(ctx context.Context, op *endpoint.Operation, c cand
 			}
 		case "formdata":
 			fields.Set(p.Name, jsontree.MustParse(string(p.Schema)))
-			form.Encodings[p.Name], multipart = p.Encoding, multipart || n.value.Get("type").Str() == "file"
+			form.Encodings[p.Name] = p.Encoding
+			multipart = multipart || n.value.Get("type").Str() == "file"
 			if p.Required {
-				required.Items, form.Required = append(required.Items, jsontree.NewString(p.Name)), true
+				required.Items = append(required.Items, jsontree.NewString(p.Name))
+				form.Required = true
 			}
 		default:
 			op.Params = append(op.Params, p)
 		}
 	}
 	if len(fields.Members) > 0 {
-		if op.Body, form.Schema = form, jsontree.NewObject().Set("properties", fields).Set("required", required).Append(nil); multipart {
+		op.Body = form
+		form.Schema = jsontree.NewObject().Set("properties", fields).Set("required", required).Append(nil)
+		if multipart {
 			form.MediaType = "multipart/form-data"
 		}
 	}

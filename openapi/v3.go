@@ -12,10 +12,12 @@ import (
 // bind gives an operation the parameters and body of OpenAPI 3.
 func (l *loader) bind(ctx context.Context, op *endpoint.Operation, c candidate, params []node) (err error) {
 	for _, n := range params {
-		p, schema := param(n.value), n.get("schema")
+		p := param(n.value)
+		schema := n.get("schema")
 		p.Encoding = encoding(n.value)
 		if mediaType, content := chooseContent(n); content.value != nil {
-			p.MediaType, schema = mediaType, content.get("schema")
+			p.MediaType = mediaType
+			schema = content.get("schema")
 		}
 		if schema.value != nil {
 			if p.Schema, err = l.schema(ctx, schema); err != nil {

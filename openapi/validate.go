@@ -20,7 +20,8 @@ func (d *Description) Validate(ctx context.Context) (findings []string) {
 			findings = []string{fmt.Sprint("the description could not be validated: ", p)}
 		}
 	}()
-	root, kin := d.loader.root, openapi3.NewLoader()
+	root := d.loader.root
+	kin := openapi3.NewLoader()
 	kin.IsExternalRefsAllowed = true // as far as the loader allows them
 	kin.ReadFromURIFunc = func(_ *openapi3.Loader, at *url.URL) ([]byte, error) {
 		value, err := d.loader.document(ctx, root.in.ResolveReference(at))

@@ -196,7 +196,8 @@ func TestTooManyToolsIsAnErrorBeforeAnyRequest(t *testing.T) {
 	}
 	reg := corpus.Registry(t, definitions)
 	eachAPI(t, func(t *testing.T, a api) {
-		if _, err := a.open(t.Context(), "", false, reg, nil); a.name != "anthropic" {
+		_, err := a.open(t.Context(), "", false, reg, nil)
+		if a.name != "anthropic" {
 			expect.Error(t, err, "513 tools are too many", fmt.Sprint("takes ", a.maxTools), "helve.Select")
 			return
 		}

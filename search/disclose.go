@@ -118,7 +118,8 @@ func (d *disclosed) Lookup(ctx context.Context, name string) (helve.Definition, 
 		return d.pinned.Lookup(ctx, name)
 	}
 	def, _ := d.own.Lookup(context.Background(), name)
-	def.Builtin, def.OutputSchema = true, nil
+	def.Builtin = true
+	def.OutputSchema = nil
 	return def, true
 }
 
@@ -126,23 +127,31 @@ func (d *disclosed) Call(ctx context.Context, call helve.Call) helve.Result {
 	if !isOwn(call.Name) {
 		result := d.pinned.Call(ctx, call)
 		if result.Failure != nil && result.Failure.Code == helve.CodeUnknownTool {
-			result.Failure = &helve.Failure{Code: helve.CodeUnknownTool, Message: result.Failure.Message + "\nOther tools are found with search_tools, and run with call_tool."}
+			result.Failure = &helve.Failure{
+				Code:    helve.CodeUnknownTool,
+				Message: result.Failure.Message + "\nOther tools are found with search_tools, and run with call_tool.",
+			}
 		}
 		return result
 	}
-	// Views are for the tools behind these two, so their registry gets a context without any.
+	// The caller's context carries views, which must not hide search_tools and call_tool.
+	// So their registry gets a fresh context, with the caller's as a value.
 	outer := d.own.Call(context.WithValue(context.Background(), callerKey{}, ctx), call)
 	if call.Name == searchName || outer.Failure != nil {
 		return outer
 	}
 	envelope := jsontree.MustParse(string(outer.JSON()))
-	call.Name, call.Arguments = envelope.Get("name").Str(), cmp.Or(envelope.Get("arguments"), jsontree.NewObject()).Append(nil)
+	call.Name = envelope.Get("name").Str()
+	call.Arguments = cmp.Or(envelope.Get("arguments"), jsontree.NewObject()).Append(nil)
 	result := d.index.tools.Call(ctx, call)
 	result.Repairs = append(outer.Repairs, result.Repairs...)
 	if result.Failure != nil && result.Failure.Code == helve.CodeUnknownTool {
 		// call_tool itself exists, and an MCP client would hide unknown_tool from its model.
-		result.Failure = &helve.Failure{Code: helve.CodeInvalidArguments, Message: "call_tool did not run. Find the tool's name with search_tools:",
-			Problems: []helve.Problem{{Path: "/name", Message: result.Failure.Message}}}
+		result.Failure = &helve.Failure{
+			Code:     helve.CodeInvalidArguments,
+			Message:  "call_tool did not run. Find the tool's name with search_tools:",
+			Problems: []helve.Problem{{Path: "/name", Message: result.Failure.Message}},
+		}
 	}
 	return result
 }

@@ -27,11 +27,11 @@ type snapshot struct {
 	tallies  sync.Pool      // of *[]tally, one for each tool
 }
 
-// posting says what a term is worth to one tool.
+// posting is one tool's entry in the inverted index of a term.
 type posting struct {
 	tool   int
 	weight float32
-	share  float32 // of the tool's name, by rarity
+	share  float32 // how much of the tool's name this term is, weighted by rarity
 }
 
 func newSnapshot(catalog []helve.Definition) *snapshot {
@@ -40,11 +40,13 @@ func newSnapshot(catalog []helve.Definition) *snapshot {
 	tools := make([]analyzed, len(catalog))
 	var total, having [fields]float32
 	for i, def := range catalog {
-		s.names, s.numbers[strings.ToLower(def.Name)] = append(s.names, def.Name), i
+		s.names = append(s.names, def.Name)
+		s.numbers[strings.ToLower(def.Name)] = i
 		tool := &tools[i]
 		texts(def, func(f field, text string) {
 			start := len(tool.terms[f])
-			if tool.terms[f] = s.learn(tool.terms[f], text); f <= parameterField {
+			tool.terms[f] = s.learn(tool.terms[f], text)
+			if f <= parameterField {
 				tool.pairs[f] = s.learnPairs(tool.pairs[f], tool.terms[f][start:])
 			}
 		})
@@ -64,7 +66,8 @@ func newSnapshot(catalog []helve.Definition) *snapshot {
 					s.postings[t] = append(s.postings[t], posting{tool: i})
 				}
 				p := &s.postings[t][len(s.postings[t])-1]
-				if p.weight += fieldWeights[f] / (1 - lengthNorm + lengthNorm*relativeLength); f == nameField && s.isWord(t) {
+				p.weight += fieldWeights[f] / (1 - lengthNorm + lengthNorm*relativeLength)
+				if f == nameField && s.isWord(t) {
 					p.share = 1
 				}
 			}
@@ -75,13 +78,15 @@ func newSnapshot(catalog []helve.Definition) *snapshot {
 	return s
 }
 
-// weigh brings in each term's rarity, which is known only once all are counted.
+// weigh multiplies in each term's rarity (its inverse document frequency), which is known
+// only once all tools are counted.
 func (s *snapshot) weigh() {
 	nameWeights := make([]float32, len(s.names))
 	for _, list := range s.postings {
 		rarity := float32(math.Log(1 + (float64(len(s.names)-len(list))+0.5)/(float64(len(list))+0.5)))
 		for i, p := range list {
-			list[i].weight, list[i].share = rarity*p.weight*(saturation+1)/(p.weight+saturation), p.share*rarity
+			list[i].weight = rarity * p.weight * (saturation + 1) / (p.weight + saturation)
+			list[i].share = p.share * rarity
 			nameWeights[p.tool] += list[i].share
 		}
 	}

@@ -14,6 +14,9 @@ import (
 // term is what is counted: the stem of a word, or two stems that stand together.
 type term int
 
+// unknownTerm stands for a word of a query that no tool has.
+const unknownTerm term = -1
+
 // lexicon knows the terms of a catalog.
 type lexicon struct {
 	words map[string]term
@@ -60,8 +63,10 @@ func (l *lexicon) learn(terms []term, text string) []term {
 		t, known := l.words[word]
 		if !known {
 			root := stem(word)
-			if t, known = l.stems[root]; !known {
-				if t = l.add(plainTerm); english.IsStopWord(word) {
+			t, known = l.stems[root]
+			if !known {
+				t = l.add(plainTerm)
+				if english.IsStopWord(word) {
 					l.kinds[t] = stopTerm
 				}
 			}
@@ -83,14 +88,15 @@ func (l *lexicon) learnPairs(pairs, terms []term) []term {
 	return pairs
 }
 
-// neighbours ignores order and stop words, so "area of a circle" meets circle_area.
+// neighbours calls found for each two adjacent terms. It ignores their order and stop
+// words, so that "area of a circle" matches circle_area.
 func (l *lexicon) neighbours(terms []term, found func([2]term)) {
-	last := term(-1)
+	last := unknownTerm
 	for _, t := range terms {
-		if t >= 0 && !l.isWord(t) {
+		if t != unknownTerm && !l.isWord(t) {
 			continue
 		}
-		if last >= 0 && t >= 0 {
+		if last != unknownTerm && t != unknownTerm {
 			found([2]term{min(last, t), max(last, t)})
 		}
 		last = t
@@ -107,7 +113,7 @@ func (l *lexicon) finish() {
 }
 
 // shortenings returns a word as it is and with each letter dropped. Two words
-// that are one slip apart have one in common.
+// that are one typo apart have one in common.
 func shortenings(word string) []string {
 	runes := []rune(word)
 	if len(runes) < minRelated || len(runes) > 40 || slices.ContainsFunc(runes, unicode.IsDigit) {
@@ -120,7 +126,7 @@ func shortenings(word string) []string {
 	return all
 }
 
-// corrections returns the terms of the words that are one slip away.
+// corrections returns the terms of the words that are one typo away.
 func (l *lexicon) corrections(word string) (terms []term) {
 	for _, short := range shortenings(word) {
 		for _, candidate := range l.misspelt[short] {
@@ -142,8 +148,11 @@ func (l *lexicon) relatives(root string) (terms []term) {
 			terms = append(terms, t)
 		}
 	}
-	i, _ := slices.BinarySearch(l.sorted, root+"\x00")
-	for ; len(root) >= minRelated && i < len(l.sorted) && len(terms) < most && strings.HasPrefix(l.sorted[i], root); i++ {
+	if len(root) < minRelated {
+		return terms
+	}
+	i, _ := slices.BinarySearch(l.sorted, root+"\x00") // the first stem after root itself
+	for ; i < len(l.sorted) && len(terms) < most && strings.HasPrefix(l.sorted[i], root); i++ {
 		terms = append(terms, l.stems[l.sorted[i]])
 	}
 	return terms

@@ -12,7 +12,7 @@ import (
 	"github.com/kljensen/snowball/english"
 )
 
-// What a term of the query counts for, beside a plain word's 1.
+// The weights of a query's terms. An ordinary word weighs 1.
 const (
 	stopWeight       = 0.3
 	numberWeight     = 0.3 // a number is more often an argument than a topic
@@ -52,7 +52,7 @@ func (s *snapshot) read(query string, synonyms map[string][]string) map[term]flo
 			ask(weight, t)
 			sequence = append(sequence, t)
 		} else if weight == 1 {
-			sequence = append(sequence, -1)
+			sequence = append(sequence, unknownTerm)
 		}
 		for _, synonym := range synonyms[root] {
 			if t, known := s.stems[synonym]; known {
@@ -87,9 +87,12 @@ func (s *snapshot) rank(query string, synonyms map[string][]string) iter.Seq[str
 		// A few are nearly always enough, and picking them costs less than sorting all.
 		const few = 16
 		best := top(tallies, few)
-		for i := 0; i < len(best) && yield(s.names[best[i]]); i++ {
+		for i := 0; i < len(best); i++ {
+			if !yield(s.names[best[i]]) {
+				return
+			}
 			if i == few-1 {
-				best = sorted(tallies)
+				best = sorted(tallies) // the caller wants more; this list starts with the same few
 			}
 		}
 	}
@@ -114,7 +117,7 @@ func (s *snapshot) score(tallies []tally, query string, synonyms map[string][]st
 	}
 }
 
-// top returns what sorted would begin with.
+// top returns the n tools with the highest scores, in the order that sorted gives.
 func top(tallies []tally, n int) (best []int) {
 	var least float32
 	for tool, tally := range tallies {
@@ -125,8 +128,10 @@ func top(tallies []tally, n int) (best []int) {
 		for i > 0 && tallies[best[i-1]].score < tally.score {
 			i--
 		}
-		if best = slices.Insert(best, i, tool); len(best) >= n {
-			best, least = best[:n], tallies[best[n-1]].score
+		best = slices.Insert(best, i, tool)
+		if len(best) >= n {
+			best = best[:n]
+			least = tallies[best[n-1]].score
 		}
 	}
 	return best

@@ -72,7 +72,8 @@ func (x *Index) Find(ctx context.Context, query string, limit int) ([]helve.Defi
 	var found []helve.Definition
 	for name := range x.snapshot().rank(query, x.synonyms) {
 		if def, visible := x.tools.Lookup(ctx, name); visible {
-			if found = append(found, def); len(found) == limit {
+			found = append(found, def)
+			if len(found) == limit {
 				break
 			}
 		}

@@ -29,12 +29,14 @@ func words(text string) (out []string) {
 			if end < 0 {
 				end = len(runes)
 			}
-			for i := 0; unspaced && i < end; i++ {
-				if out = append(out, string(runes[i])); i+1 < end {
-					out = append(out, string(runes[i:i+2]))
+			if unspaced {
+				for i := range end {
+					out = append(out, string(runes[i]))
+					if i+1 < end {
+						out = append(out, string(runes[i:i+2]))
+					}
 				}
-			}
-			if !unspaced {
+			} else {
 				out = append(out, string(runes[:end]))
 			}
 			runes = runes[end:]

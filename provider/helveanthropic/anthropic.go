@@ -34,7 +34,8 @@ func Offer(ctx context.Context, tools helve.Toolset, options ...provider.Option)
 	if err != nil {
 		return nil, err
 	}
-	m, deferred := &Messages{NotStrict: o.NotStrict, offer: o}, false
+	m := &Messages{NotStrict: o.NotStrict, offer: o}
+	deferred := false
 	for _, tool := range o.Tools {
 		rest := tool.Schema.Map()
 		shown := &anthropic.ToolParam{Name: tool.Name, InputSchema: anthropic.ToolInputSchemaParam{Properties: rest["properties"], ExtraFields: rest}}
@@ -47,7 +48,8 @@ func Offer(ctx context.Context, tools helve.Toolset, options ...provider.Option)
 			shown.Strict = anthropic.Bool(true)
 		}
 		if tool.Deferred {
-			shown.DeferLoading, deferred = anthropic.Bool(true), true
+			shown.DeferLoading = anthropic.Bool(true)
+			deferred = true
 		}
 		m.Tools = append(m.Tools, anthropic.ToolUnionParam{OfTool: shown})
 	}
@@ -86,14 +88,16 @@ func (m *Messages) AnswerStream(ctx context.Context, stream *ssestream.Stream[an
 	return m.answer(ctx, &whole, inputs), nil
 }
 
-// answer prefers inputs, which has what was really streamed for each block.
+// answer runs a message's calls. inputs has the arguments as they were streamed, by the
+// index of their block, and takes precedence over what the SDK accumulated.
 func (m *Messages) answer(ctx context.Context, message *anthropic.Message, inputs map[int][]byte) (turn provider.Turn[anthropic.MessageParam]) {
 	if message == nil || len(message.Content) == 0 {
 		return turn // the API refuses an empty message in the history
 	}
 	var calls []offer.Call
 	for i, block := range message.Content {
-		if turn.Text += block.Text; block.Type != "tool_use" {
+		turn.Text += block.Text
+		if block.Type != "tool_use" {
 			continue
 		}
 		call := offer.Call{Call: helve.Call{ID: block.ID, Name: block.Name, Arguments: block.Input}}
@@ -105,7 +109,8 @@ func (m *Messages) answer(ctx context.Context, message *anthropic.Message, input
 		}
 		calls = append(calls, call)
 	}
-	turn.Paused, turn.Results = message.StopReason == anthropic.StopReasonPauseTurn, m.offer.Answer(ctx, message.ID, calls)
+	turn.Paused = message.StopReason == anthropic.StopReasonPauseTurn
+	turn.Results = m.offer.Answer(ctx, message.ID, calls)
 	turn.Messages = append(turn.Messages, message.ToParam())
 	var answers []anthropic.ContentBlockParamUnion
 	for _, result := range turn.Results {
@@ -121,6 +126,8 @@ func (m *Messages) answer(ctx context.Context, message *anthropic.Message, input
 	return turn
 }
 
+// isWhole reports whether a call is sure to be complete. When a response is cut short,
+// only a call that another block follows can be.
 func isWhole(reason anthropic.StopReason, last bool, input []byte) bool {
 	switch reason {
 	case anthropic.StopReasonToolUse, anthropic.StopReasonEndTurn, anthropic.StopReasonPauseTurn:

@@ -43,7 +43,8 @@ func converter(from, to reflect.Type) (conversion, error) {
 
 // structConverter copies the fields that this package's side of the pair has.
 func structConverter(from, to reflect.Type) (conversion, error) {
-	ours, fields := from, map[string]conversion{}
+	ours := from
+	fields := map[string]conversion{}
 	if to == reflect.TypeFor[Invocation]() {
 		ours = to
 	}

@@ -86,18 +86,24 @@ func Tools[T any](ctx context.Context, tools helve.Toolset, options ...provider.
 
 func declare(shown offer.Tool) (Tool, error) {
 	tool := Tool{
-		Name: shown.Name, Description: shown.Description, Parameters: shown.Schema.Map(), Metadata: shown.Metadata,
-		SkipPermission: shown.Risk.IsRead(), IsTerminal: shown.ReturnDirect,
+		Name:           shown.Name,
+		Description:    shown.Description,
+		Parameters:     shown.Schema.Map(),
+		Metadata:       shown.Metadata,
+		SkipPermission: shown.Risk.IsRead(),
+		IsTerminal:     shown.ReturnDirect,
 	}
 	if shown.Deferred {
 		tool.Defer = "auto"
 	}
 	data, err := json.Marshal(tool.Metadata["copilot"])
-	if delete(tool.Metadata, "copilot"); err != nil {
+	delete(tool.Metadata, "copilot")
+	if err != nil {
 		return tool, err
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
+	// The pointers let the metadata overwrite only the fields that it names.
 	err = decoder.Decode(&struct {
 		OverridesBuiltInTool, SkipPermission, IsTerminal *bool
 		Defer                                            *string
@@ -125,7 +131,8 @@ func handle(ctx context.Context, o *offer.Offer, name string, in Invocation) (_ 
 	result := o.Call(ctx, call)
 	out := Result{TextResultForLLM: offer.Text(result), ResultType: "success"}
 	if result.Failure != nil {
-		out.ResultType, out.Error = cmp.Or(resultTypes[result.Failure.Code], "failure"), out.TextResultForLLM
+		out.ResultType = cmp.Or(resultTypes[result.Failure.Code], "failure")
+		out.Error = out.TextResultForLLM
 	}
 	for _, c := range result.Content() {
 		if len(c.Data) > 0 {

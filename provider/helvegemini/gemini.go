@@ -49,7 +49,8 @@ func Offer(ctx context.Context, tools helve.Toolset, options ...provider.Option)
 	}
 	f := &Functions{offer: o}
 	if declarations != nil {
-		if f.Tools = []*genai.Tool{{FunctionDeclarations: declarations}}; o.Strict {
+		f.Tools = []*genai.Tool{{FunctionDeclarations: declarations}}
+		if o.Strict {
 			f.ToolConfig = &genai.ToolConfig{FunctionCallingConfig: &genai.FunctionCallingConfig{Mode: genai.FunctionCallingConfigModeValidated}}
 		}
 	}
@@ -61,12 +62,13 @@ func (f *Functions) Answer(ctx context.Context, response *genai.GenerateContentR
 	if response == nil || len(response.Candidates) == 0 {
 		return turn
 	}
-	said, reason := response.Candidates[0].Content, response.Candidates[0].FinishReason
-	if said == nil || len(said.Parts) == 0 {
+	content := response.Candidates[0].Content
+	reason := response.Candidates[0].FinishReason
+	if content == nil || len(content.Parts) == 0 {
 		return turn
 	}
 	var calls []offer.Call
-	for i, part := range said.Parts {
+	for i, part := range content.Parts {
 		if !part.Thought {
 			turn.Text += part.Text
 		}
@@ -79,7 +81,7 @@ func (f *Functions) Answer(ctx context.Context, response *genai.GenerateContentR
 		if made.Args != nil {
 			call.Arguments, err = json.Marshal(made.Args)
 		}
-		followed := slices.ContainsFunc(said.Parts[i+1:], func(p *genai.Part) bool { return p.FunctionCall != nil || p.Text != "" })
+		followed := slices.ContainsFunc(content.Parts[i+1:], func(p *genai.Part) bool { return p.FunctionCall != nil || p.Text != "" })
 		switch {
 		case err != nil, made.PartialArgs != nil, made.WillContinue != nil && *made.WillContinue:
 			call.Cut = "its arguments came in parts"
@@ -88,8 +90,9 @@ func (f *Functions) Answer(ctx context.Context, response *genai.GenerateContentR
 		}
 		calls = append(calls, call)
 	}
-	// The model's own content goes back whole, for its thought signatures.
-	turn.Messages, turn.Results = []*genai.Content{said}, f.offer.Answer(ctx, response.ResponseID, calls)
+	// The model's own content goes back unchanged, because the API needs its thought signatures.
+	turn.Messages = []*genai.Content{content}
+	turn.Results = f.offer.Answer(ctx, response.ResponseID, calls)
 	if calls != nil {
 		answers := &genai.Content{Role: genai.RoleUser}
 		for i, result := range turn.Results {
@@ -115,7 +118,8 @@ func (f *Functions) AnswerStream(ctx context.Context, stream iter.Seq2[*genai.Ge
 		whole.ResponseID = cmp.Or(whole.ResponseID, chunk.ResponseID)
 		for _, c := range chunk.Candidates {
 			if c.Index == 0 {
-				if candidate.FinishReason = cmp.Or(c.FinishReason, candidate.FinishReason); c.Content != nil {
+				candidate.FinishReason = cmp.Or(c.FinishReason, candidate.FinishReason)
+				if c.Content != nil {
 					candidate.Content.Parts = append(candidate.Content.Parts, c.Content.Parts...)
 				}
 			}
@@ -147,8 +151,9 @@ func reply(name string, result helve.Result) *genai.FunctionResponse {
 	return r
 }
 
-// travelsAsJSON reports whether text is whole JSON that the SDK will not round and
-// the API will not search for media, as it does under a "$ref" key.
+// travelsAsJSON reports whether a result can be sent as JSON rather than as a string. It
+// cannot if the SDK would round one of its numbers, or if it has a "$ref" key, which the
+// API takes for a reference to media.
 func travelsAsJSON(text string) bool {
 	value, err := jsontree.Parse(text)
 	safe := err == nil

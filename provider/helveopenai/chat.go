@@ -81,13 +81,16 @@ func (c *Chat) Answer(ctx context.Context, completion *openai.ChatCompletion) pr
 		call := offer.Call{Call: helve.Call{ID: made.ID, Name: cmp.Or(made.Function.Name, made.Custom.Name), Arguments: []byte(made.Function.Arguments)}}
 		switch reason := choice.FinishReason; {
 		case reason == "tool_calls", reason == "stop", reason == "function_call":
+			// The response is complete.
 		case reason == "length" && i < len(choice.Message.ToolCalls)-1 && json.Valid(call.Arguments):
+			// The response was cut short, but after this call.
 		default:
 			call.Cut = cmp.Or(reason, "no reason given")
 		}
 		calls = append(calls, call)
 	}
-	turn.Text, turn.Results = choice.Message.Content, c.offer.Answer(ctx, completion.ID, calls)
+	turn.Text = choice.Message.Content
+	turn.Results = c.offer.Answer(ctx, completion.ID, calls)
 	turn.Messages = append(turn.Messages, choice.Message.ToParam())
 	for _, result := range turn.Results {
 		turn.Messages = append(turn.Messages, openai.ToolMessage(offer.Text(result), result.CallID))

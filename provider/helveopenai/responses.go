@@ -34,15 +34,17 @@ func OfferResponses(ctx context.Context, tools helve.Toolset, options ...provide
 	if err != nil {
 		return nil, err
 	}
-	r, deferred := &Responses{NotStrict: o.NotStrict, offer: o}, false
+	r := &Responses{NotStrict: o.NotStrict, offer: o}
+	deferred := false
 	for _, tool := range o.Tools {
-		// Strict is always stated, because the server would otherwise try it.
+		// Strict is always stated, because the server turns it on by default.
 		function := &responses.FunctionToolParam{Name: tool.Name, Strict: openai.Bool(tool.Strict)}
 		if tool.Description != "" {
 			function.Description = openai.String(fitDescription(tool))
 		}
 		if tool.Deferred {
-			function.DeferLoading, deferred = openai.Bool(true), true
+			function.DeferLoading = openai.Bool(true)
+			deferred = true
 		}
 		function.Parameters = tool.Schema.Map()
 		r.Tools = append(r.Tools, responses.ToolUnionParam{OfFunction: function})
@@ -71,13 +73,16 @@ func (r *Responses) Answer(ctx context.Context, response *responses.Response) pr
 		reason := response.IncompleteDetails.Reason
 		switch finished := item.Status == "completed" || item.Status == ""; {
 		case finished && response.Status == responses.ResponseStatusCompleted:
+			// The response is complete.
 		case finished && reason == "max_output_tokens" && i < len(response.Output)-1 && json.Valid(call.Arguments):
+			// The response was cut short, but after this call.
 		default:
 			call.Cut = cmp.Or(reason, "incomplete")
 		}
 		calls = append(calls, call)
 	}
-	turn.Text, turn.Results = response.OutputText(), r.offer.Answer(ctx, response.ID, calls)
+	turn.Text = response.OutputText()
+	turn.Results = r.offer.Answer(ctx, response.ID, calls)
 	for _, result := range turn.Results {
 		turn.Messages = append(turn.Messages, responses.ResponseInputItemUnionParam{OfFunctionCallOutput: &responses.ResponseInputItemFunctionCallOutputParam{
 			CallID: openai.String(result.CallID),
@@ -94,7 +99,8 @@ func output(result helve.Result) (out responses.ResponseInputItemFunctionCallOut
 	}
 	for _, c := range parts {
 		var item responses.ResponseFunctionCallOutputItemUnionParam
-		switch url := openai.String("data:" + c.MIMEType + ";base64," + offer.Base64(c)); c.MIMEType {
+		url := openai.String("data:" + c.MIMEType + ";base64," + offer.Base64(c))
+		switch c.MIMEType {
 		case "":
 			item.OfInputText = &responses.ResponseInputTextContentParam{Text: c.Text}
 		case "application/pdf":

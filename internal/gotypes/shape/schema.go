@@ -22,13 +22,13 @@ func Schema(t *Type, direction Direction) *jsontree.Value {
 	if t.Kind == Pointer && !w.input {
 		schema = jsonschema.Nullable(schema, jsonschema.GoPointer)
 	}
-	return w.whole(schema)
+	return w.withDefs(schema)
 }
 
 // FieldSchema returns the JSON Schema of an input's field, as one that stands alone.
 func FieldSchema(f *Field) *jsontree.Value {
 	w := newSchemaWriter(Input)
-	return w.whole(annotate(w.inline(f.Type.Deref(), f.Rules), f))
+	return w.withDefs(annotate(w.inline(f.Type.Deref(), f.Rules), f))
 }
 
 type schemaWriter struct {
@@ -41,7 +41,7 @@ func newSchemaWriter(direction Direction) schemaWriter {
 	return schemaWriter{input: direction.fromModel(), defs: jsontree.NewObject(), names: map[any]string{}}
 }
 
-func (w schemaWriter) whole(schema *jsontree.Value) *jsontree.Value {
+func (w schemaWriter) withDefs(schema *jsontree.Value) *jsontree.Value {
 	if len(w.defs.Members) > 0 {
 		schema.Set("$defs", w.defs)
 	}
@@ -52,6 +52,7 @@ func typed(name string) *jsontree.Value {
 	return jsontree.NewObject().Set("type", jsontree.NewString(name))
 }
 
+// schema returns the schema of t, or a reference to it if t is recursive.
 func (w schemaWriter) schema(t *Type, r Rules) *jsontree.Value {
 	if !t.Recursive {
 		return w.inline(t, r)
@@ -65,7 +66,7 @@ func (w schemaWriter) schema(t *Type, r Rules) *jsontree.Value {
 			name = base + strconv.Itoa(i)
 		}
 		w.names[t.Go.ID()] = name
-		w.defs.Set(name, jsontree.NewObject())
+		w.defs.Set(name, jsontree.NewObject()) // reserves the name while the type is written
 		w.defs.Set(name, w.inline(t, Rules{}))
 	}
 	return jsontree.NewObject().Set("$ref", jsontree.NewString("#/$defs/"+name))
@@ -76,11 +77,12 @@ var quotedPatterns = map[Kind]string{
 	Float: `^-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$`, Number: `^-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$`,
 }
 
+// inline writes out the schema of t, with the constraints of a field's rules.
 func (w schemaWriter) inline(t *Type, r Rules) *jsontree.Value {
 	if t.Kind == Pointer {
 		return jsonschema.Nullable(w.schema(t.Elem, r), jsonschema.GoPointer)
 	}
-	s := w.bare(t, r)
+	s := w.base(t, r)
 	if !w.input {
 		return s
 	}
@@ -94,32 +96,36 @@ func (w schemaWriter) inline(t *Type, r Rules) *jsontree.Value {
 	if r.Pattern != "" {
 		s.Set("pattern", jsontree.NewString(r.Pattern))
 	}
-	if note := inWords(t, r); note != "" {
+	if note := describeEncoded(t, r); note != "" {
 		return s.Set("description", jsontree.NewString(note))
 	}
 	keywords := boundKeywords[s.Get("type").Str()]
 	if r.Above {
-		keywords[0] = "exclusiveMinimum"
+		keywords.min = "exclusiveMinimum"
 	}
 	if r.Below {
-		keywords[1] = "exclusiveMaximum"
+		keywords.max = "exclusiveMaximum"
 	}
-	for i, bound := range []string{r.Min, r.Max} {
-		if bound != "" {
-			s.Set(keywords[i], jsontree.NewNumber(bound))
-		}
+	if r.Min != "" {
+		s.Set(keywords.min, jsontree.NewNumber(r.Min))
+	}
+	if r.Max != "" {
+		s.Set(keywords.max, jsontree.NewNumber(r.Max))
 	}
 	return s
 }
 
-var boundKeywords = map[string][2]string{
-	"integer": {"minimum", "maximum"}, "number": {"minimum", "maximum"}, "string": {"minLength", "maxLength"},
-	"array": {"minItems", "maxItems"}, "object": {"minProperties", "maxProperties"},
+var boundKeywords = map[string]struct{ min, max string }{
+	"integer": {"minimum", "maximum"},
+	"number":  {"minimum", "maximum"},
+	"string":  {"minLength", "maxLength"},
+	"array":   {"minItems", "maxItems"},
+	"object":  {"minProperties", "maxProperties"},
 }
 
-// inWords describes a string that stands for something else, whose form and
-// bounds no keyword can express. The decoder enforces them.
-func inWords(t *Type, r Rules) string {
+// describeEncoded describes a value that is encoded as a string, such as a duration. No
+// keyword can express its form and bounds, so the decoder alone enforces them.
+func describeEncoded(t *Type, r Rules) string {
 	var words []string
 	show := func(bound string) string { return bound }
 	switch {
@@ -141,7 +147,8 @@ func inWords(t *Type, r Rules) string {
 	return strings.Join(words, " ")
 }
 
-func (w schemaWriter) bare(t *Type, r Rules) *jsontree.Value {
+// base returns the schema that follows from the type, before any constraints.
+func (w schemaWriter) base(t *Type, r Rules) *jsontree.Value {
 	if stated := r.stated(t); stated != nil && !r.Quoted {
 		return stated.Clone()
 	}

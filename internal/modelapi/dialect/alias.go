@@ -31,7 +31,8 @@ func rename(root *schema, allowed *regexp.Regexp) map[string]string {
 				if taken[strings.ToLower(alias)] {
 					alias += fmt.Sprintf("_%.4x", sha256.Sum256([]byte(p.Key)))
 				}
-				aliases[p.Key], taken[strings.ToLower(alias)] = alias, true
+				aliases[p.Key] = alias
+				taken[strings.ToLower(alias)] = true
 			}
 			s.Get("properties").Members[i].Key = aliases[p.Key]
 			jsonschema.Describe(p.Value, "(stands for "+jsontree.Quote(p.Key)+")")

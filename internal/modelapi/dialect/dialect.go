@@ -19,7 +19,7 @@ func hasType(s *schema, name string) bool { return jsonschema.HasType(s, name) }
 
 // Dialect is the JSON Schema that one API accepts.
 type Dialect struct {
-	// Name is the API's.
+	// Name is the API's name, for messages.
 	Name string
 	// Strict is the dialect of the API's strict mode, if it has one for each tool.
 	Strict *Dialect
@@ -55,19 +55,21 @@ var (
 // The dialects.
 var (
 	OpenAI = &Dialect{Name: "OpenAI", Strict: &Dialect{
-		keywords: set(structure + "$ref $defs const pattern minItems maxItems minimum maximum exclusiveMinimum exclusiveMaximum multipleOf"),
-		formats:  set(strictFormats),
-		enums:    scalars,
-		closed:   true, allRequired: true,
-		limit: openAILimit,
+		keywords:    set(structure + "$ref $defs const pattern minItems maxItems minimum maximum exclusiveMinimum exclusiveMaximum multipleOf"),
+		formats:     set(strictFormats),
+		enums:       scalars,
+		closed:      true,
+		allRequired: true,
+		limit:       openAILimit,
 	}}
 	Anthropic = &Dialect{Name: "Anthropic", names: anthropicNames, Strict: &Dialect{
-		keywords: set(structure + "$ref $defs const pattern minItems default"),
-		formats:  set(strictFormats + "uri"),
-		enums:    scalars,
-		names:    anthropicNames,
-		closed:   true, fewMinItems: true,
-		limit: anthropicLimit,
+		keywords:    set(structure + "$ref $defs const pattern minItems default"),
+		formats:     set(strictFormats + "uri"),
+		enums:       scalars,
+		names:       anthropicNames,
+		closed:      true,
+		fewMinItems: true,
+		limit:       anthropicLimit,
 	}}
 	Gemini = &Dialect{
 		Name:     "Gemini",
@@ -75,7 +77,9 @@ var (
 		enums:    []jsontree.Kind{jsontree.String, jsontree.Number},
 		names:    geminiNames,
 		maxDepth: 14, // a schema is up to two levels of JSON, and Vertex takes 32
-		noRefs:   true, oneType: true, floats: true,
+		noRefs:   true,
+		oneType:  true,
+		floats:   true,
 	}
 	// Copilot passes a schema on to whichever model the user has chosen.
 	Copilot = &Dialect{Name: "Copilot", names: geminiNames, floats: true}

@@ -19,10 +19,11 @@ type rewriter struct {
 	*Dialect
 	keepNulls bool
 	absent    map[*schema]map[string]bool
-	spread    int   // branches made so far
-	err       error // the first thing that a strict dialect cannot say
+	branches  int   // anyOf branches met so far
+	err       error // the first reason why the schema cannot be strict
 }
 
+// refuse records why the schema cannot be strict. Other dialects never fail.
 func (r *rewriter) refuse(path, reason string) {
 	if r.err == nil && r.closed {
 		r.err = fmt.Errorf("%s %s", cmp.Or(path, "the arguments object"), reason)
@@ -46,8 +47,8 @@ func (r *rewriter) rewrite(s *schema, path string, depth int) *schema {
 	if r.closed {
 		r.close(s, path)
 	}
-	lacking := r.nullsForAbsent(s, path)
-	moveToWords(s, r.refuses)
+	optional := r.nullsForAbsent(s, path)
+	moveToDescription(s, r.refuses)
 
 	names := map[*schema]string{}
 	for _, p := range slices.Concat(s.Get("properties").Fields(), s.Get("$defs").Fields()) {
@@ -59,7 +60,7 @@ func (r *rewriter) rewrite(s *schema, path string, depth int) *schema {
 			name = "/*"
 		}
 		out := r.rewrite(child, path+name, depth+1)
-		if lacking[child] {
+		if optional[child] {
 			return jsonschema.Nullable(out, jsonschema.OptionalProperty)
 		}
 		return out
@@ -70,8 +71,8 @@ func (r *rewriter) rewrite(s *schema, path string, depth int) *schema {
 	return s
 }
 
-// simplify says what s says with anyOf as its only way to combine schemas, and
-// that with nothing beside it but words.
+// simplify rewrites s so that anyOf is its only way to combine schemas, and so that
+// an anyOf or a $ref has no constraints beside it. Several APIs accept nothing else.
 func (r *rewriter) simplify(s *schema, path string) *schema {
 	if s.Get("$ref") != nil && len(s.Members) > 1 {
 		if s.Get("properties") != nil {
@@ -79,17 +80,19 @@ func (r *rewriter) simplify(s *schema, path string) *schema {
 		}
 		ref := jsontree.NewObject().Set("$ref", s.Get("$ref"))
 		s.Delete("$ref", "type", "properties", "required", "additionalProperties")
-		moveToWords(s, func(keyword string, _ *jsontree.Value) bool { return jsonschema.IsConstraint(keyword) })
+		moveToDescription(s, func(keyword string, _ *jsontree.Value) bool { return jsonschema.IsConstraint(keyword) })
 		return s.Set("anyOf", jsontree.NewArray(ref))
 	}
 	if slices.ContainsFunc(append(s.Get("allOf").List(), s.Get("then"), s.Get("else")), declaresMoreThan(s)) {
 		r.refuse(path, "declares properties under a condition")
 	}
 	if s.Get("anyOf") == nil && s.Get("oneOf") != nil {
-		s.Set("anyOf", s.Get("oneOf")).Delete("oneOf")
+		s.Set("anyOf", s.Get("oneOf"))
+		s.Delete("oneOf")
 	}
 	if value := s.Get("const"); value != nil && !r.keywords["const"] {
-		s.Set("enum", jsontree.NewArray(value)).Delete("const")
+		s.Set("enum", jsontree.NewArray(value))
+		s.Delete("const")
 	}
 	if tuple := s.Get("prefixItems").Clone(); tuple != nil {
 		if rest := s.Get("items"); len(rest.Fields()) > 0 && rest.Get("not") == nil {
@@ -99,10 +102,11 @@ func (r *rewriter) simplify(s *schema, path string) *schema {
 	}
 	inferType(s)
 	if types := s.Get("type").Strings(); len(types) > 1 && r.oneType && s.Get("anyOf") == nil {
-		s.Set("anyOf", jsontree.NewArray())
+		branches := jsontree.NewArray()
 		for _, t := range types {
-			s.Get("anyOf").Items = append(s.Get("anyOf").Items, jsontree.NewObject().Set("type", jsontree.NewString(t)))
+			branches.Items = append(branches.Items, jsontree.NewObject().Set("type", jsontree.NewString(t)))
 		}
+		s.Set("anyOf", branches)
 	}
 	if s.Get("anyOf") != nil {
 		r.distribute(s, path)
@@ -110,6 +114,7 @@ func (r *rewriter) simplify(s *schema, path string) *schema {
 	return s
 }
 
+// declaresMoreThan returns a test for whether a schema lists a property that s does not.
 func declaresMoreThan(s *schema) func(*schema) bool {
 	return func(part *schema) (more bool) {
 		jsonschema.Walk(part, func(inner *schema) {
@@ -127,34 +132,36 @@ func (r *rewriter) distribute(s *schema, path string) {
 	shaped := slices.ContainsFunc(branches, func(b *schema) bool {
 		return cmp.Or(b.Get("type"), b.Get("properties"), b.Get("$ref"), b.Get("enum"), b.Get("const")) != nil
 	})
+	r.branches += len(branches)
 	// Branches that only add constraints, such as a required list, read better as words.
-	if r.spread += len(branches); !shaped && s.Get("type") != nil || r.spread > maxBranches {
+	if (!shaped && s.Get("type") != nil) || r.branches > maxBranches {
 		if shaped {
 			r.refuse(path, "has too many alternatives")
 		}
-		moveToWords(s, only("anyOf"))
+		moveToDescription(s, only("anyOf"))
 		if r.oneType && s.Get("type").Is(jsontree.Array) {
-			moveToWords(s, only("type"))
+			moveToDescription(s, only("type"))
 		}
 		return
 	}
 	common := jsontree.NewObject()
 	s.Members = slices.DeleteFunc(s.Members, func(m jsontree.Member) bool {
-		if jsonschema.IsConstraint(m.Key) && m.Key != "anyOf" {
+		moves := jsonschema.IsConstraint(m.Key) && m.Key != "anyOf"
+		if moves {
 			common.Members = append(common.Members, m)
 		}
-		return jsonschema.IsConstraint(m.Key) && m.Key != "anyOf"
+		return moves
 	})
 	for _, branch := range branches {
 		if branch.Get("type").Str() != "null" {
 			jsonschema.Merge(branch, common.Clone())
-			dropForeign(branch)
+			dropInapplicable(branch)
 		}
 	}
 }
 
-// dropForeign removes what cannot apply to a value of the schema's types.
-func dropForeign(s *schema) {
+// dropInapplicable removes what cannot apply to a value of the schema's types.
+func dropInapplicable(s *schema) {
 	if s.Get("type") == nil {
 		return
 	}
@@ -169,6 +176,7 @@ func dropForeign(s *schema) {
 	}
 }
 
+// inferType gives a schema without a type the one that its other keywords imply.
 func inferType(s *schema) {
 	if s.Get("type") != nil {
 		return
@@ -192,8 +200,9 @@ func inferType(s *schema) {
 // unportable matches what Go's regular expressions have and an API's may lack.
 var unportable = regexp.MustCompile(`\\[bBpPAzQC]|\\x\{|\(\?[^:]|\[:\^?[a-z]+:\]`)
 
+// refuses reports whether the API rejects a keyword with this value.
 func (r *rewriter) refuses(keyword string, value *jsontree.Value) bool {
-	foreign := func(v *jsontree.Value) bool { return r.enums != nil && !slices.Contains(r.enums, v.Kind) }
+	refusedKind := func(v *jsontree.Value) bool { return r.enums != nil && !slices.Contains(r.enums, v.Kind) }
 	switch {
 	case r.keywords != nil && !r.keywords[keyword]:
 		return true
@@ -202,9 +211,9 @@ func (r *rewriter) refuses(keyword string, value *jsontree.Value) bool {
 	case keyword == "format":
 		return r.formats != nil && !r.formats[value.Str()]
 	case keyword == "enum":
-		return slices.ContainsFunc(value.Items, foreign)
+		return slices.ContainsFunc(value.Items, refusedKind)
 	case keyword == "const":
-		return foreign(value)
+		return refusedKind(value)
 	case keyword == "minItems":
 		return r.fewMinItems && value.Text != "0" && value.Text != "1"
 	}

@@ -25,7 +25,7 @@ func portable(input json.RawMessage, keepRefs bool) *schema {
 		root = jsontree.NewObject() // a registry holds no such schema
 	}
 	jsonschema.Flatten(root)
-	moveToWords(root, only("enum", "const", "not", "allOf", "$ref"))
+	moveToDescription(root, only("enum", "const", "not", "allOf", "$ref"))
 	root.Delete("type")
 	root.Members = slices.Insert(root.Members, 0, jsontree.Member{Key: "type", Value: jsontree.NewString("object")})
 	if root.Get("properties") == nil {

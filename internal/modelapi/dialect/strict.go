@@ -17,7 +17,8 @@ func isMap(s *schema) bool {
 	return extra != nil && !extra.IsFalse() || s.Get("patternProperties") != nil
 }
 
-// close makes s list all that it takes, as strict modes demand.
+// close forbids the properties that s does not list, as strict modes demand. It
+// refuses a schema whose meaning that would change.
 func (r *rewriter) close(s *schema, path string) {
 	if cmp.Or(s.Get("type"), s.Get("anyOf"), s.Get("$ref")) == nil {
 		r.refuse(path, "takes any JSON value")
@@ -42,25 +43,30 @@ func (r *rewriter) nullsForAbsent(s *schema, path string) map[*schema]bool {
 	if !r.allRequired || !hasType(s, "object") {
 		return nil
 	}
-	required, all := jsonschema.Among(s.Get("required")), jsontree.NewArray()
-	lacking, absent := map[*schema]bool{}, map[string]bool{}
+	required := jsonschema.Among(s.Get("required"))
+	all := jsontree.NewArray()
+	optional, absent := map[*schema]bool{}, map[string]bool{}
 	for _, p := range s.Get("properties").Fields() {
 		all.Items = append(all.Items, jsontree.NewString(p.Key))
 		if required(jsontree.NewString(p.Key)) {
 			continue
 		}
-		if fallback := p.Value.Get("default"); jsonschema.TakesNull(p.Value) && (r.keepNulls || fallback != nil && !fallback.Is(jsontree.Null)) {
+		fallback := p.Value.Get("default")
+		hasDefault := fallback != nil && !fallback.Is(jsontree.Null)
+		if jsonschema.TakesNull(p.Value) && (r.keepNulls || hasDefault) {
 			r.refuse(path+jsontree.Pointer(p.Key), "can be null or absent, and the two differ")
 		}
-		lacking[p.Value], absent[p.Key] = true, true
+		optional[p.Value] = true
+		absent[p.Key] = true
 	}
 	if len(absent) > 0 {
 		r.absent[s] = absent
 	}
 	s.Set("required", all)
-	return lacking
+	return optional
 }
 
+// openAILimit checks the size limits of OpenAI's strict mode.
 func openAILimit(root *schema) error {
 	var properties, enumValues, characters, longestEnum int
 	jsonschema.Walk(root, func(s *schema) {
@@ -68,7 +74,8 @@ func openAILimit(root *schema) error {
 		for _, m := range slices.Concat(s.Get("properties").Fields(), s.Get("$defs").Fields()) {
 			characters += utf8.RuneCountInString(m.Key)
 		}
-		size, values := 0, s.Get("enum").List()
+		size := 0
+		values := s.Get("enum").List()
 		for _, v := range values {
 			size += utf8.RuneCountInString(v.Text)
 		}
@@ -93,6 +100,7 @@ func within(n, limit int, what string) error {
 	return nil
 }
 
+// levels returns how deeply objects and arrays nest in s.
 func levels(s *schema) (deepest int) {
 	jsonschema.Children(s, func(_ string, child *schema) *schema {
 		deepest = max(deepest, levels(child))
@@ -127,7 +135,11 @@ func (b *Budget) Spend(s *Schema) error {
 	for _, limit := range []struct {
 		n, most int
 		what    string
-	}{{next.tools, 20, "strict tools"}, {next.optional, 24, "optional parameters in strict tools"}, {next.unions, 16, "unions in strict tools"}} {
+	}{
+		{next.tools, 20, "strict tools"},
+		{next.optional, 24, "optional parameters in strict tools"},
+		{next.unions, 16, "unions in strict tools"},
+	} {
 		if limit.n > limit.most {
 			return fmt.Errorf("a request takes %d %s, and this tool would make it %d", limit.most, limit.what, limit.n)
 		}

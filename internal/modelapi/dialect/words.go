@@ -16,9 +16,9 @@ func set(words string) map[string]bool {
 	return s
 }
 
-// moveToWords takes out the keywords that refused picks. Those that tell a model
+// moveToDescription removes the keywords for which refused is true. Those that tell a model
 // what to send go into the description.
-func moveToWords(s *schema, refused func(keyword string, value *jsontree.Value) bool) {
+func moveToDescription(s *schema, refused func(keyword string, value *jsontree.Value) bool) {
 	var words []string
 	s.Members = slices.DeleteFunc(s.Members, func(m jsontree.Member) bool {
 		if !refused(m.Key, m.Value) {

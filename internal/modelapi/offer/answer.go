@@ -26,8 +26,8 @@ type Call struct {
 }
 
 // Answer gives each call of one response its result. Reads run side by side. Any
-// other call waits for all before it, and all after it wait for it, so that no
-// call sees a state that the model's order would not give.
+// other call runs alone, after those before it have finished. So each call sees
+// the same state as if all had run in the model's order.
 func (o *Offer) Answer(ctx context.Context, responseID string, calls []Call) []helve.Result {
 	results := make([]helve.Result, len(calls))
 	slots := make(chan struct{}, cmp.Or(max(o.Concurrency, 0), defaultConcurrency))
@@ -38,8 +38,10 @@ func (o *Offer) Answer(ctx context.Context, responseID string, calls []Call) []h
 				call.Name, call.Cut), nil)
 			continue
 		}
-		if call.Conversation = o.Conversation; o.Conversation != "" && responseID != "" {
-			// Answering one response again, as after a crash, repeats no governed write.
+		call.Conversation = o.Conversation
+		if o.Conversation != "" && responseID != "" {
+			// The key depends only on the response, so answering it again after a crash
+			// does not repeat a governed write.
 			identity := jsontree.NewStrings(o.Conversation, responseID, strconv.Itoa(i), call.ID, call.Name, string(call.Arguments))
 			call.IdempotencyKey = fmt.Sprintf("%x", sha256.Sum256(identity.Append(nil)))
 		}

@@ -57,7 +57,8 @@ func New[Option ~func(*Settings)](ctx context.Context, toolset helve.Toolset, ap
 	for _, option := range options {
 		option(&o.Settings)
 	}
-	definitions, counted := toolset.Definitions(ctx), 0
+	definitions := toolset.Definitions(ctx)
+	counted := 0
 	for _, def := range definitions {
 		if !def.Deferred || !api.DeferredAreFree {
 			counted++
@@ -76,14 +77,16 @@ func New[Option ~func(*Settings)](ctx context.Context, toolset helve.Toolset, ap
 			if tool.Schema, err = api.Dialect.Strict.Rewrite(def.InputSchema, def.LeaveDefaults); err == nil && api.Budgeted {
 				err = budget.Spend(tool.Schema)
 			}
-			if tool.Strict = err == nil; err != nil {
+			tool.Strict = err == nil
+			if err != nil {
 				o.NotStrict[def.Name] = err.Error()
 			}
 		}
 		if !tool.Strict {
 			tool.Schema, _ = api.Dialect.Rewrite(def.InputSchema, def.LeaveDefaults) // only a strict dialect fails
 		}
-		o.Tools, o.schemas[def.Name] = append(o.Tools, tool), tool.Schema
+		o.Tools = append(o.Tools, tool)
+		o.schemas[def.Name] = tool.Schema
 	}
 	return o, nil
 }
@@ -97,12 +100,13 @@ func Text(result helve.Result) string {
 }
 
 // Parts returns a result's content if it has media of a type that the API takes,
-// with all else turned into text. Otherwise it returns nil, and Text says all.
+// with the rest turned into text. Otherwise it returns nil, and the caller uses [Text].
 func Parts(result helve.Result, takes ...string) (parts []helve.Content) {
 	media := false
 	for _, c := range result.Content() {
 		if len(c.Data) > 0 && slices.Contains(takes, c.MIMEType) {
-			parts, media = append(parts, c), true
+			parts = append(parts, c)
+			media = true
 		} else if text := c.String(); strings.TrimSpace(text) != "" {
 			parts = append(parts, helve.Content{Kind: helve.KindText, Text: text})
 		}

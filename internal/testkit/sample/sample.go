@@ -36,6 +36,8 @@ type drawer struct {
 // chance is true about once in n. Unlike rapid's integers, it has no bias.
 func (d drawer) chance(n uint64) bool { return d.below(n) == 0 }
 
+// below returns a number under n. Rapid favours small numbers, so its draw is
+// scrambled by a multiplicative hash.
 func (d drawer) below(n uint64) uint64 {
 	return (rapid.Uint64().Draw(d.t, "") + 1) * 0x9E3779B97F4A7C15 >> 32 % n
 }
