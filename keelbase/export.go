@@ -11,8 +11,8 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/endpoint"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // Exporter offers the operations of one service to KeelBase.
@@ -46,7 +46,9 @@ func (e Exporter) Export() (document []byte, warnings []Warning, err error) {
 }
 
 func (e Exporter) setting() (s setting, all []Warning, err error) {
-	s.BaseURL, s.Audience, s.Tools = e.BaseURL, e.Audience, []tool{}
+	s.BaseURL = e.BaseURL
+	s.Audience = e.Audience
+	s.Tools = []tool{}
 	for _, op := range e.Operations {
 		s.BaseURL = cmp.Or(s.BaseURL, op.Server)
 	}
@@ -62,7 +64,8 @@ func (e Exporter) setting() (s setting, all []Warning, err error) {
 		if skip == nil && slices.ContainsFunc(s.Tools, func(other tool) bool { return other.Name == t.Name }) {
 			skip = errors.New("an earlier tool has its name")
 		}
-		if all = append(all, warnings(op.Definition.Name, notes, skip)...); skip == nil {
+		all = append(all, warnings(op.Definition.Name, notes, skip)...)
+		if skip == nil {
 			s.Tools = append(s.Tools, t)
 		}
 	}
@@ -125,7 +128,7 @@ func revokePath(op endpoint.Operation, prefix string) (string, error) {
 		return "", errors.New("KeelBase fills in nothing but the result's top-level id")
 	}
 	// In place of any other id, KeelBase sends a number of its own making.
-	if result := dialect.Inline(op.Definition.OutputSchema); strings.Contains(words[1], "{id}") && !mayHaveNumericID(result) {
+	if result := jsonschema.Inline(op.Definition.OutputSchema); strings.Contains(words[1], "{id}") && !mayHaveNumericID(result) {
 		return "", errors.New("KeelBase needs the result's top-level id to be a number")
 	}
 	return strings.ToUpper(words[0]) + " " + prefix + words[1], nil

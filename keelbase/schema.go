@@ -8,7 +8,6 @@ import (
 
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // typeOf returns one type that a schema takes, a scalar if it can, or "" if it
@@ -27,11 +26,13 @@ func typeOf(s *jsontree.Value) (kind string, chosen *jsontree.Value) {
 	}
 	for _, value := range slices.Concat(s.Get("enum").List(), []*jsontree.Value{s.Get("const")}) {
 		if value != nil && value.Kind != jsontree.Null {
-			return map[jsontree.Kind]string{jsontree.Bool: "boolean", jsontree.Number: "number", jsontree.String: "string", jsontree.Array: "array", jsontree.Object: "object"}[value.Kind], s
+			return jsonschema.TypeName(value.Kind), s
 		}
 	}
 	for _, branch := range slices.Concat(s.Get("anyOf").List(), s.Get("oneOf").List(), s.Get("allOf").List()) {
-		if name, inner := typeOf(branch); name != "" && name != "null" && (kind == "" || !isScalar(kind) && isScalar(name)) {
+		name, inner := typeOf(branch)
+		better := kind == "" || (!isScalar(kind) && isScalar(name))
+		if name != "" && name != "null" && better {
 			kind, chosen = name, inner.Clone()
 		}
 	}
@@ -43,7 +44,8 @@ func typeOf(s *jsontree.Value) (kind string, chosen *jsontree.Value) {
 			}
 		}
 		// Other branches may take more values of the same type.
-		if others := cmp.Or(s.Get("anyOf"), s.Get("oneOf")); len(others.List()) > 2 || len(others.List()) == 2 && !slices.ContainsFunc(others.List(), isNull) {
+		others := cmp.Or(s.Get("anyOf"), s.Get("oneOf")).List()
+		if len(others) > 2 || (len(others) == 2 && !slices.ContainsFunc(others, isNull)) {
 			return kind, s
 		}
 		return kind, chosen
@@ -74,7 +76,7 @@ func limits(s *jsontree.Value) string {
 		case m.Key == "type", m.Key == "items", m.Key == "default" && s.Get("writeOnly").IsTrue():
 		case m.Key == "pattern", m.Key == "format":
 			words = append(words, m.Key+": "+m.Value.Str())
-		case m.Key == "default", dialect.IsConstraint(m.Key):
+		case m.Key == "default", jsonschema.IsConstraint(m.Key):
 			words = append(words, m.Key+": "+m.Value.String())
 		}
 	}

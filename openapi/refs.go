@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/helve/helve/internal/document"
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -34,7 +35,7 @@ type loader struct {
 
 	documents map[string]loaded
 	files     []string
-	indexes   map[*jsontree.Value]map[string]*jsontree.Value
+	resolver  jsonschema.Resolver
 	schemas   map[*jsontree.Value]*definition
 }
 
@@ -43,23 +44,40 @@ type loaded struct {
 	err   error
 }
 
-func newLoader(ctx context.Context, location string, options Options) (l *loader, err error) {
-	l = &loader{options: options, documents: map[string]loaded{}, indexes: map[*jsontree.Value]map[string]*jsontree.Value{}, schemas: map[*jsontree.Value]*definition{}}
+func newLoader(ctx context.Context, location string, options Options) (*loader, error) {
 	for _, glob := range options.Paths {
 		if _, err := path.Match(glob, ""); err != nil {
 			return nil, fmt.Errorf("%q is not a valid glob", glob)
 		}
 	}
-	if !document.IsURL(location) {
-		location, err = filepath.Abs(location)
-		l.root.in = &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(location), "/")}
-	} else if l.root.in, err = url.Parse(location); err != nil {
-		err = errors.New("the description's URL is not valid")
+	home, err := locationURL(location)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		l.root.value, err = l.document(ctx, l.root.in)
+	l := &loader{
+		options:   options,
+		root:      node{in: home},
+		documents: map[string]loaded{},
+		schemas:   map[*jsontree.Value]*definition{},
 	}
+	l.root.value, err = l.document(ctx, home)
 	return l, err
+}
+
+// locationURL returns the absolute URL of a file name or URL.
+func locationURL(location string) (*url.URL, error) {
+	if document.IsURL(location) {
+		parsed, err := url.Parse(location)
+		if err != nil {
+			return nil, errors.New("the description's URL is not valid")
+		}
+		return parsed, nil
+	}
+	absolute, err := filepath.Abs(location)
+	if err != nil {
+		return nil, err
+	}
+	return &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")}, nil
 }
 
 func (l *loader) isRemote() bool { return l.root.in.Scheme != "file" }
@@ -75,15 +93,21 @@ func (l *loader) document(ctx context.Context, at *url.URL) (*jsontree.Value, er
 	return d.value, d.err
 }
 
+// fetch reads a document. Unless remote references are allowed, it must be near the
+// description: on the same host, or in or below the same folder.
 func (l *loader) fetch(ctx context.Context, at *url.URL) (*jsontree.Value, error) {
-	home, location, header := l.root.in, at.String(), l.options.Header
+	home := l.root.in
+	location := at.String()
+	header := l.options.Header
 	near := at.Scheme == home.Scheme && at.Host == home.Host
 	if !near {
 		header = nil
 	}
 	if at.Scheme == "file" {
 		near = near && strings.HasPrefix(path.Clean(at.Path), strings.TrimSuffix(path.Dir(home.Path), "/")+"/")
-		if location = filepath.FromSlash(at.Path); filepath.VolumeName(location[min(len(location), 1):]) != "" {
+		location = filepath.FromSlash(at.Path)
+		// On Windows, the path of a URL has a slash before the drive letter.
+		if filepath.VolumeName(location[min(len(location), 1):]) != "" {
 			location = location[1:]
 		}
 	}
@@ -115,47 +139,18 @@ func (l *loader) follow(ctx context.Context, n node) (node, error) {
 	if err != nil {
 		return node{}, fmt.Errorf("the reference %q is not valid", ref)
 	}
-	target, err := l.document(ctx, at)
+	file, err := l.document(ctx, at)
 	if err != nil {
 		return node{}, err
 	}
-	if at.Fragment != "" && at.Fragment[0] != '/' {
-		target = anchored(target, at.Fragment)
-	} else {
-		for _, token := range jsontree.SplitPointer(at.Fragment) {
-			target = l.member(target, token)
-		}
-	}
+	target := l.resolver.Fragment(file, at.Fragment)
 	if target == nil {
 		return node{}, fmt.Errorf("the reference %q leads nowhere", ref)
 	}
 	return node{target, at}, nil
 }
 
-// member is At with an index, since one object can hold thousands of schemas.
-func (l *loader) member(v *jsontree.Value, key string) *jsontree.Value {
-	if len(v.Fields()) < 32 {
-		return v.At(key)
-	}
-	if l.indexes[v] == nil {
-		l.indexes[v] = map[string]*jsontree.Value{}
-		for _, m := range v.Members {
-			l.indexes[v][m.Key] = m.Value
-		}
-	}
-	return l.indexes[v][key]
-}
-
-func anchored(root *jsontree.Value, name string) (found *jsontree.Value) {
-	root.Walk(func(v *jsontree.Value) {
-		if v.Get("$anchor").Str() == name {
-			found = v
-		}
-	})
-	return found
-}
-
-// resolve follows references until n is a value of its own.
+// resolve follows references until it reaches a value that is not one.
 func (l *loader) resolve(ctx context.Context, n node) (_ node, err error) {
 	for hops := 0; n.value.Get("$ref").Is(jsontree.String); hops++ {
 		if hops > 32 {

@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"path"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // definition is a schema as JSON Schema, with the others that it refers to.
@@ -36,19 +34,21 @@ func (l *loader) schema(ctx context.Context, n node) (json.RawMessage, error) {
 func (l *loader) standalone(ctx context.Context, n node) (*jsontree.Value, error) {
 	root := new(definition)
 	root.schema = l.convert(ctx, n, root)
-	defs, seen := jsontree.NewObject(), map[*definition]bool{}
+	defs := jsontree.NewObject()
+	seen := map[*definition]bool{}
 	for queue := []*definition{root}; len(queue) > 0; queue = queue[1:] {
 		if err := queue[0].err; err != nil {
 			return nil, err
 		}
 		for _, used := range queue[0].uses {
 			if !seen[used] {
-				seen[used], queue = true, append(queue, used)
+				seen[used] = true
+				queue = append(queue, used)
 				defs.Members = append(defs.Members, jsontree.Member{Key: used.name, Value: used.schema})
 			}
 		}
 	}
-	return dialect.Inline(root.schema.Set("$defs", defs).Append(nil)), nil
+	return jsonschema.Inline(root.schema.Set("$defs", defs).Append(nil)), nil
 }
 
 func dropReadOnly(s *jsontree.Value) {
@@ -57,12 +57,15 @@ func dropReadOnly(s *jsontree.Value) {
 		if !p.Value.Get("readOnly").IsTrue() {
 			continue
 		}
-		if properties.Delete(p.Key); s.Get("required") != nil {
-			required := s.Get("required")
+		properties.Delete(p.Key)
+		if required := s.Get("required"); required != nil {
 			required.Items = slices.DeleteFunc(required.Items, func(name *jsontree.Value) bool { return name.Text == p.Key })
 		}
 	}
 }
+
+// keptKeywords are copied along with the constraints. All others are dropped.
+var keptKeywords = []string{"description", "default", "readOnly", "writeOnly", "deprecated", "additionalItems"}
 
 // convert copies a schema, and notes in owner what it refers to.
 func (l *loader) convert(ctx context.Context, n node, owner *definition) *jsontree.Value {
@@ -71,7 +74,7 @@ func (l *loader) convert(ctx context.Context, n node, owner *definition) *jsontr
 		return s.Set("not", jsontree.NewObject())
 	}
 	for _, m := range n.value.Fields() {
-		if dialect.IsConstraint(m.Key) || slices.Contains([]string{"description", "default", "readOnly", "writeOnly", "deprecated", "additionalItems"}, m.Key) {
+		if jsonschema.IsConstraint(m.Key) || slices.Contains(keptKeywords, m.Key) {
 			s.Members = append(s.Members, jsonschema.Detached(m))
 		}
 	}
@@ -89,11 +92,12 @@ func (l *loader) convert(ctx context.Context, n node, owner *definition) *jsontr
 		s.Set("$ref", jsontree.NewString("#/$defs/"+used.name))
 	}
 	if n.value.Get("nullable").IsTrue() || n.value.Get("x-nullable").IsTrue() {
-		return nullable(s)
+		return jsonschema.Nullable(s, jsonschema.OpenAPINullable)
 	}
 	return s
 }
 
+// definition returns the schema that ref refers to. Each is converted only once.
 func (l *loader) definition(ctx context.Context, ref node) *definition {
 	target, err := l.follow(ctx, ref)
 	if err == nil {
@@ -111,7 +115,7 @@ func (l *loader) definition(ctx context.Context, ref node) *definition {
 	return d
 }
 
-// modernize says in JSON Schema what OpenAPI says in its own way.
+// modernize rewrites OpenAPI's own keywords and types as plain JSON Schema.
 func modernize(s, original *jsontree.Value) {
 	if s.Get("type").Str() == "file" {
 		s.Set("type", jsontree.NewString("string")).Set("format", jsontree.NewString("binary"))
@@ -121,54 +125,36 @@ func modernize(s, original *jsontree.Value) {
 	}
 	// The branches of a real oneOf often overlap, and the server knows which it meant.
 	if s.Get("anyOf") == nil && s.Get("oneOf") != nil {
-		s.Set("anyOf", s.Get("oneOf")).Delete("oneOf")
+		s.Set("anyOf", s.Get("oneOf"))
+		s.Delete("oneOf")
 	}
 	if example := original.Get("example"); example.IsScalar() && len(example.Text) < 100 {
 		s.Set("examples", jsontree.NewArray(example))
 	}
 	declared := s.Get("type").Str()
 	if value := s.Get("default"); value != nil {
-		s.Set("default", as(declared, value))
+		s.Set("default", coerce(declared, value))
 	}
 	for _, keyword := range []string{"enum", "examples"} {
 		for i, value := range s.Get(keyword).List() {
-			s.Get(keyword).Items[i] = as(declared, value)
+			s.Get(keyword).Items[i] = coerce(declared, value)
 		}
 	}
 }
 
-// as gives a scalar the type that its schema declares, since authors quote a 20 that is
-// a number, and leave a 1 or true unquoted that is a string.
-func as(declared string, v *jsontree.Value) *jsontree.Value {
+// coerce gives a scalar the type that its schema declares. Authors often write "20" for
+// a number, and 1 or true for a string.
+func coerce(declared string, v *jsontree.Value) *jsontree.Value {
 	if !v.IsScalar() {
 		return v
 	}
 	if declared == "string" {
 		return jsontree.NewString(v.Text)
 	}
-	switch unquoted, _ := jsontree.Parse(v.Text); {
-	case declared == "boolean" && unquoted.Is(jsontree.Bool), (declared == "integer" || declared == "number") && unquoted.Is(jsontree.Number):
+	unquoted, _ := jsontree.Parse(v.Text)
+	numeric := declared == "integer" || declared == "number"
+	if (declared == "boolean" && unquoted.Is(jsontree.Bool)) || (numeric && unquoted.Is(jsontree.Number)) {
 		return unquoted
 	}
 	return v
-}
-
-func nullable(s *jsontree.Value) *jsontree.Value {
-	if cmp.Or(s.Get("$ref"), s.Get("allOf"), s.Get("anyOf"), s.Get("const")) != nil {
-		outer := jsontree.NewObject().Set("anyOf", jsontree.NewArray(s, jsontree.MustParse(`{"type":"null"}`)))
-		for _, keyword := range []string{"description", "default", "readOnly", "writeOnly"} {
-			if value := s.Get(keyword); value != nil {
-				outer.Set(keyword, value)
-				s.Delete(keyword)
-			}
-		}
-		return outer
-	}
-	if types := s.Get("type").Strings(); types != nil && !slices.Contains(types, "null") {
-		s.Set("type", jsontree.NewStrings(append(types, "null")...))
-	}
-	if enum := s.Get("enum"); enum != nil && !slices.ContainsFunc(enum.Items, func(v *jsontree.Value) bool { return v.Is(jsontree.Null) }) {
-		enum.Items = append(enum.Items, jsontree.NewNull())
-	}
-	return s
 }

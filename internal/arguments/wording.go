@@ -10,7 +10,6 @@ import (
 	validator "github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
-	"github.com/helve/helve/internal/formats"
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/suggest"
@@ -29,7 +28,7 @@ func expected(k validator.ErrorKind) string {
 	case *kind.Const:
 		return oneOf([]any{k.Want})
 	case *kind.Format:
-		if example := formats.Example(k.Want); example != "" {
+		if example := jsonschema.FormatExample(k.Want); example != "" {
 			return fmt.Sprintf("the format %s, such as %q", k.Want, example)
 		}
 		return "the format " + k.Want

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"regexp"
 
+	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -16,7 +17,7 @@ type schema = jsontree.Value
 
 // Dialect is the JSON Schema that one API accepts.
 type Dialect struct {
-	// Name is the API's.
+	// Name is the API's name, for messages.
 	Name string
 	// Strict is the dialect of the API's strict mode, if it has one for each tool.
 	Strict *Dialect
@@ -52,19 +53,21 @@ var (
 // The dialects.
 var (
 	OpenAI = &Dialect{Name: "OpenAI", Strict: &Dialect{
-		keywords: set(structure + "$ref $defs const pattern minItems maxItems minimum maximum exclusiveMinimum exclusiveMaximum multipleOf"),
-		formats:  set(strictFormats),
-		enums:    scalars,
-		closed:   true, allRequired: true,
-		limit: openAILimit,
+		keywords:    set(structure + "$ref $defs const pattern minItems maxItems minimum maximum exclusiveMinimum exclusiveMaximum multipleOf"),
+		formats:     set(strictFormats),
+		enums:       scalars,
+		closed:      true,
+		allRequired: true,
+		limit:       openAILimit,
 	}}
 	Anthropic = &Dialect{Name: "Anthropic", names: anthropicNames, Strict: &Dialect{
-		keywords: set(structure + "$ref $defs const pattern minItems default"),
-		formats:  set(strictFormats + "uri"),
-		enums:    scalars,
-		names:    anthropicNames,
-		closed:   true, fewMinItems: true,
-		limit: anthropicLimit,
+		keywords:    set(structure + "$ref $defs const pattern minItems default"),
+		formats:     set(strictFormats + "uri"),
+		enums:       scalars,
+		names:       anthropicNames,
+		closed:      true,
+		fewMinItems: true,
+		limit:       anthropicLimit,
 	}}
 	Gemini = &Dialect{
 		Name:     "Gemini",
@@ -72,7 +75,9 @@ var (
 		enums:    []jsontree.Kind{jsontree.String, jsontree.Number},
 		names:    geminiNames,
 		maxDepth: 14, // a schema is up to two levels of JSON, and Vertex takes 32
-		noRefs:   true, oneType: true, floats: true,
+		noRefs:   true,
+		oneType:  true,
+		floats:   true,
 	}
 	// Copilot passes a schema on to whichever model the user has chosen.
 	Copilot = &Dialect{Name: "Copilot", names: geminiNames, floats: true}
@@ -119,7 +124,7 @@ func (s *Schema) IsEmpty() bool {
 }
 
 // Describe adds text to the schema's description.
-func (s *Schema) Describe(text string) { describe(s.root, text) }
+func (s *Schema) Describe(text string) { jsonschema.Describe(s.root, text) }
 
 // Aliases returns the name shown for each property whose own name the API refuses.
 func (s *Schema) Aliases() map[string]string { return s.aliases }

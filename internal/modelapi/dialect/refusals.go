@@ -24,7 +24,7 @@ func Refusals(root *jsontree.Value) (reasons []string) {
 		}
 	}
 	jsonschema.Walk(root, func(s *schema) {
-		if hasType(s, "array") && s.Get("items") == nil {
+		if jsonschema.HasType(s, "array") && s.Get("items") == nil {
 			refuse("OpenAI refuses an array without items")
 		}
 		for _, p := range s.Get("properties").Fields() {
@@ -38,10 +38,8 @@ func Refusals(root *jsontree.Value) (reasons []string) {
 			}
 		}
 	})
-	for _, recursive := range link(root).cycles(root) {
-		if recursive {
-			refuse("Anthropic's strict mode refuses recursion, and Gemini takes little of it")
-		}
+	if jsonschema.IsRecursive(root) {
+		refuse("Anthropic's strict mode refuses recursion, and Gemini takes little of it")
 	}
 	return reasons
 }

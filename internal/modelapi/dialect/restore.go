@@ -48,7 +48,7 @@ func (r *restorer) restore(v *jsontree.Value, candidates jsonschema.Set, path []
 	candidates = candidates.Possible()
 	allows := func(name string) bool {
 		return slices.ContainsFunc(candidates, func(n *jsonschema.Node) bool {
-			return slices.Contains(n.Source.Get("type").Strings(), name)
+			return jsonschema.HasType(n.Source, name)
 		})
 	}
 	switch v.Kind {

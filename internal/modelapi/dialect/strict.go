@@ -17,12 +17,13 @@ func isMap(s *schema) bool {
 	return extra != nil && !extra.IsFalse() || s.Get("patternProperties") != nil
 }
 
-// close makes s list all that it takes, as strict modes demand.
+// close forbids the properties that s does not list, as strict modes demand. It
+// refuses a schema whose meaning that would change.
 func (r *rewriter) close(s *schema, path string) {
 	if cmp.Or(s.Get("type"), s.Get("anyOf"), s.Get("$ref")) == nil {
 		r.refuse(path, "takes any JSON value")
 	}
-	if !hasType(s, "object") {
+	if !jsonschema.HasType(s, "object") {
 		return
 	}
 	properties := cmp.Or(s.Get("properties"), jsontree.NewObject())
@@ -39,54 +40,33 @@ func (r *rewriter) close(s *schema, path string) {
 // nullsForAbsent makes every property of s required, if the dialect demands it,
 // and returns those that must now take null.
 func (r *rewriter) nullsForAbsent(s *schema, path string) map[*schema]bool {
-	if !r.allRequired || !hasType(s, "object") {
+	if !r.allRequired || !jsonschema.HasType(s, "object") {
 		return nil
 	}
-	required, all := among(s.Get("required")), jsontree.NewArray()
-	lacking, absent := map[*schema]bool{}, map[string]bool{}
+	required := jsonschema.Among(s.Get("required"))
+	all := jsontree.NewArray()
+	optional, absent := map[*schema]bool{}, map[string]bool{}
 	for _, p := range s.Get("properties").Fields() {
 		all.Items = append(all.Items, jsontree.NewString(p.Key))
 		if required(jsontree.NewString(p.Key)) {
 			continue
 		}
-		if fallback := p.Value.Get("default"); takesNull(p.Value) && (r.keepNulls || fallback != nil && !fallback.Is(jsontree.Null)) {
+		fallback := p.Value.Get("default")
+		hasDefault := fallback != nil && !fallback.Is(jsontree.Null)
+		if jsonschema.TakesNull(p.Value) && (r.keepNulls || hasDefault) {
 			r.refuse(path+jsontree.Pointer(p.Key), "can be null or absent, and the two differ")
 		}
-		lacking[p.Value], absent[p.Key] = true, true
+		optional[p.Value] = true
+		absent[p.Key] = true
 	}
 	if len(absent) > 0 {
 		r.absent[s] = absent
 	}
 	s.Set("required", all)
-	return lacking
+	return optional
 }
 
-func takesNull(s *schema) bool {
-	if enum := s.Get("enum"); enum != nil {
-		return among(enum)(jsontree.NewNull())
-	}
-	return hasType(s, "null") || slices.ContainsFunc(slices.Concat(s.Get("anyOf").List(), s.Get("oneOf").List()), takesNull)
-}
-
-func nullable(s *schema) *schema {
-	null := jsontree.NewObject().Set("type", jsontree.NewString("null"))
-	switch {
-	case takesNull(s):
-	case s.Get("anyOf") != nil:
-		s.Get("anyOf").Items = append(s.Get("anyOf").Items, null)
-	case s.Get("type") == nil || s.Get("const") != nil:
-		return anyOf(s, null)
-	default:
-		if !hasType(s, "null") {
-			setTypes(s, append(s.Get("type").Strings(), "null"))
-		}
-		if enum := s.Get("enum"); enum != nil {
-			enum.Items = append(enum.Items, jsontree.NewNull())
-		}
-	}
-	return s
-}
-
+// openAILimit checks the size limits of OpenAI's strict mode.
 func openAILimit(root *schema) error {
 	var properties, enumValues, characters, longestEnum int
 	jsonschema.Walk(root, func(s *schema) {
@@ -94,7 +74,8 @@ func openAILimit(root *schema) error {
 		for _, m := range slices.Concat(s.Get("properties").Fields(), s.Get("$defs").Fields()) {
 			characters += utf8.RuneCountInString(m.Key)
 		}
-		size, values := 0, s.Get("enum").List()
+		size := 0
+		values := s.Get("enum").List()
 		for _, v := range values {
 			size += utf8.RuneCountInString(v.Text)
 		}
@@ -119,12 +100,13 @@ func within(n, limit int, what string) error {
 	return nil
 }
 
+// levels returns how deeply objects and arrays nest in s.
 func levels(s *schema) (deepest int) {
 	jsonschema.Children(s, func(_ string, child *schema) *schema {
 		deepest = max(deepest, levels(child))
 		return child
 	})
-	if hasType(s, "object") || hasType(s, "array") {
+	if jsonschema.HasType(s, "object") || jsonschema.HasType(s, "array") {
 		deepest++
 	}
 	return deepest
@@ -153,7 +135,11 @@ func (b *Budget) Spend(s *Schema) error {
 	for _, limit := range []struct {
 		n, most int
 		what    string
-	}{{next.tools, 20, "strict tools"}, {next.optional, 24, "optional parameters in strict tools"}, {next.unions, 16, "unions in strict tools"}} {
+	}{
+		{next.tools, 20, "strict tools"},
+		{next.optional, 24, "optional parameters in strict tools"},
+		{next.unions, 16, "unions in strict tools"},
+	} {
 		if limit.n > limit.most {
 			return fmt.Errorf("a request takes %d %s, and this tool would make it %d", limit.most, limit.what, limit.n)
 		}
