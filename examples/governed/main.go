@@ -9,6 +9,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"log"
 	"os"
 
@@ -20,21 +21,29 @@ import (
 //go:generate go tool helvegen
 
 func main() {
-	ctx := helve.WithPrincipal(context.Background(), helve.Principal{ID: os.Getenv("CRM_USER")})
+	if err := run(context.Background()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context) error {
+	// Over standard input and output there is one caller, so every call is made for this user.
+	ctx = helve.WithPrincipal(ctx, helve.Principal{ID: os.Getenv("CRM_USER")})
+
 	gov, err := govern.Open(ctx, "helve.db")
 	if err != nil {
-		log.Panic(err)
+		return fmt.Errorf("opening the database: %w", err)
 	}
 	defer gov.Close()
+
 	reg := helve.NewRegistry(helve.WithGate(gov))
 	if err := reg.Add(NewCRM().HelveTools()...); err != nil {
-		log.Panic(err)
+		return fmt.Errorf("adding the tools: %w", err)
 	}
+
 	view, err := helve.Select(reg, os.Getenv("CRM_TOOLS"))
 	if err != nil {
-		log.Panic(err)
+		return fmt.Errorf("reading CRM_TOOLS: %w", err)
 	}
-	if err := helvemcp.ServeStdio(ctx, view); err != nil {
-		log.Panic(err)
-	}
+	return helvemcp.ServeStdio(ctx, view)
 }

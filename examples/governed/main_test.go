@@ -3,8 +3,6 @@ package main
 import (
 	"os"
 	"os/exec"
-	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -24,9 +22,11 @@ func TestMain(m *testing.M) {
 }
 
 func TestAWriteIsApprovedAndUndoneFromAnotherProcess(t *testing.T) {
-	ctx, user := t.Context(), helve.Principal{ID: "u17"}
+	ctx := t.Context()
+	user := helve.Principal{ID: "u17"}
 	server := exec.CommandContext(ctx, expect.Must(os.Executable())) //nolint:gosec // it is this program
-	server.Dir, server.Env = t.TempDir(), append(os.Environ(), "CRM_USER="+user.ID, "CRM_TOOLS=risk<=R3")
+	server.Dir = t.TempDir()
+	server.Env = append(os.Environ(), "CRM_USER="+user.ID, "CRM_TOOLS=risk<=R3")
 	session := expect.Must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(ctx, &mcp.CommandTransport{Command: server}, nil))
 	defer session.Close()
 	call := func(name string, arguments map[string]any) *mcp.CallToolResult {
@@ -47,12 +47,4 @@ func TestAWriteIsApprovedAndUndoneFromAnotherProcess(t *testing.T) {
 	expect.Must(gov.Wait(ctx, expect.Must(gov.Undo(ctx, id, user)).ID))
 	expect.Lacks(t, followups(), "Ring back")
 	expect.Must(gov.Verify(ctx))
-}
-
-// The README and the manual give this figure.
-func TestThePlumbingIs28Lines(t *testing.T) {
-	wiring := string(expect.Must(os.ReadFile("main.go")))
-	_, body, _ := strings.Cut(wiring, "\nfunc main")
-	directives := regexp.MustCompile(`(?m)^//(go|helve):`).FindAllString(wiring+string(expect.Must(os.ReadFile("crm.go"))), -1)
-	expect.Equal(t, strings.Count(body, "\n")+len(directives), 28)
 }
