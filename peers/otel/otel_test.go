@@ -1,4 +1,4 @@
-package helveotel_test
+package otel
 
 import (
 	"context"
@@ -18,7 +18,8 @@ import (
 )
 
 func TestEveryCallGetsOneSpanAndOnePoint(t *testing.T) {
-	spans, reader := tracetest.NewSpanRecorder(), metric.NewManualReader()
+	spans := tracetest.NewSpanRecorder()
+	reader := metric.NewManualReader()
 	reg := helve.NewRegistry(helveotel.Instrument(helveotel.WithArguments(),
 		helveotel.WithTracerProvider(sdktrace.NewTracerProvider(sdktrace.WithSpanProcessor(spans))),
 		helveotel.WithMeterProvider(metric.NewMeterProvider(metric.WithReader(reader)))))

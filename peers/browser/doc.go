@@ -1,0 +1,12 @@
+// Package browser tests the gateway's console in Chromium. The tests are skipped
+// unless HELVE_CHROMIUM names the binary.
+//
+// A test calls newSite (site_test.go) for a gateway with a connected agent, and
+// site.signIn (person_test.go) for each person who uses the console:
+//
+//	s := newSite(t)
+//	s.ask("create_followup", map[string]any{"customer_id": 1, "title": "Call back"})
+//	p := s.signIn("u17", gateway.RoleUser, "/")
+//	p.click("[action$=approve] button")
+//	p.sees("#decided", "Succeeded")
+package browser

@@ -1,0 +1,166 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
+	"github.com/helve/helve/gateway"
+	"github.com/helve/helve/internal/testkit/expect"
+)
+
+// These limits only keep a failing test from hanging.
+const (
+	browserTimeout = 3 * time.Minute
+	waitTimeout    = 30 * time.Second
+)
+
+const (
+	desktopWidth = 1280
+	phoneWidth   = 375
+	screenHeight = 860
+)
+
+// person is someone who uses a site's console, in a browser of their own.
+type person struct {
+	*site
+	ctx context.Context // carries the browser's tab
+}
+
+// signIn starts a browser, opens the path, and fills in the sign-in form that it gets.
+func (s *site) signIn(user string, role gateway.Role, path string) person {
+	s.t.Helper()
+	p := person{site: s, ctx: startBrowser(s.t, s.url+path)}
+	p.resize(desktopWidth)
+	p.open(path)
+	p.typeInto("#token", s.token(user, role))
+	p.click("main button")
+	p.sees(".who", user)
+	return p
+}
+
+// startBrowser returns the context of a tab in a new Chromium. Any error or warning in
+// the browser's log fails the test, except the 401 with which firstURL asks for sign-in.
+func startBrowser(t *testing.T, firstURL string) context.Context {
+	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(os.Getenv("HELVE_CHROMIUM")),
+		chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true),
+		// Headless Chromium otherwise reports that it has no mouse, and hover styles do not apply.
+		chromedp.Flag("blink-settings", "primaryHoverType=2,availableHoverTypes=2"),
+	})
+	// The test's context ends before its cleanup, which is too early to close the tab in order.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.Context()), browserTimeout)
+	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+
+	messages := chromedp.Console(ctx)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for m, err := range messages {
+			if err != nil {
+				return
+			}
+			isProblem := m.Type == "error" || m.Type == "warning" || m.IsException()
+			isSignIn := m.URL == firstURL && strings.Contains(m.Text, "401")
+			if isProblem && !isSignIn {
+				t.Errorf("the browser complained at %s: %s", m.URL, m.Text)
+			}
+		}
+	}()
+	t.Cleanup(func() {
+		closeTab()
+		stopBrowser()
+		cancel()
+		<-done
+	})
+	return ctx
+}
+
+// do runs chromedp actions, for what the other methods do not cover.
+func (p person) do(steps ...chromedp.Action[chromedp.Void]) {
+	p.t.Helper()
+	expect.OK(p.t, chromedp.Do(p.ctx, steps...))
+}
+
+func (p person) open(path string) {
+	p.t.Helper()
+	p.do(chromedp.Navigate(p.url + path))
+}
+
+func (p person) resize(width int64) {
+	p.t.Helper()
+	p.do(chromedp.EmulateViewport(width, screenHeight))
+}
+
+// preferColors sets the color scheme to "light" or "dark".
+func (p person) preferColors(scheme string) {
+	p.t.Helper()
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+	_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
+	expect.OK(p.t, err)
+}
+
+func (p person) typeInto(selector, text string) {
+	p.t.Helper()
+	p.do(chromedp.SendKeys(chromedp.CSS(selector), text))
+}
+
+func (p person) moveMouse(x, y float64) {
+	p.t.Helper()
+	p.do(chromedp.MouseEvent("mouseMoved", x, y))
+}
+
+// click clicks a link or button, and waits for the page that it loads. It then moves
+// the mouse away, because the console does not update a card that is under the mouse.
+func (p person) click(selector string) {
+	p.t.Helper()
+	p.until(fmt.Sprintf(`document.querySelector(%q) && !document.querySelector(".settling")`, selector))
+	_, err := chromedp.RunResponse(p.ctx, chromedp.Click(chromedp.CSS(selector)))
+	expect.OK(p.t, err)
+	p.moveMouse(1, 1)
+}
+
+// sees waits until the first element that matches the selector contains the text.
+func (p person) sees(selector, text string) {
+	p.t.Helper()
+	p.until(fmt.Sprintf(`document.querySelector(%q)?.innerText.includes(%q)`, selector, text))
+}
+
+// until waits for a JavaScript expression to be true on a page that has loaded.
+func (p person) until(expression string) {
+	p.t.Helper()
+	condition := `document.readyState == "complete" && !!(` + expression + `)`
+	deadline := time.Now().Add(waitTimeout)
+	for time.Now().Before(deadline) {
+		// Evaluation fails while one page replaces another, so an error means "not yet".
+		holds, _ := chromedp.Run(p.ctx, chromedp.Evaluate[bool](condition))
+		if holds {
+			return
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	text, err := chromedp.Run(p.ctx, chromedp.Evaluate[string]("document.body.innerText"))
+	p.t.Fatalf("%s never held (%v) on:\n%s", expression, err, text)
+}
+
+// screenshot saves the page as name.png, if HELVE_SCREENSHOTS names a directory.
+func (p person) screenshot(name string) {
+	p.t.Helper()
+	dir := os.Getenv("HELVE_SCREENSHOTS")
+	if dir == "" {
+		return
+	}
+	picture := expect.Must(chromedp.Run(p.ctx, chromedp.CaptureScreenshot()))
+	expect.OK(p.t, os.WriteFile(filepath.Join(dir, name+".png"), picture, 0o600))
+}

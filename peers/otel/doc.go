@@ -1,0 +1,2 @@
+// Package otel tests helveotel against the OpenTelemetry SDK.
+package otel
