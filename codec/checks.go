@@ -25,8 +25,10 @@ func Max[T cmp.Ordered](r *Reader, v, bound T) {
 }
 
 func atBound[T cmp.Ordered](r *Reader, v, bound T, relation string) {
-	// A float that was rounded onto its bound may have come from beyond it.
-	if r.Check(v == bound && !r.rounded); v != bound && !r.gaveUp {
+	// A value equal to its bound is allowed, unless it is a rounded float: its literal may
+	// lie beyond the bound, which only the careful path can tell.
+	r.Check(v == bound && !r.rounded)
+	if v != bound && !r.gaveUp {
 		r.refuse(relation+fmt.Sprint(bound), nil)
 	}
 }

@@ -4,7 +4,7 @@
 // A generated decoder reads clean arguments in one pass and checks them as it
 // goes. At the first surprise its [Reader] gives up, every later read does
 // nothing, and the registry hands the text to its careful path. That path
-// validates and mends the text, and then runs the same decoder over it with
+// validates and repairs the text, and then runs the same decoder over it with
 // [Review]. So a decoder needs no error handling, messages or repair rules.
 package codec
 
@@ -17,16 +17,16 @@ import (
 
 // Reader reads one JSON text. Strings that it returns share the text's memory.
 type Reader struct {
-	text  string
-	pos   int
-	room  int // how many more levels may be opened
-	arena strings.Builder
+	text      string
+	pos       int
+	depthLeft int // how many more levels may be opened
+	arena     strings.Builder
 
 	gaveUp  bool
 	rounded bool // the last float may differ from its literal
 
-	// reject is set in a review, where the schema has had its say and only
-	// what it cannot express is left to refuse.
+	// reject is set only during a Review. The text has passed the schema by then, so the
+	// reader refuses only what a schema cannot express.
 	reject func(end int, expected string, cause error)
 }
 
@@ -34,7 +34,8 @@ type Reader struct {
 // text was clean. If it was not, v holds nothing of use.
 func Decode[T any](text string, maxDepth int, v *T, decode func(*Reader, *T)) bool {
 	r := readers.Get().(*Reader)
-	r.text, r.room = text, maxDepth
+	r.text = text
+	r.depthLeft = maxDepth
 	decode(r, v)
 	clean := r.finished()
 	*r = Reader{}
@@ -44,6 +45,7 @@ func Decode[T any](text string, maxDepth int, v *T, decode func(*Reader, *T)) bo
 
 var readers = sync.Pool{New: func() any { return new(Reader) }}
 
+// finished reports whether the whole text was read without giving up.
 func (r *Reader) finished() bool {
 	r.peek()
 	return !r.gaveUp && r.pos == len(r.text)
@@ -53,13 +55,14 @@ func (r *Reader) finished() bool {
 // reject, with the offset after the value, for each value that a Go type
 // refuses. What a schema can express is not checked again.
 func Review[T any](text string, v *T, decode func(*Reader, *T), reject func(end int, expected string, cause error)) {
-	decode(&Reader{text: text, room: jsontree.DefaultDepth, reject: reject}, v)
+	decode(&Reader{text: text, depthLeft: jsontree.DefaultDepth, reject: reject}, v)
 }
 
 // GiveUp leaves the text to the careful path. In a review it does nothing.
 func (r *Reader) GiveUp() {
 	if r.reject == nil {
-		r.gaveUp, r.pos = true, len(r.text)
+		r.gaveUp = true
+		r.pos = len(r.text)
 	}
 }
 
@@ -76,11 +79,12 @@ func (r *Reader) Once(seen *bool) {
 	*seen = true
 }
 
-// Unknown gives up at a value that has no place to go. A review skips it: the
-// schema has refused it already, or it is part of a stored result whose type
-// has since lost the field.
+// Unknown gives up at a field that the Go type does not have. A review skips the value
+// instead: either the schema has refused it already, or it is part of a stored result
+// whose type has since lost the field.
 func (r *Reader) Unknown() {
-	if r.GiveUp(); !r.gaveUp {
+	r.GiveUp()
+	if !r.gaveUp {
 		r.tree()
 	}
 }
@@ -104,13 +108,15 @@ func (r *Reader) mismatch(expected string) {
 // peek skips white space and returns the next byte, or 0 at the end.
 func (r *Reader) peek() byte {
 	for ; r.pos < len(r.text); r.pos++ {
-		if c := r.text[r.pos]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
+		// The first comparison settles nearly every byte.
+		if c := r.text[r.pos]; c > ' ' || (c != ' ' && c != '\n' && c != '\t' && c != '\r') {
 			return c
 		}
 	}
 	return 0
 }
 
+// literal reads the word if it comes next, and reports whether it did.
 func (r *Reader) literal(word string) bool {
 	if r.peek() != word[0] || !strings.HasPrefix(r.text[r.pos:], word) {
 		return false
@@ -135,7 +141,7 @@ func (r *Reader) Array() bool { return r.open('[', ']', "an array") }
 func (r *Reader) NextItem() bool { return r.next(']') }
 
 func (r *Reader) open(opener, closer byte, expected string) bool {
-	if r.peek() != opener || r.room <= 0 {
+	if r.peek() != opener || r.depthLeft <= 0 {
 		r.mismatch(expected)
 		return false
 	}
@@ -144,10 +150,12 @@ func (r *Reader) open(opener, closer byte, expected string) bool {
 		r.pos++
 		return false
 	}
-	r.room--
+	r.depthLeft--
 	return true
 }
 
+// next handles the common case, a comma with no space before it, and leaves the rest
+// to nextAfterSpace.
 func (r *Reader) next(closer byte) bool {
 	if r.pos < len(r.text) && r.text[r.pos] == ',' {
 		r.pos++
@@ -163,7 +171,7 @@ func (r *Reader) nextAfterSpace(closer byte) bool {
 		return true
 	case closer:
 		r.pos++
-		r.room++
+		r.depthLeft++
 	default:
 		r.GiveUp()
 	}
@@ -172,7 +180,9 @@ func (r *Reader) nextAfterSpace(closer byte) bool {
 
 // Key reads a field's key and the colon after it.
 func (r *Reader) Key() string {
-	if s, i := r.text, r.pos; i < len(s) && s[i] == '"' {
+	// Most keys have no escapes and no space around them, and are read in one step.
+	s, i := r.text, r.pos
+	if i < len(s) && s[i] == '"' {
 		if end := jsontree.SkipPlain(s, i+1); end+1 < len(s) && s[end] == '"' && s[end+1] == ':' {
 			r.pos = end + 2
 			return s[i+1 : end]
@@ -206,7 +216,7 @@ func (r *Reader) string() (string, bool) {
 
 // tree reads any value, or returns nil.
 func (r *Reader) tree() *jsontree.Value {
-	p := jsontree.Parser{MaxDepth: r.room}
+	p := jsontree.Parser{MaxDepth: r.depthLeft}
 	v, end, err := p.ParseAt(r.text, r.pos)
 	if err != nil {
 		r.pos = len(r.text)

@@ -27,7 +27,9 @@ func String[T ~string](r *Reader, v *T) {
 
 // Bool reads true or false.
 func Bool[T ~bool](r *Reader, v *T) {
-	if *v = T(r.literal("true")); !bool(*v) && !r.literal("false") {
+	isTrue := r.literal("true")
+	*v = T(isTrue)
+	if !isTrue && !r.literal("false") {
 		r.mismatch("true or false")
 	}
 }
@@ -39,7 +41,10 @@ func Int[T signed](r *Reader, v *T) {
 	if negative {
 		n = -n
 	}
-	if *v = T(n); !ok || int64(*v) != n || n != 0 && n < 0 != negative {
+	*v = T(n)
+	wrapped := n != 0 && (n < 0) != negative
+	if !ok || int64(*v) != n || wrapped {
+		// Find the largest value of T, for the message.
 		highest := int64(math.MaxInt64)
 		for int64(T(highest)) != highest {
 			highest >>= 8
@@ -51,32 +56,40 @@ func Int[T signed](r *Reader, v *T) {
 // Uint reads an integer that is not negative and fits T.
 func Uint[T unsigned](r *Reader, v *T) {
 	n, negative, ok := r.integer()
-	r.Check(!negative) // even -0, which the pattern of a quoted one refuses
-	if *v = T(n); !ok || uint64(*v) != n || negative && n != 0 {
+	r.Check(!negative) // give up even at -0, which the schema refuses in a quoted integer
+	*v = T(n)
+	if !ok || uint64(*v) != n || (negative && n != 0) {
 		r.refuseInteger(0, uint64(^T(0)))
 	}
 }
 
 func (r *Reader) refuseInteger(lowest int64, highest uint64) {
-	if r.GiveUp(); !r.gaveUp {
+	r.GiveUp()
+	if !r.gaveUp {
 		r.refuse(fmt.Sprintf("an integer from %d to %d", lowest, highest), nil)
 	}
 }
 
 // integer reads a value and reports whether it is an integer within 64 bits.
 func (r *Reader) integer() (n uint64, negative, ok bool) {
-	s, i := r.text, 0
+	s := r.text
 	r.rounded = false
 	negative = r.peek() == '-'
-	if i = r.pos; negative {
+	i := r.pos
+	if negative {
 		i++
 	}
 	start := i
 	for ; i < len(s) && s[i]-'0' <= 9; i++ {
 		n = n*10 + uint64(s[i]-'0')
 	}
+	// The sum is the answer if it cannot have overflowed, has no leading zero, and is
+	// not followed by a fraction or an exponent. Anything else is parsed in full below.
 	const safeDigits = 19
-	if i > start && i-start <= safeDigits && (s[start] != '0' || i-start == 1) && (i == len(s) || s[i] != '.' && s[i]|0x20 != 'e') {
+	digits := i - start
+	if digits > 0 && digits <= safeDigits &&
+		(s[start] != '0' || digits == 1) &&
+		(i == len(s) || (s[i] != '.' && s[i] != 'e' && s[i] != 'E')) {
 		r.pos = i
 		return n, negative, true
 	}
@@ -103,7 +116,8 @@ func Float32[T ~float32](r *Reader, v *T) { *v = T(r.float(32, 6)) }
 // Float64 reads a number that fits a float64.
 func Float64[T ~float64](r *Reader, v *T) { *v = T(r.float(64, 15)) }
 
-// float reads a float, of which exactDigits decimal digits always survive.
+// float reads a float of the given size. A literal of up to exactDigits digits is never
+// rounded onto another such literal; a longer one sets r.rounded.
 func (r *Reader) float(bits, exactDigits int) float64 {
 	literal, ok := r.number()
 	if !ok {
@@ -133,13 +147,16 @@ func Quoted[T any](r *Reader, v *T, read func(*Reader, *T)) {
 // Within reads a value out of s, which is a string or key just read.
 func Within[T any](r *Reader, s string, v *T, read func(*Reader, *T)) {
 	inner := Reader{text: s}
-	if read(&inner, v); inner.finished() && s == strings.TrimSpace(s) {
+	read(&inner, v)
+	if inner.finished() && s == strings.TrimSpace(s) {
 		r.rounded = inner.rounded
 		return
 	}
-	if r.GiveUp(); r.gaveUp {
+	r.GiveUp()
+	if r.gaveUp {
 		return
 	}
+	// Read it again in a review, only to learn what was expected.
 	expected := "a plain value"
 	Review(s, v, read, func(_ int, what string, _ error) { expected = what })
 	r.refuse(expected+", written in a string", nil)

@@ -32,7 +32,8 @@ func Duration(r *Reader, v *time.Duration) {
 	s, ok := r.string()
 	r.rounded = false
 	var err error
-	if *v, err = time.ParseDuration(s); ok && err != nil {
+	*v, err = time.ParseDuration(s)
+	if ok && err != nil {
 		r.refuse(`a duration with a unit (ms, s, m or h), such as "90s" or "1h30m"`, nil)
 	}
 }
@@ -41,7 +42,8 @@ func Duration(r *Reader, v *time.Duration) {
 func Bytes[T ~[]byte](r *Reader, v *T) {
 	s, ok := r.string()
 	var err error
-	if *v, err = base64.StdEncoding.DecodeString(s); ok && err != nil {
+	*v, err = base64.StdEncoding.DecodeString(s)
+	if ok && err != nil {
 		r.refuse("base64 with padding", nil)
 	}
 }
@@ -74,7 +76,8 @@ func TextKey(r *Reader, key string, v encoding.TextUnmarshaler) {
 // JSON reads any value through a type's own unmarshaler. Only the careful path
 // can check the schema that such a type states, so outside a review it gives up.
 func JSON(r *Reader, v json.Unmarshaler) {
-	if r.GiveUp(); r.gaveUp {
+	r.GiveUp()
+	if r.gaveUp {
 		return
 	}
 	if tree := r.tree(); tree != nil {
@@ -110,8 +113,9 @@ func Append[S ~[]E, E any](r *Reader, s *S) *E {
 	return &(*s)[n]
 }
 
-// capacityAfter guesses the size of an array of which n items have been read. A
-// long one usually fills the rest of the text, so it is copied less if that is assumed.
+// capacityAfter guesses the size of an array of which n items have been read. It assumes
+// that the array fills the rest of the text, as a long one usually does, so that the slice
+// is copied fewer times.
 func (r *Reader) capacityAfter(n int) int {
 	guess := float64(n) * float64(len(r.text)) / float64(r.pos+1) * 1.05
 	return max(4, n+n/2, int(min(guess, float64(8*n))))

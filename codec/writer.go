@@ -36,7 +36,9 @@ func Encode[T any](v *T, encode func(*Writer, *T)) (string, error) {
 	encode(w, v)
 	text, err := string(w.buf), w.err
 	if cap(w.buf) <= maxPooled {
-		w.buf, w.depth, w.err = w.buf[:0], 0, nil
+		w.buf = w.buf[:0]
+		w.depth = 0
+		w.err = nil
 		writers.Put(w)
 	}
 	return text, err
@@ -54,10 +56,11 @@ func (w *Writer) fail(err error) {
 	}
 }
 
-// Enter starts a value of a recursive type, and reports whether to go on: data
-// that points at itself would never end.
+// Enter starts a value of a recursive type, and reports whether to go on. It limits the
+// depth, because data that points at itself would never end.
 func (w *Writer) Enter() bool {
-	if w.depth++; w.depth > jsontree.DefaultDepth/4 {
+	w.depth++
+	if w.depth > jsontree.DefaultDepth/4 {
 		w.fail(errors.New("the value is nested too deeply, or contains itself"))
 	}
 	return w.err == nil
@@ -96,11 +99,15 @@ func (w *Writer) Uint(v uint64) { w.buf = strconv.AppendUint(w.buf, v, 10) }
 
 // Float writes a float of 32 or 64 bits.
 func (w *Writer) Float(v float64, bits int) {
-	// Prices and measurements have few decimals, and need no search for the shortest form.
-	if hundredths := int64(v*100 + 0.5); bits == 64 && v > 0 && v < 1e12 && float64(hundredths)/100 == v {
+	// A value with at most two decimals, such as a price, is written directly. That is
+	// faster than the search for the shortest form that strconv makes.
+	hundredths := int64(v*100 + 0.5)
+	if bits == 64 && v > 0 && v < 1e12 && float64(hundredths)/100 == v {
 		const digits = "0123456789"
 		w.Int(hundredths / 100)
-		if tenths, last := hundredths%100/10, hundredths%10; last > 0 {
+		tenths := hundredths % 100 / 10
+		last := hundredths % 10
+		if last > 0 {
 			w.buf = append(w.buf, '.', digits[tenths], digits[last])
 		} else if tenths > 0 {
 			w.buf = append(w.buf, '.', digits[tenths])
@@ -111,7 +118,7 @@ func (w *Writer) Float(v float64, bits int) {
 		w.fail(fmt.Errorf("%v is not a JSON number", v))
 	}
 	format := byte('f')
-	if size := math.Abs(v); size != 0 && size < 1e-6 || size >= 1e21 {
+	if size := math.Abs(v); (size != 0 && size < 1e-6) || size >= 1e21 {
 		format = 'e'
 	}
 	w.buf = strconv.AppendFloat(w.buf, v, format, -1, bits)
@@ -128,7 +135,9 @@ func (w *Writer) QuotedString(v string) { w.String(jsontree.Quote(v)) }
 
 // Bytes writes base64.
 func (w *Writer) Bytes(v []byte) {
-	w.buf = append(base64.StdEncoding.AppendEncode(append(w.buf, '"'), v), '"')
+	w.Byte('"')
+	w.buf = base64.StdEncoding.AppendEncode(w.buf, v)
+	w.Byte('"')
 }
 
 // Time writes an RFC 3339 time.
@@ -172,7 +181,7 @@ func (w *Writer) Raw(v json.RawMessage) {
 	w.buf = buf.Bytes()
 }
 
-// Any writes a value whose type is known only now, as encoding/json does.
+// Any writes a value whose type is known only at run time, as encoding/json does.
 func (w *Writer) Any(v any) {
 	if s, ok := v.(string); ok {
 		w.String(s)
@@ -227,7 +236,7 @@ func members[M ~map[K]V, K comparable, V any](m M, text func(K) string) []Member
 	return sorted
 }
 
-// Key starts a field whose key is known only now.
+// Key starts a field whose key is known only at run time.
 func (w *Writer) Key(key string) {
 	w.Comma()
 	w.String(key)

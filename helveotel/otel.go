@@ -5,7 +5,7 @@
 //
 // Each call gets a span named "execute_tool NAME", refused calls included, and a
 // point in the histogram gen_ai.execute_tool.duration. A failure's code is the
-// attribute error.type. The counter helve.tool.repairs counts mended arguments.
+// attribute error.type. The counter helve.tool.repairs counts repaired arguments.
 package helveotel
 
 import (
@@ -57,13 +57,13 @@ func Instrument(options ...Option) helve.Option {
 	for _, option := range options {
 		option(in)
 	}
-	var errs [2]error
-	in.duration, errs[0] = in.meter.Float64Histogram("gen_ai.execute_tool.duration",
+	var durationErr, repairsErr error
+	in.duration, durationErr = in.meter.Float64Histogram("gen_ai.execute_tool.duration",
 		metric.WithUnit("s"), metric.WithDescription("How long a tool call took."),
 		metric.WithExplicitBucketBoundaries(0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56, 5.12, 10.24, 20.48, 40.96, 81.92))
-	in.repairs, errs[1] = in.meter.Int64Counter("helve.tool.repairs",
+	in.repairs, repairsErr = in.meter.Int64Counter("helve.tool.repairs",
 		metric.WithUnit("{repair}"), metric.WithDescription("Slips that were mended in the arguments of calls."))
-	if err := errors.Join(errs[:]...); err != nil {
+	if err := errors.Join(durationErr, repairsErr); err != nil {
 		otel.Handle(err)
 	}
 	return helve.WithOptions(helve.WithMiddleware(in.trace), helve.WithObserver(in.observe))
@@ -79,21 +79,24 @@ func (in *instruments) trace(ctx context.Context, req *helve.Request, next helve
 func (in *instruments) observe(ctx context.Context, report helve.Report) {
 	name := report.Request.Call().Name
 	if failure := report.Result.Failure; failure != nil && failure.Code == helve.CodeUnknownTool {
-		name = "_OTHER" // a model can make up any number of names
+		name = "_OTHER" // a model can make up any number of names, and each would be a new series
 	}
+	// A call that was refused before the middleware has no span yet.
 	if report.Stage < helve.StageMiddleware {
 		_, span := in.start(ctx, report.Request, name, trace.WithTimestamp(report.Start))
 		end(span, report.Result)
 	}
-	attrs := identity(name)
+	attrs := toolAttributes(name)
 	if n := len(report.Result.Repairs); n > 0 {
 		in.repairs.Add(ctx, int64(n), metric.WithAttributes(attrs...))
 	}
-	in.duration.Record(ctx, report.Duration.Seconds(), metric.WithAttributes(append(attrs, errorType(report.Result)...)...))
+	attrs = append(attrs, errorType(report.Result)...)
+	in.duration.Record(ctx, report.Duration.Seconds(), metric.WithAttributes(attrs...))
 }
 
 func (in *instruments) start(ctx context.Context, req *helve.Request, name string, options ...trace.SpanStartOption) (context.Context, trace.Span) {
-	ctx, span := in.tracer.Start(ctx, "execute_tool "+name, append(options, trace.WithAttributes(identity(name)...))...)
+	options = append(options, trace.WithAttributes(toolAttributes(name)...))
+	ctx, span := in.tracer.Start(ctx, "execute_tool "+name, options...)
 	if !span.IsRecording() {
 		return ctx, span
 	}
@@ -123,7 +126,7 @@ func end(span trace.Span, result helve.Result) {
 	span.End()
 }
 
-func identity(name string) []attribute.KeyValue {
+func toolAttributes(name string) []attribute.KeyValue {
 	return []attribute.KeyValue{
 		attribute.String("gen_ai.operation.name", "execute_tool"),
 		attribute.String("gen_ai.tool.name", name),

@@ -39,7 +39,8 @@ func (a *Approver) Pass(ctx context.Context, req *helve.Request, run helve.Next)
 	a.asked = append(a.asked, call)
 	a.mu.Unlock()
 	if slices.Contains(a.Deny, call.Name) {
-		return helve.Result{Failure: &helve.Failure{Code: helve.CodeDenied, Message: "the approver declined this call, so " + call.Name + " did not run"}}
+		message := "the approver declined this call, so " + call.Name + " did not run"
+		return helve.Result{Failure: &helve.Failure{Code: helve.CodeDenied, Message: message}}
 	}
 	return run(ctx)
 }

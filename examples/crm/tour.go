@@ -30,7 +30,9 @@ func (t tour) run(ctx context.Context) error {
 	var tokens [2]string
 	for i, role := range []gateway.Role{gateway.RoleAgent, gateway.RoleAdmin} {
 		var err error
-		if tokens[i], err = t.gateway.CreateToken(ctx, gateway.Token{User: user, Role: role, ExpiresAt: time.Now().Add(12 * time.Hour)}); err != nil {
+		token := gateway.Token{User: user, Role: role, ExpiresAt: time.Now().Add(12 * time.Hour)}
+		tokens[i], err = t.gateway.CreateToken(ctx, token)
+		if err != nil {
 			return err
 		}
 	}
@@ -53,7 +55,8 @@ func (t tour) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if t.say("3. It is decided, and its state is %s. %s%s", op.State, op.Result, op.Reason); op.State != govern.Succeeded {
+	t.say("3. It is decided, and its state is %s. %s%s", op.State, op.Result, op.Reason)
+	if op.State != govern.Succeeded {
 		return nil
 	}
 	t.say("4. Now undo it, on the same page.")
@@ -79,14 +82,18 @@ func (t tour) call(ctx context.Context, token, tool, arguments string) (body []b
 		return nil, "", err
 	}
 	defer response.Body.Close()
-	if body, err = io.ReadAll(response.Body); err == nil && response.StatusCode/100 != 2 {
+	body, err = io.ReadAll(response.Body)
+	if err == nil && response.StatusCode/100 != 2 {
 		err = fmt.Errorf("%s: %s", tool, body)
 	}
 	return body, strings.TrimPrefix(response.Header.Get("Location"), "/v1/operations/"), err
 }
 
+// decision is a method of the governor such as Approve or Undo.
+type decision func(ctx context.Context, id string, by helve.Principal) (govern.Operation, error)
+
 // await waits until a person, or with -play the tour itself, has moved an operation on.
-func (t tour) await(ctx context.Context, id string, from govern.State, decide func(context.Context, string, helve.Principal) (govern.Operation, error)) (govern.Operation, error) {
+func (t tour) await(ctx context.Context, id string, from govern.State, decide decision) (govern.Operation, error) {
 	if t.play {
 		if op, err := decide(ctx, id, helve.Principal{ID: user}); err != nil {
 			return op, err

@@ -36,7 +36,8 @@ func ask(ctx context.Context, tools helve.Toolset, question string) (string, err
 	if err != nil {
 		return "", err
 	}
-	history, config := genai.Text(question), &genai.GenerateContentConfig{Tools: offer.Tools}
+	history := genai.Text(question)
+	config := &genai.GenerateContentConfig{Tools: offer.Tools}
 	for {
 		response, err := client.Models.GenerateContent(ctx, "gemini-3.8-flash", history, config)
 		if err != nil {

@@ -39,7 +39,8 @@ func main() {
 	log.SetFlags(0)
 	address := flag.String("mcp", "", "serve MCP on `stdio` or on an address, such as 127.0.0.1:8484")
 	flag.Parse()
-	calls, err := sampleCalls, error(nil)
+	calls := sampleCalls
+	var err error
 	if flag.NArg() > 0 {
 		calls, err = os.ReadFile(flag.Arg(0))
 	}
@@ -53,7 +54,8 @@ func main() {
 	}
 }
 
-// newRegistry returns the CRM's tools behind a gate that tells out what it confirms.
+// newRegistry returns the CRM's tools behind a gate that approves each call and prints it
+// to out.
 func newRegistry(out io.Writer) (*helve.Registry, error) {
 	// A real program would ask a person here.
 	confirm := helve.Confirm(func(_ context.Context, req *helve.Request) (bool, error) {

@@ -13,7 +13,7 @@ import (
 )
 
 func serveMCP(address string) error {
-	// Standard output may be the protocol's.
+	// Write to standard error, because standard output may carry the protocol.
 	reg, err := newRegistry(os.Stderr)
 	if err != nil {
 		return err

@@ -26,7 +26,8 @@ func ScanNumber(s string, i int) (end int, bounded bool) {
 	}
 	if end < len(s) && s[end] == '.' {
 		i = end + 1
-		if end = skipDigits(s, i); end == i {
+		end = skipDigits(s, i)
+		if end == i {
 			return start, true
 		}
 	}
@@ -35,7 +36,8 @@ func ScanNumber(s string, i int) (end int, bounded bool) {
 		if i < len(s) && (s[i] == '+' || s[i] == '-') {
 			i++
 		}
-		if end = skipDigits(s, i); end == i {
+		end = skipDigits(s, i)
+		if end == i {
 			return start, true
 		}
 		if exponent, err := strconv.Atoi(s[i:end]); err != nil || exponent > MaxNumber {

@@ -39,7 +39,8 @@ func MustParse(text string) *Value {
 	return v
 }
 
-// Parser parses one text, and can forgive some slips and say which it met.
+// Parser parses one text. The first group of fields configures it, and the second
+// reports which mistakes it tolerated.
 type Parser struct {
 	MaxDepth       int
 	Lenient        bool // accept trailing commas and raw control characters
@@ -66,7 +67,8 @@ func (p *Parser) Parse(text string) (*Value, *Error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.i = SkipSpace(text, end); p.i < len(text) {
+	p.i = SkipSpace(text, end)
+	if p.i < len(text) {
 		return nil, p.fail("more text follows the first value")
 	}
 	return v, nil
@@ -91,16 +93,19 @@ func (p *Parser) expected(what string) *Error {
 	return p.fail("expected " + what)
 }
 
-func (p *Parser) tokens() []string {
+// currentPath returns the keys and indexes that lead to the value being parsed.
+func (p *Parser) currentPath() []string {
 	path := make([]string, len(p.path))
 	for i, s := range p.path {
-		if path[i] = s.key; s.index >= 0 {
+		path[i] = s.key
+		if s.index >= 0 {
 			path[i] = strconv.Itoa(s.index)
 		}
 	}
 	return path
 }
 
+// take skips white space, reads the token if it comes next, and reports whether it did.
 func (p *Parser) take(token string) bool {
 	p.i = SkipSpace(p.s, p.i)
 	if !strings.HasPrefix(p.s[p.i:], token) {
@@ -116,7 +121,8 @@ func (p *Parser) value() (*Value, *Error) {
 		s, err := p.string()
 		return NewString(s), err
 	case p.take("{"):
-		v, seen := NewObject(), keySet{}
+		v := NewObject()
+		seen := keySet{}
 		return v, p.parts("}", func() *Error { return p.member(v, &seen) })
 	case p.take("["):
 		v := NewArray()
@@ -134,7 +140,7 @@ func (p *Parser) value() (*Value, *Error) {
 	}
 	if !bounded {
 		reason := fmt.Sprintf("a number may have at most %d characters and an exponent of at most %[1]d", MaxNumber)
-		return nil, &Error{Reason: reason, Offset: p.i, Path: p.tokens(), Limit: true}
+		return nil, &Error{Reason: reason, Offset: p.i, Path: p.currentPath(), Limit: true}
 	}
 	v := NewNumber(p.s[p.i:end])
 	p.i = end
@@ -196,10 +202,10 @@ func (p *Parser) member(object *Value, seen *keySet) *Error {
 		object.Members = append(object.Members, Member{key, value})
 	case p.ListDuplicates:
 		if len(p.Duplicates) < maxDuplicates {
-			p.Duplicates = append(p.Duplicates, Pointer(p.tokens()...))
+			p.Duplicates = append(p.Duplicates, Pointer(p.currentPath()...))
 		}
 	default:
-		return &Error{Reason: "the key " + Quote(key) + " appears twice", Offset: p.i, Path: p.tokens()}
+		return &Error{Reason: "the key " + Quote(key) + " appears twice", Offset: p.i, Path: p.currentPath()}
 	}
 	return nil
 }

@@ -25,9 +25,9 @@ func SkipPlain(s string, i int) int {
 		b := s[i : i+8]
 		w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
 			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		// A byte's high bit is set by the subtractions when it is below the
-		// space or equal to the character xored out. A borrow can only mark
-		// bytes after the first true hit.
+		// Each of the four terms sets the high bit of the bytes that it finds: non-ASCII
+		// bytes, control characters, quotes and backslashes. A borrow in a subtraction can
+		// also mark a wrong byte, but only after a right one, so the first mark is exact.
 		hits := (w | (w - ' '*ones) | ((w ^ '"'*ones) - ones) | ((w ^ '\\'*ones) - ones)) & highs
 		if hits != 0 {
 			return i + bits.TrailingZeros64(hits)/8
@@ -49,7 +49,8 @@ var plain = func() (table [256]bool) {
 // Flaw is what ScanString found wrong with a string.
 type Flaw uint8
 
-// The flaws of a string. Only with RawControl is the string read all the same.
+// The flaws of a string. With RawControl the string is still returned; with the others it
+// is not.
 const (
 	NoFlaw Flaw = iota
 	RawControl
@@ -62,7 +63,7 @@ const (
 // to s[i]. It returns it with the index after its closing quote. A string without
 // escapes is a substring of s; one with escapes is built at the end of arena.
 func ScanString(s string, start, i int, arena *strings.Builder) (text string, end int, flaw Flaw) {
-	mark := -1
+	mark := -1 // where the string starts in arena, once it has had an escape
 	for ; i < len(s); i = SkipPlain(s, i) {
 		switch c := s[i]; {
 		case c == '"' && mark < 0:
@@ -72,8 +73,8 @@ func ScanString(s string, start, i int, arena *strings.Builder) (text string, en
 			return arena.String()[mark:], i + 1, flaw
 		case c == '\\':
 			if mark < 0 {
-				// Strings already handed out keep a full arena alive, so start
-				// another rather than let it copy them.
+				// Start a new arena if this one is nearly full. Growing it would copy the
+				// strings already returned, which keep the old memory alive anyway.
 				if likely := min(i-start+96, len(s)-start); arena.Cap()-arena.Len() < likely {
 					arena.Reset()
 					arena.Grow(max(likely, min((len(s)-start)/8, 4096)))
@@ -128,7 +129,8 @@ func unescape(s string) (r rune, size int, flaw Flaw) {
 		return r, 6, NoFlaw
 	}
 	low, _ := codeUnit(s[6:])
-	if r = utf16.DecodeRune(r, low); r == utf8.RuneError {
+	r = utf16.DecodeRune(r, low)
+	if r == utf8.RuneError {
 		return 0, 0, BadUnicode
 	}
 	return r, 12, NoFlaw

@@ -128,7 +128,8 @@ func BenchmarkCall(b *testing.B) {
 						b.Fatal(err)
 					}
 				}
-				if each := float64(b.Elapsed()) / float64(b.N); l.name == "helve" {
+				each := float64(b.Elapsed()) / float64(b.N)
+				if l.name == "helve" {
 					base = each
 				} else if base > 0 {
 					b.ReportMetric(each/base, "x-helve")

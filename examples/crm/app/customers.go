@@ -70,7 +70,8 @@ func (api *customerAPI) Health(w http.ResponseWriter, r *http.Request) {
 //	@Success		200					{object}	helve.Page[Customer]
 //	@Router			/customers [get]
 func (api *customerAPI) ListCustomers(w http.ResponseWriter, r *http.Request) {
-	keyword, stage := r.URL.Query().Get("keyword"), r.URL.Query().Get("stage")
+	keyword := r.URL.Query().Get("keyword")
+	stage := r.URL.Query().Get("stage")
 	archived, flagErr := flag(r, "include_archived")
 	paging, err := readPaging(r)
 	if validate.Var(stage, "omitempty,oneof=lead active churned") != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/go-playground/validator/v10"
 )
 
-// refusal is an error that the caller can mend.
+// refusal is an error that the caller can correct.
 type refusal string
 
 func (r refusal) Error() string { return string(r) }

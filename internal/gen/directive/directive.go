@@ -44,7 +44,8 @@ const blanks = " \t"
 func Parse(text string) ([]Token, error) {
 	var tokens []Token
 	for rest := text; ; {
-		if rest = strings.TrimLeft(rest, blanks); rest == "" || strings.HasPrefix(rest, "//") {
+		rest = strings.TrimLeft(rest, blanks)
+		if rest == "" || strings.HasPrefix(rest, "//") {
 			return tokens, nil
 		}
 		token, after, err := next(rest)
@@ -83,11 +84,14 @@ func next(s string) (t Token, rest string, err error) {
 		if flaw != nil {
 			return t, "", fmt.Errorf("%s:= takes JSON, but %s; for text, write %[1]s=…", key, flaw.Reason)
 		}
-		t.Kind, t.Value, rest = JSON, v.String(), rest[end:]
+		t.Kind = JSON
+		t.Value = v.String()
+		rest = rest[end:]
 	case isQuote(rest):
 		t.Value, rest, err = cutString(rest)
 	default:
-		if t.Value, rest = cutWord(rest); t.Value == "" {
+		t.Value, rest = cutWord(rest)
+		if t.Value == "" {
 			err = fmt.Errorf(`%s has no value; write %[1]s=value with no space after the =, or %[1]s="" for an empty one`, key)
 		}
 	}

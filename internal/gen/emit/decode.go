@@ -89,7 +89,8 @@ func (fn *function) fieldToFill(p place, f *shape.Field) place {
 		if step.Hidden {
 			continue
 		}
-		if p = p.field(step.Name); i < len(f.Path)-1 && step.Type.Kind() == reflect.Pointer {
+		p = p.field(step.Name)
+		if i < len(f.Path)-1 && step.Type.Kind() == reflect.Pointer {
 			p = at(fn.codec + ".New(" + p.address() + ")")
 		}
 	}
@@ -128,7 +129,8 @@ func (fn *function) decodeMap(t *shape.Type, rules shape.Rules, p place) {
 	fn.line("for more := r.Object(); more; more = r.NextField() {")
 	fn.line("%s := r.Key()\n%s, %s := %s.Entry(%s)", name, key, value, fn.codec, p.value)
 	fn.decode(t.Elem, rules.Item(), place{value: value})
-	// The key comes last, so that a problem with it is placed at its entry.
+	// The key is decoded after the value, so that a problem with the key is reported at
+	// this entry.
 	switch t.Key.Kind {
 	case shape.String:
 		fn.line("%s.StringKey(%s, &%s)", fn.codec, name, key)

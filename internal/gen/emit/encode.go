@@ -53,7 +53,12 @@ func (fn *function) encodeInPlace(t *shape.Type, quoted bool, p place) {
 	case t.Kind == shape.Map:
 		m, release := fn.local("m")
 		defer release()
-		members := map[shape.Kind]string{shape.String: "Members(", shape.Int: "IntMembers(", shape.Uint: "IntMembers(", shape.Text: "TextMembers(w, "}
+		members := map[shape.Kind]string{
+			shape.String: "Members(",
+			shape.Int:    "IntMembers(",
+			shape.Uint:   "IntMembers(",
+			shape.Text:   "TextMembers(w, ",
+		}
 		fn.line("w.Byte('{')\nfor _, %s := range %s.%s%s) {\nw.Key(%[1]s.Key)", m, fn.codec, members[t.Key.Kind], p.value)
 		fn.encode(t.Elem, false, place{value: m + ".Value"})
 		fn.line("}\nw.Byte('}')")
@@ -66,7 +71,7 @@ func (fn *function) encodeInPlace(t *shape.Type, quoted bool, p place) {
 	}
 }
 
-// isBare reports a type that is written without a look at its value.
+// isBare reports whether the code that writes a type never reads its value.
 func isBare(t *shape.Type) bool { return t.Kind == shape.Struct && len(t.Fields) == 0 && !hasHelper(t) }
 
 // target returns what the pointer at p points to.
@@ -103,7 +108,8 @@ func (fn *function) encodeField(f *shape.Field, p place) {
 		if step.Hidden {
 			continue
 		}
-		if p = p.field(step.Name); i < len(f.Path)-1 && step.Type.Kind() == reflect.Pointer {
+		p = p.field(step.Name)
+		if i < len(f.Path)-1 && step.Type.Kind() == reflect.Pointer {
 			conditions = append(conditions, p.value+" != nil")
 		}
 	}

@@ -15,9 +15,12 @@ func (f *file) endpoint() string { return f.use(shape.HelvePath + "/endpoint") }
 
 // endpoints writes one HelveEndpoints.
 func (f *file) endpoints(b *block, set *model.Set) {
-	subject, receiver := "the package's handlers", ""
+	subject := "the package's handlers"
+	receiver := ""
 	if set.Receiver != "" {
-		if subject, receiver = "the handlers of "+set.Receiver, "("+set.Receiver+")"; set.Pointer {
+		subject = "the handlers of " + set.Receiver
+		receiver = "(" + set.Receiver + ")"
+		if set.Pointer {
 			receiver = "(*" + set.Receiver + ")"
 		}
 	}

@@ -67,11 +67,11 @@ type file struct {
 	pending  []func(*block) // declarations that follow the tools
 }
 
-// locals are the variables in a tool's constructor, where they must hide
-// neither an import nor any of the package's own names.
+// locals are the variables in a tool's constructor, named so that they shadow neither an
+// import nor any of the package's own names.
 type locals struct{ recv, ctx, in, out, principal, shown, err string }
 
-// name takes a name that nothing else has.
+// name reserves and returns an identifier that is not yet in use.
 func (f *file) name(base string) string {
 	name := numbered(base, f.taken)
 	f.taken[name] = true
@@ -125,7 +125,7 @@ type block struct{ strings.Builder }
 
 func (b *block) line(format string, args ...any) { fmt.Fprintf(b, format+"\n", args...) }
 
-// literal returns s as a Go string, raw if that spares it escapes.
+// literal returns s as a Go string, in backquotes if that avoids escapes.
 func literal(s string) string {
 	if strings.ContainsAny(s, `"\`) && strconv.CanBackquote(s) {
 		return "`" + s + "`"

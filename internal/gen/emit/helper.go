@@ -38,7 +38,8 @@ func hasHelper(t *shape.Type) bool {
 func (f *file) helper(j job, t *shape.Type, stem, typeExpr string) string {
 	key := helperKey{j, t}
 	if hasHelper(t) {
-		key.typ, typeExpr = t.Go.ID(), f.typeExpr(t.Go)
+		key.typ = t.Go.ID()
+		typeExpr = f.typeExpr(t.Go)
 		stem = identifier(typeExpr)
 	}
 	if name, ok := f.helpers[key]; ok {

@@ -64,8 +64,8 @@ func (fn *function) decodeLeaf(t *shape.Type, rules shape.Rules, p place) {
 	fn.checkEnum(t, allowed, value)
 }
 
-// needsSchema reports rules that are about the text of a value rather than the
-// Go value, which only the careful path can check.
+// needsSchema reports whether a rule is about the JSON text of a value rather than the Go
+// value. Only the careful path can check such a rule.
 func needsSchema(t *shape.Type, rules shape.Rules) bool {
 	switch t.Kind {
 	case shape.Bool, shape.Int, shape.Uint, shape.String:
@@ -91,14 +91,15 @@ func (fn *function) checkEnum(t *shape.Type, allowed []*jsontree.Value, value st
 	}
 	cases := make([]string, len(allowed))
 	for i, v := range allowed {
-		if cases[i] = v.Text; t.Kind == shape.String || t.Kind == shape.Text {
+		cases[i] = v.Text
+		if t.Kind == shape.String || t.Kind == shape.Text {
 			cases[i] = strconv.Quote(v.Text)
 		}
 	}
 	fn.line("switch %s {\ncase %s:\ndefault:\nr.GiveUp()\n}", value, strings.Join(cases, ", "))
 }
 
-// constant returns a value of t as a Go constant, if t has such.
+// constant returns a value of t as a Go constant, if t can have constants.
 func (fn *function) constant(t *shape.Type, text string) (string, bool) {
 	switch t.Kind {
 	case shape.Bool, shape.Int, shape.Uint:

@@ -15,7 +15,9 @@ func (f *file) set(b *block, set *model.Set) {
 		b.line("\n// HelveTools returns the package's functions that are tools.")
 		b.line("func HelveTools() []%s.Tool {", f.helve())
 	} else {
-		if param, arg = f.recv+" "+set.Receiver, f.recv; set.Pointer {
+		param = f.recv + " " + set.Receiver
+		arg = f.recv
+		if set.Pointer {
 			param = f.recv + " *" + set.Receiver
 		}
 		b.line("\n// HelveTools returns the methods of %s that are tools.", set.Receiver)
@@ -35,7 +37,8 @@ func (f *file) set(b *block, set *model.Set) {
 
 func (f *file) tool(b *block, t *model.Tool, constructor, param string) {
 	stem := strings.TrimPrefix(constructor, "helve")
-	in, out := f.argsType(b, t.Args, constructor), "struct{}"
+	in := f.argsType(b, t.Args, constructor)
+	out := "struct{}"
 	if t.Out != nil {
 		out = f.typeExpr(t.Out)
 	}
@@ -118,7 +121,8 @@ func (f *file) call(b *block, fn *model.Func) string {
 }
 
 func (f *file) run(b *block, fn *model.Func) {
-	switch call := f.call(b, fn); {
+	call := f.call(b, fn)
+	switch {
 	case fn.Value && fn.Err:
 		b.line("return %s", call)
 	case fn.Value:
@@ -135,7 +139,8 @@ func (f *file) convert(b *block, t *model.Tool, stem string) {
 		f.run(b, t.Convert)
 		return
 	}
-	if call := f.call(b, t.Convert); t.Convert.Err {
+	call := f.call(b, t.Convert)
+	if t.Convert.Err {
 		b.line("%s, %s := %s\nif %[2]s != nil {\nreturn nil, %[2]s\n}", f.shown, f.err, call)
 	} else {
 		b.line("%s := %s", f.shown, call)
@@ -148,7 +153,8 @@ func (f *file) convert(b *block, t *model.Tool, stem string) {
 }
 
 func (f *file) undo(b *block, fn *model.Func) {
-	switch call := f.call(b, fn); {
+	call := f.call(b, fn)
+	switch {
 	case fn.Value:
 		b.line("_, %s := %s\nreturn %[1]s", f.err, call)
 	case fn.Err:

@@ -13,8 +13,8 @@ import (
 	"github.com/helve/helve/internal/gotypes/shape"
 )
 
-// readParams gives f the parameters that are injected, and a place for each of
-// the others, which it returns.
+// readParams fills f.Params. It sets the source of each injected parameter, and returns
+// the others so that the caller can set theirs.
 func readParams(signature *types.Signature, f *model.Func) (data []parameter) {
 	f.Params = make([]model.Param, signature.Params().Len())
 	for i := range f.Params {
@@ -31,7 +31,7 @@ func readParams(signature *types.Signature, f *model.Func) (data []parameter) {
 	return data
 }
 
-// parameter is one that is not injected.
+// parameter is a Go parameter that is not injected: neither a context nor a principal.
 type parameter struct {
 	*types.Var
 	passed *model.Param
@@ -45,7 +45,8 @@ func (r *reader) arguments(f function, t *model.Tool) {
 			for _, a := range f.annotations.named("param") {
 				r.mistake(a.pos, "the arguments of %s are the fields of %s; describe them with doc comments and helve tags, not //helve:param", f.object.Name(), r.show(whole.Type()))
 			}
-			t.Args, data[0].passed.Source = r.shape(shape.Input, whole), source
+			t.Args = r.shape(shape.Input, whole)
+			data[0].passed.Source = source
 			return
 		}
 	}
@@ -70,12 +71,14 @@ func (r *reader) arguments(f function, t *model.Tool) {
 	}
 }
 
-// loneStruct reports whether a tool's only parameter gives the top-level
-// properties. One that reads itself, as time.Time does, is a single value.
+// loneStruct reports whether a tool's only parameter gives the top-level properties. A
+// struct with its own unmarshaler, such as time.Time, is a single value.
 func (r *reader) loneStruct(v *types.Var) (whole *types.Var, source model.Source, ok bool) {
-	whole, source = v, model.FromArgs
+	whole = v
+	source = model.FromArgs
 	if pointer, isPointer := types.Unalias(v.Type()).(*types.Pointer); isPointer {
-		whole, source = types.NewVar(v.Pos(), nil, v.Name(), pointer.Elem()), model.FromArgsPointer
+		whole = types.NewVar(v.Pos(), nil, v.Name(), pointer.Elem())
+		source = model.FromArgsPointer
 	}
 	g := r.goType(whole.Type())
 	return whole, source, g.Kind() == reflect.Struct && !g.Has(shape.UnmarshalJSON) && !g.Has(shape.UnmarshalText)

@@ -28,7 +28,9 @@ func (r *reader) body(h *handler) *endpoint.Body {
 	}
 	var media []string
 	for _, word := range accepted {
-		if media = append(media, swag.MediaType(word)); swag.MediaType(word) == "" {
+		mediaType := swag.MediaType(word)
+		media = append(media, mediaType)
+		if mediaType == "" {
 			r.mistake(h.decl.Name.Pos(), "%s accepts %q, which is no media type; write one such as json, mpfd or text/csv", h.object.Name(), word)
 		}
 	}
@@ -66,16 +68,24 @@ func isJSON(media string) bool {
 func (r *reader) bodyDirective(h *handler, a annotation) (media string) {
 	var text string
 	tokens := a.tokens
-	// Pair[A, B] is two tokens.
+	// A type such as Pair[A, B] is split at its space, so join its tokens again.
 	for len(tokens) > 0 && tokens[0].Kind == directive.Flag && (text == "" || strings.Count(text, "[") > strings.Count(text, "]")) {
-		text, tokens = text+tokens[0].Key, tokens[1:]
+		text = text + tokens[0].Key
+		tokens = tokens[1:]
 	}
 	if text == "" {
 		r.mistake(a.pos, "//helve:body starts with a Go type; write //helve:body NewItem")
 		return ""
 	}
 	constraints, options := r.inputOptions(a, tokens, "media")
-	h.bodies = append(h.bodies, input{name: "body", pos: a.argsPos, typeText: text, required: true, constraints: constraints, path: []shape.GoField{{Name: "body", Pos: a.argsPos}}})
+	h.bodies = append(h.bodies, input{
+		name:        "body",
+		pos:         a.argsPos,
+		typeText:    text,
+		required:    true,
+		constraints: constraints,
+		path:        []shape.GoField{{Name: "body", Pos: a.argsPos}},
+	})
 	return options["media"]
 }
 
@@ -83,7 +93,8 @@ func (r *reader) bodyDirective(h *handler, a annotation) (media string) {
 func (r *reader) wholeBody(p input, t types.Type, media string) *endpoint.Body {
 	direction := shape.Body
 	if bytes := types.NewSlice(types.Typ[types.Byte]); !isJSON(media) && types.Identical(t, bytes) || t == fileType {
-		direction, t = shape.Form, fileType
+		direction = shape.Form
+		t = fileType
 		if isJSON(media) {
 			media = "application/octet-stream"
 		}
@@ -91,7 +102,8 @@ func (r *reader) wholeBody(p input, t types.Type, media string) *endpoint.Body {
 	p.field().Type, p.field().Tag = r.goType(t), p.field().Tag+` json:",omitempty"` // p alone says whether it is required
 	f := r.inputField(direction, p)
 	body := &endpoint.Body{Required: f.Required}
-	if body.Description, body.Schema = describedSchema(f); media != jsonMedia {
+	body.Description, body.Schema = describedSchema(f)
+	if media != jsonMedia {
 		body.MediaType = media
 	}
 	return body
@@ -115,8 +127,10 @@ func (r *reader) form(h *handler, accepted []string) *endpoint.Body {
 		if isFile(f.Type) {
 			body.MediaType = multipartMedia
 		}
-		whole.Fields, body.Required = append(whole.Fields, f), body.Required || f.Required
+		whole.Fields = append(whole.Fields, f)
+		body.Required = body.Required || f.Required
 	}
-	body.MediaType, body.Schema = cmp.Or(body.MediaType, formMedia), shape.Schema(whole, shape.Form).Append(nil)
+	body.MediaType = cmp.Or(body.MediaType, formMedia)
+	body.Schema = shape.Schema(whole, shape.Form).Append(nil)
 	return body
 }

@@ -15,7 +15,8 @@ import (
 // companion finds the converter or undo that a directive on f names: a method of
 // f's receiver, a function of the package, or one of a package that the file imports.
 func (r *reader) companion(f function, name string, pos token.Pos) (*model.Func, *types.Signature) {
-	scope, found := r.pkg.Types.Scope(), &model.Func{Name: name}
+	scope := r.pkg.Types.Scope()
+	found := &model.Func{Name: name}
 	object := scope.Lookup(name)
 	known := slices.DeleteFunc(scope.Names(), func(name string) bool {
 		_, isFunc := scope.Lookup(name).(*types.Func)
@@ -24,7 +25,8 @@ func (r *reader) companion(f function, name string, pos token.Pos) (*model.Func,
 	if qualifier, member, ok := strings.Cut(name, "."); ok {
 		if imported, ok := r.pkg.TypesInfo.Scopes[r.fileAt(pos).syntax].Lookup(qualifier).(*types.PkgName); ok && token.IsExported(member) {
 			pkg := imported.Imported()
-			object, found = pkg.Scope().Lookup(member), &model.Func{Name: member, Package: model.Import{Path: pkg.Path(), Name: pkg.Name()}}
+			object = pkg.Scope().Lookup(member)
+			found = &model.Func{Name: member, Package: model.Import{Path: pkg.Path(), Name: pkg.Name()}}
 		}
 	} else if f.receiver != nil {
 		for m := range f.receiver.Methods() {
@@ -32,7 +34,8 @@ func (r *reader) companion(f function, name string, pos token.Pos) (*model.Func,
 		}
 		member, _, _ := types.LookupFieldOrMethod(f.receiver, true, r.pkg.Types, name)
 		if method, ok := member.(*types.Func); ok {
-			object, found.Method = method, true
+			object = method
+			found.Method = true
 		}
 	}
 	function, ok := object.(*types.Func)
@@ -77,7 +80,8 @@ func (r *reader) undo(f function, a annotation, t *model.Tool, result *types.Var
 		r.mistake(a.pos, "//helve:undo takes the name of one function or method; write //helve:undo Name")
 		return
 	}
-	name, pos := a.tokens[0].Key, a.at(a.tokens[0])
+	name := a.tokens[0].Key
+	pos := a.at(a.tokens[0])
 	if t.Stream {
 		r.mistake(pos, "a stream has no one result to undo; return a slice, or remove the undo")
 		return
@@ -89,10 +93,16 @@ func (r *reader) undo(f function, a annotation, t *model.Tool, result *types.Var
 	data := readParams(signature, undo)
 	_, ok := readResults(signature, undo)
 	var want []string
-	if ok = ok && (undo.Err || !undo.Value); result != nil {
+	if undo.Value && !undo.Err {
+		ok = false
+	}
+	// If the tool has a result, it must be the undo's first parameter that is not injected.
+	if result != nil {
 		want = append(want, r.show(result.Type()))
-		if ok = ok && len(data) > 0 && data[0].accepts(result.Type()); ok {
-			data[0].passed.Source, data = model.FromResult, data[1:]
+		ok = ok && len(data) > 0 && data[0].accepts(result.Type())
+		if ok {
+			data[0].passed.Source = model.FromResult
+			data = data[1:]
 		}
 	}
 	var args []parameter
@@ -107,8 +117,10 @@ func (r *reader) undo(f function, a annotation, t *model.Tool, result *types.Var
 			name, strings.Join(append([]string{"context.Context"}, want...), ", "))
 		return
 	}
-	if t.Undo = undo; result != nil {
-		t.Encoded, t.Stored = r.shape(shape.Output, result), r.shape(shape.Stored, result)
+	t.Undo = undo
+	if result != nil {
+		t.Encoded = r.shape(shape.Output, result)
+		t.Stored = r.shape(shape.Stored, result)
 	}
 }
 
@@ -129,7 +141,8 @@ func passArguments(args, wanted []parameter) bool {
 		if !types.AssignableTo(args[i].Type(), p.Type()) {
 			return false
 		}
-		p.passed.Source, p.passed.Field = args[i].passed.Source, args[i].passed.Field
+		p.passed.Source = args[i].passed.Source
+		p.passed.Field = args[i].passed.Field
 	}
 	return true
 }

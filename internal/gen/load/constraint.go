@@ -76,8 +76,9 @@ func tagsOf(e constraint.Expr) (tags []string) {
 	return tags
 }
 
-// tagsInName returns the system and architecture that a file's name ends in.
-// Package build keeps its lists of those to itself, so it is asked.
+// tagsInName returns the system and architecture that a file's name ends in. Package
+// go/build does not export its lists of those, so this asks it whether the name matches a
+// build.
 func tagsInName(name string) []string {
 	builds := func(tags ...string) bool {
 		ctx := build.Context{BuildTags: tags, OpenFile: func(string) (io.ReadCloser, error) {
@@ -99,6 +100,7 @@ func tagsInName(name string) []string {
 // brief returns a position as file:line, for use inside a message.
 func (r *reader) brief(pos token.Pos) string {
 	p := r.fset.Position(pos)
-	p.Filename, p.Column = filepath.Base(p.Filename), 0
+	p.Filename = filepath.Base(p.Filename)
+	p.Column = 0
 	return p.String()
 }

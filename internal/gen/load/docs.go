@@ -27,7 +27,8 @@ func description(name string, doc *ast.CommentGroup) string {
 	if !c.Found {
 		return describe(name, doc.Text())
 	}
-	summary, details := c.Summary, cmp.Or(c.Description, describe(name, c.Prose))
+	summary := c.Summary
+	details := cmp.Or(c.Description, describe(name, c.Prose))
 	switch {
 	case strings.HasPrefix(strings.ToLower(details), strings.ToLower(strings.TrimSuffix(summary, "."))):
 		return details

@@ -33,24 +33,31 @@ func (g goType) Constants() []*jsontree.Value {
 		}
 	}
 	// A lone constant is a special value, such as NoID, and not the only one.
-	if len(values) < 2 || basic.Info()&types.IsInteger != 0 && (g.r.computed(constants) || areMultiples(values)) {
+	if len(values) < 2 {
+		return nil
+	}
+	// Flags and units are combined, so their type has more values than its constants.
+	if basic.Info()&types.IsInteger != 0 && (g.r.computed(constants) || areMultiples(values)) {
 		return nil
 	}
 	return values
 }
 
-// constantsOf lists the constants that stand for members. Beside exported ones,
-// unexported ones are the package's own markers, such as a count.
+// constantsOf lists the constants of t that are enum members. If any is exported, the
+// unexported numbers are left out, because they are usually markers such as a count.
 func (r *reader) constantsOf(t *types.Named) []*types.Const {
 	var constants []*types.Const
 	scope := t.Obj().Pkg().Scope()
 	for _, name := range scope.Names() {
-		if c, ok := scope.Lookup(name).(*types.Const); ok && types.Identical(c.Type(), t) && c.Val().Kind() != constant.Unknown && !isBound(c, t) {
+		c, ok := scope.Lookup(name).(*types.Const)
+		if ok && types.Identical(c.Type(), t) && c.Val().Kind() != constant.Unknown && !isBound(c, t) {
 			constants = append(constants, c)
 		}
 	}
 	if slices.ContainsFunc(constants, (*types.Const).Exported) {
-		constants = slices.DeleteFunc(constants, func(c *types.Const) bool { return !c.Exported() && c.Val().Kind() != constant.String })
+		constants = slices.DeleteFunc(constants, func(c *types.Const) bool {
+			return !c.Exported() && c.Val().Kind() != constant.String
+		})
 	}
 	// Files are parsed in no fixed order, so positions alone would not do.
 	slices.SortFunc(constants, func(a, b *types.Const) int {
@@ -59,25 +66,26 @@ func (r *reader) constantsOf(t *types.Named) []*types.Const {
 	return constants
 }
 
-// isBound reports a number such as MaxPort or DefaultLimit, which says nothing
-// about the values in between. LevelMax, named after its type, is a member.
+// isBound reports whether c is a limit or default, such as MaxPort or DefaultLimit, rather
+// than an enum member. A name that starts with its type, such as LevelMax, is a member.
 func isBound(c *types.Const, t *types.Named) bool {
 	words := naming.Words(naming.Snake(c.Name()))
 	return c.Val().Kind() != constant.String && len(words) > 1 && words[0] != naming.Snake(t.Obj().Name()) &&
 		slices.Contains([]string{"min", "max", "minimum", "maximum", "default", "num"}, words[0])
 }
 
-// computed reports constants that are shifted or joined, as flags are, or are
-// products of each other, as units are.
-func (r *reader) computed(constants []*types.Const) (found bool) {
+// computed reports whether any constant is declared with << or |, as flags are, or as a
+// multiple of another, as units are.
+func (r *reader) computed(constants []*types.Const) bool {
 	for _, c := range constants {
 		spec, ok := enclosing[*ast.ValueSpec](r.source, c.Pos())
 		if !ok {
 			continue
 		}
 		decl, _ := enclosing[*ast.GenDecl](r.source, c.Pos())
+		// A constant without an expression repeats the last one before it.
 		for i := slices.Index(decl.Specs, ast.Spec(spec)); len(spec.Values) == 0 && i > 0; i-- {
-			spec = decl.Specs[i-1].(*ast.ValueSpec) // whose expression it repeats
+			spec = decl.Specs[i-1].(*ast.ValueSpec)
 		}
 		info := r.fileAt(c.Pos()).pkg.TypesInfo
 		isSibling := func(e ast.Expr) bool {
@@ -86,15 +94,21 @@ func (r *reader) computed(constants []*types.Const) (found bool) {
 			return slices.Contains(constants, sibling)
 		}
 		for node := range ast.Preorder(spec) {
-			if e, ok := node.(*ast.BinaryExpr); ok {
-				found = found || e.Op == token.SHL || e.Op == token.OR || e.Op == token.MUL && (isSibling(e.X) || isSibling(e.Y))
+			e, ok := node.(*ast.BinaryExpr)
+			if !ok {
+				continue
+			}
+			isFlag := e.Op == token.SHL || e.Op == token.OR
+			isUnit := e.Op == token.MUL && (isSibling(e.X) || isSibling(e.Y))
+			if isFlag || isUnit {
+				return true
 			}
 		}
 	}
-	return found
+	return false
 }
 
-// areMultiples reports flags and units that are written out: each value is a
+// areMultiples reports whether literal values look like flags or units: each value is a
 // multiple of the one before, and they are powers of two or far apart.
 func areMultiples(values []*jsontree.Value) bool {
 	var sizes []*big.Int
@@ -104,7 +118,8 @@ func areMultiples(values []*jsontree.Value) bool {
 		}
 	}
 	slices.SortFunc(sizes, (*big.Int).Cmp)
-	powersOfTwo, farApart := len(sizes) >= 3, false
+	powersOfTwo := len(sizes) >= 3
+	farApart := false
 	for i, n := range sizes {
 		powersOfTwo = powersOfTwo && n.Sign() > 0 && n.TrailingZeroBits()+1 == uint(n.BitLen())
 		if i > 0 {

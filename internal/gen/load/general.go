@@ -13,9 +13,9 @@ import (
 	"github.com/helve/helve/internal/gen/swag"
 )
 
-// generalInfo finds what swag's comments say about the whole API. They sit in a
-// main package, which imports this one and so has not been loaded. The nearest
-// directory that has them, itself or under cmd, decides.
+// generalInfo finds what swag's comments say about the whole API. They sit in a main
+// package, which imports this one and so has not been loaded. It uses the nearest
+// directory that has them, in its own files or under cmd.
 func (r *reader) generalInfo(use token.Pos) swag.General {
 	for dir := r.pkg.Dir; r.general == nil; dir = filepath.Dir(dir) {
 		info := r.generalIn(dir, use, "*.go")
@@ -36,7 +36,8 @@ func (r *reader) generalIn(dir string, use token.Pos, patterns ...string) (info 
 		for _, name := range names {
 			found := generalOf(filepath.Join(dir, name))
 			if found.BasePath != "" && info.BasePath == "" {
-				first, info.BasePath = name, found.BasePath
+				first = name
+				info.BasePath = found.BasePath
 			} else if found.BasePath != "" && found.BasePath != info.BasePath {
 				r.mistake(use, "the @BasePath is %s in %s and %s in %s; state the right one, once, in a comment in this package", info.BasePath, first, found.BasePath, name)
 			}
@@ -51,7 +52,7 @@ func generalOf(path string) (info swag.General) {
 	if err != nil || strings.HasSuffix(path, "_test.go") || !bytes.Contains(src, []byte("@")) {
 		return info
 	}
-	// The comments of a file that does not parse are as good as any.
+	// Syntax errors are ignored, because only the comments are needed.
 	file, _ := parser.ParseFile(token.NewFileSet(), path, src, parser.ParseComments|parser.SkipObjectResolution)
 	for _, group := range file.Comments {
 		c := swag.Parse(group)

@@ -12,7 +12,7 @@ import (
 	"github.com/helve/helve/internal/gotypes/shape"
 )
 
-// goType shows a type from source to package shape and to the emitter.
+// goType adapts a go/types type to shape.GoType and model.GoType.
 type goType struct {
 	r *reader
 	t types.Type // as written, so perhaps an alias
@@ -119,9 +119,11 @@ func (g goType) method(m shape.Method) *types.Func {
 func spell(list *types.Tuple) string {
 	var names []string
 	for v := range list.Variables() {
-		prefix, t := "", v.Type()
+		prefix := ""
+		t := v.Type()
 		if slice, ok := types.Unalias(t).(*types.Slice); ok {
-			prefix, t = "[]", slice.Elem()
+			prefix = "[]"
+			t = slice.Elem()
 		}
 		pkgPath, name := typeName(t)
 		names = append(names, prefix+pkgPath+name)

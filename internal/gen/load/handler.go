@@ -8,8 +8,8 @@ import (
 	"github.com/helve/helve/internal/gen/swag"
 )
 
-// hasRoute reports whether a request leads to f. Its signature then does not
-// matter, since the router calls it and generated code does not.
+// hasRoute reports whether f has an HTTP route. Its signature then does not matter, since
+// the router calls it and generated code does not.
 func (f function) hasRoute() bool {
 	return len(f.annotations.named("route")) > 0 || swag.Parse(f.decl.Doc).Router != nil
 }

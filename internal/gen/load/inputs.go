@@ -24,7 +24,8 @@ type input struct {
 	name string
 	in   endpoint.Location
 	pos  token.Pos
-	// typeText is read last, so that a directive can replace a type that swag alone knows.
+	// typeText is read last, so that a directive can replace a type that only swag can
+	// resolve.
 	typeText string
 	// path leads to a struct's field, or to one made up to hold what swag says.
 	path        []shape.GoField
@@ -69,7 +70,8 @@ func (r *reader) swagInputs(h *handler) {
 // retypes reports whether a directive gives a parameter its type.
 func (h *handler) retypes(name string) bool {
 	return slices.ContainsFunc(h.annotations.named("param"), func(a annotation) bool {
-		return len(a.tokens) > 0 && a.tokens[0].Key == name && slices.ContainsFunc(a.tokens[1:], func(t directive.Token) bool { return t.Key == "type" })
+		return len(a.tokens) > 0 && a.tokens[0].Key == name &&
+			slices.ContainsFunc(a.tokens[1:], func(t directive.Token) bool { return t.Key == "type" })
 	})
 }
 
@@ -82,7 +84,8 @@ func (r *reader) statedInputs(h *handler) {
 			r.mistake(a.pos, `//helve:param starts with a parameter's name; write //helve:param NAME "description"`)
 			continue
 		}
-		name, pos := a.tokens[0].Key, a.at(a.tokens[0])
+		name := a.tokens[0].Key
+		pos := a.at(a.tokens[0])
 		constraints, options := r.inputOptions(a, a.tokens[1:], "in", "type", "collection")
 		in := endpoint.Location(options["in"])
 		p := input{name: name, in: cmp.Or(in, endpoint.InQuery), typeText: "string", required: true, path: []shape.GoField{{Name: name}}}
@@ -102,8 +105,11 @@ func (r *reader) statedInputs(h *handler) {
 			continue
 		}
 		seen[key] = true
-		p.pos, p.constraints, p.path = pos, constraints, slices.Clone(p.path)
-		p.typeText, p.collection = cmp.Or(options["type"], p.typeText), cmp.Or(options["collection"], p.collection)
+		p.pos = pos
+		p.constraints = constraints
+		p.path = slices.Clone(p.path)
+		p.typeText = cmp.Or(options["type"], p.typeText)
+		p.collection = cmp.Or(options["collection"], p.collection)
 		p.field().Pos = pos
 		r.spread(h, p)
 	}
@@ -111,7 +117,8 @@ func (r *reader) statedInputs(h *handler) {
 
 // inputOptions reads constraints, and the options that have one of the given keys.
 func (r *reader) inputOptions(a annotation, tokens []directive.Token, keys ...string) (shape.Constraints, map[string]string) {
-	constraints, options := shape.Constraints{}, map[string]string{}
+	constraints := shape.Constraints{}
+	options := map[string]string{}
 	locations := []string{"path", "query", "header", "cookie", string(inForm)}
 	for _, t := range tokens {
 		var err error
@@ -147,9 +154,11 @@ func (r *reader) spread(h *handler, p input) {
 	}
 	g := p.field().Type
 	if g.Kind() == reflect.Pointer {
-		g, p.required = g.Elem(), false
+		g = g.Elem()
+		p.required = false
 	}
-	if pkg, _ := g.Name(); g.Kind() != reflect.Struct || pkg == "mime/multipart" || g.Has(shape.UnmarshalText) || g.Has(shape.UnmarshalJSON) {
+	pkg, _ := g.Name()
+	if g.Kind() != reflect.Struct || pkg == "mime/multipart" || g.Has(shape.UnmarshalText) || g.Has(shape.UnmarshalJSON) {
 		r.addInput(h, p)
 		return
 	}
@@ -164,14 +173,15 @@ func (r *reader) spread(h *handler, p input) {
 		case "header":
 			inner.in = endpoint.InHeader
 		}
-		// Like swag, leave out what has no one spelling in a URL.
+		// Like swag, leave out fields that have no standard encoding in a URL.
 		if _, inPath := h.route.Placeholder(f.Name); (inPath || inner.in != endpoint.InPath) && (isFlat(f.Type) || f.Required) {
 			r.addInput(h, inner)
 		}
 	}
 }
 
-// addInput adds a parameter. One that is stated by itself replaces a struct's field.
+// addInput adds a parameter. A parameter that is declared directly replaces a struct's
+// field of the same name.
 func (r *reader) addInput(h *handler, p input) {
 	switch i := slices.IndexFunc(h.inputs, func(other input) bool { return other.name == p.name && other.in == p.in }); {
 	case i < 0:

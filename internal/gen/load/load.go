@@ -36,7 +36,10 @@ type Config struct {
 // It type-checks declarations only, from source, and lets type errors pass: the
 // package may well call a HelveTools that does not exist yet.
 func Load(ctx context.Context, config Config) ([]*model.Package, []model.Mistake, error) {
-	l := &loader{config: packages.Config{Context: ctx, Dir: config.Dir, Mode: packages.NeedName | packages.NeedFiles}, files: map[string]toolFiles{}}
+	l := &loader{
+		config: packages.Config{Context: ctx, Dir: config.Dir, Mode: packages.NeedName | packages.NeedFiles},
+		files:  map[string]toolFiles{},
+	}
 	tags := strings.FieldsFunc(config.Tags, func(r rune) bool { return r == ',' || r == ' ' })
 	roots, err := l.list(variant{tags: tags}, config.Patterns...)
 	if err != nil {
@@ -52,7 +55,8 @@ func Load(ctx context.Context, config Config) ([]*model.Package, []model.Mistake
 			l.config.Overlay[old] = []byte("//go:build ignore\n\npackage ignore\n")
 		}
 	}
-	l.config.Mode |= packages.NeedImports | packages.NeedDeps | packages.NeedTypes | packages.NeedSyntax | packages.NeedTypesInfo | packages.NeedModule
+	l.config.Mode |= packages.NeedImports | packages.NeedDeps | packages.NeedTypes |
+		packages.NeedSyntax | packages.NeedTypesInfo | packages.NeedModule
 	l.config.ParseFile = parseDeclarations
 
 	varied := map[string]bool{}

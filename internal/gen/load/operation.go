@@ -12,7 +12,7 @@ import (
 	"github.com/helve/helve/internal/gen/swag"
 )
 
-// handler is a function that a request leads to, while it is being read.
+// handler holds what has been read so far about one HTTP handler.
 type handler struct {
 	function
 	swag   swag.Comment
@@ -36,7 +36,8 @@ func (r *reader) operation(f function, inherited settings) endpoint.Operation {
 	sound := len(r.mistakes) == before && r.accepted(op, f.decl.Name.Pos(), "mend its route, parameters or body")
 	if a, ok := r.single(f.annotations, "undo"); ok {
 		if undo, ok := r.routeDirective(a); ok {
-			if op.Undo = undo.Method + " " + undo.Path; sound {
+			op.Undo = undo.Method + " " + undo.Path
+			if sound {
 				r.accepted(op, a.argsPos, "{id} reads the result, and {args.id} the arguments")
 			}
 		}
@@ -45,7 +46,8 @@ func (r *reader) operation(f function, inherited settings) endpoint.Operation {
 }
 
 func (r *reader) handlerDefinition(h *handler, inherited settings) helve.Definition {
-	s, identifier := r.settings(h.annotations, inherited, false), h.object.Name()
+	s := r.settings(h.annotations, inherited, false)
+	identifier := h.object.Name()
 	if s.convertPos != inherited.convertPos {
 		r.mistake(s.convertPos, "a handler's result is its response, and no Go value; remove convert=")
 	}
@@ -62,7 +64,7 @@ func (r *reader) handlerDefinition(h *handler, inherited settings) helve.Definit
 	return def
 }
 
-// route reads the handler's route, and reports whether it has a sound one.
+// route reads the handler's route, and reports whether it has a valid one.
 func (r *reader) route(h *handler, op *endpoint.Operation) (ok bool) {
 	switch a, stated := r.single(h.annotations, "route"); {
 	case stated:
@@ -74,7 +76,8 @@ func (r *reader) route(h *handler, op *endpoint.Operation) (ok bool) {
 		if err == nil {
 			h.route, err = route.Parse(method, path)
 		}
-		if ok = err == nil; !ok {
+		ok = err == nil
+		if !ok {
 			r.mistake(h.swag.Router.Pos, "%v", err)
 		}
 		op.BasePath = strings.TrimSuffix(r.generalInfo(h.swag.Router.Pos).BasePath, "/")
@@ -96,8 +99,8 @@ func (r *reader) routeDirective(a annotation) (route.Route, bool) {
 	return parsed, err == nil
 }
 
-// accepted makes a tool of op as the program will, so that what would fail when
-// that starts fails here, with a position.
+// accepted builds a tool from op, as the program will at start-up, and reports whether
+// that worked. That way an error is found during generation, where it has a position.
 func (r *reader) accepted(op endpoint.Operation, pos token.Pos, fix string) bool {
 	_, err := endpoint.Service{}.Tools(op)
 	if err != nil {

@@ -27,9 +27,12 @@ type function struct {
 // read finds the package's tools: those of a variant, unless that is the zero one.
 func (r *reader) read(files toolFiles, v variant) *model.Package {
 	pkg := &model.Package{Name: r.pkg.Name, Path: r.pkg.PkgPath, Dir: r.pkg.Dir, Declared: r.pkg.Types.Scope().Names()}
-	pkg.File, pkg.Constraint, pkg.Excluded = v.file, v.constraint, files.excluded(r.pkg)
+	pkg.File = v.file
+	pkg.Constraint = v.constraint
+	pkg.Excluded = files.excluded(r.pkg)
 	functions, toolTypes := r.declarations()
-	sets, names := map[*types.Named]*model.Set{}, map[string]token.Pos{}
+	sets := map[*types.Named]*model.Set{}
+	names := map[string]token.Pos{}
 	controllers := controllers(functions)
 	var sources []token.Pos
 	for _, f := range functions {
@@ -40,9 +43,11 @@ func (r *reader) read(files toolFiles, v variant) *model.Package {
 		set := sets[f.receiver]
 		if set == nil {
 			set = newSet(f.receiver)
-			sets[f.receiver], pkg.Sets = set, append(pkg.Sets, set)
+			sets[f.receiver] = set
+			pkg.Sets = append(pkg.Sets, set)
 		}
-		name, pos := r.add(set, f, inherited), f.decl.Name.Pos()
+		name := r.add(set, f, inherited)
+		pos := f.decl.Name.Pos()
 		if first, taken := names[name]; taken {
 			r.mistake(pos, "duplicate tool name %q, which the tool at %s has too; give one of them another with name=", name, r.brief(first))
 		} else {
@@ -60,7 +65,8 @@ func (r *reader) read(files toolFiles, v variant) *model.Package {
 		}
 	}
 	if v.file == "" {
-		pkg.File, pkg.Constraint = model.FileName, r.sharedConstraint(sources)
+		pkg.File = model.FileName
+		pkg.Constraint = r.sharedConstraint(sources)
 	} else {
 		pkg.Excluded = false // another variant has those tools
 	}
@@ -159,7 +165,8 @@ func (r *reader) toolType(spec *ast.TypeSpec, list annotations, toolTypes map[*t
 // selected reports whether f is a tool, and returns what it inherits from its type.
 func (r *reader) selected(f function, toolTypes map[*types.Named]settings, ofController bool) (settings, bool) {
 	inherited, ofToolType := toolTypes[f.receiver]
-	name, list := f.object.Name(), f.annotations
+	name := f.object.Name()
+	list := f.annotations
 	if skip, ok := r.single(list, "skip"); ok {
 		switch {
 		case list.hasTool(), len(list) > len(list.named("skip")) && !f.hasRoute():
@@ -192,7 +199,8 @@ func (r *reader) selected(f function, toolTypes map[*types.Named]settings, ofCon
 func newSet(receiver *types.Named) *model.Set {
 	set := &model.Set{}
 	if receiver != nil {
-		// One method that takes a pointer means that the value is not to be copied.
+		// If any method has a pointer receiver, the value must not be copied, so the
+		// generated method has one too.
 		set.Receiver = receiver.Obj().Name()
 		set.Pointer = slices.ContainsFunc(slices.Collect(receiver.Methods()), func(m *types.Func) bool {
 			_, isPointer := types.Unalias(m.Signature().Recv().Type()).(*types.Pointer)
@@ -202,12 +210,14 @@ func newSet(receiver *types.Named) *model.Set {
 	return set
 }
 
-// reserve checks that the package, or the receiver, leaves a name to generated code.
+// reserve reports a mistake if the package or the receiver already declares a name that
+// generated code needs.
 func (r *reader) reserve(receiver *types.Named, name string) {
 	taken := r.pkg.Types.Scope().Lookup(name)
 	if receiver != nil {
 		var path []int
-		if taken, path, _ = types.LookupFieldOrMethod(receiver, true, r.pkg.Types, name); len(path) > 1 {
+		taken, path, _ = types.LookupFieldOrMethod(receiver, true, r.pkg.Types, name)
+		if len(path) > 1 {
 			taken = nil // promoted, and so hidden by the generated one
 		}
 	}

@@ -20,7 +20,8 @@ func (r *reader) params(h *handler) (params []endpoint.Param) {
 			r.mistake(p.pos, "a part of the path cannot be left out; remove optional")
 		}
 		f := r.inputField(shape.Form, p)
-		if f.Required = true; f.Type.Kind == shape.String && f.Rules.Pattern == "" {
+		f.Required = true
+		if f.Type.Kind == shape.String && f.Rules.Pattern == "" {
 			f.Rules.Pattern = placeholder.Pattern
 		}
 		params = append(params, r.param(p, f))
@@ -38,7 +39,8 @@ func (r *reader) params(h *handler) (params []endpoint.Param) {
 
 func (r *reader) param(p input, f *shape.Field) endpoint.Param {
 	param := endpoint.Param{Name: p.name, In: p.in, Required: f.Required, Encoding: r.encoding(p, f)}
-	if param.Description, param.Schema = describedSchema(f); string(param.Schema) == `{"type":"string"}` {
+	param.Description, param.Schema = describedSchema(f)
+	if string(param.Schema) == `{"type":"string"}` {
 		param.Schema = nil
 	}
 	if isFile(f.Type) {
@@ -65,7 +67,7 @@ func (r *reader) inputField(direction shape.Direction, p input) *shape.Field {
 	return f
 }
 
-// describedSchema returns a field's schema, and apart from it its description.
+// describedSchema returns a field's description, and its schema without that description.
 func describedSchema(f *shape.Field) (string, json.RawMessage) {
 	schema := shape.FieldSchema(f)
 	description := schema.Get("description").Str()

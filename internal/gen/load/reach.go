@@ -16,33 +16,39 @@ func unreachable(t *shape.Type, at shape.GoField, seen map[*shape.Type]bool) (mi
 	}
 	seen[t] = true
 	if t.Recursive && !t.Go.(goType).Nameable() {
-		mistakes = append(mistakes, shape.Mistake{Field: at, Message: t.Go.String() + " contains itself and cannot be named from the tool's package; export it"})
+		message := t.Go.String() + " contains itself and cannot be named from the tool's package; export it"
+		mistakes = append(mistakes, shape.Mistake{Field: at, Message: message})
 	}
 	for _, f := range t.Fields {
 		last := f.Path[len(f.Path)-1]
 		if !selectable(t.Go.(goType), f.Path) {
-			mistakes = append(mistakes, shape.Mistake{Field: last, Message: last.Name + " lies in an unexported embedded struct, out of the reach of the tool's package; export that struct"})
+			message := last.Name + " lies in an unexported embedded struct, out of the reach of the tool's package; export that struct"
+			mistakes = append(mistakes, shape.Mistake{Field: last, Message: message})
 		}
 		mistakes = append(mistakes, unreachable(f.Type, last, seen)...)
 	}
 	return append(mistakes, unreachable(t.Elem, at, seen)...)
 }
 
-// selectable reports whether a field is still found when the hidden steps on its
-// path are left out and promotion has to do their work.
+// selectable reports whether generated code can select a field. It cannot name the
+// unexported embedded structs on the path, so Go's field promotion must lead to the same
+// field without them.
 func selectable(outer goType, path []shape.GoField) bool {
 	var want []int
 	for _, step := range path {
-		if want = append(want, step.Index); step.Hidden {
+		want = append(want, step.Index)
+		if step.Hidden {
 			if step.Type.Kind() == reflect.Pointer {
 				return false
 			}
 			continue
 		}
-		if _, got, _ := types.LookupFieldOrMethod(outer.t, true, outer.r.pkg.Types, step.Name); !slices.Equal(got, want) {
+		_, got, _ := types.LookupFieldOrMethod(outer.t, true, outer.r.pkg.Types, step.Name)
+		if !slices.Equal(got, want) {
 			return false
 		}
-		outer, want = step.Type.(goType), nil
+		outer = step.Type.(goType)
+		want = nil
 	}
 	return want == nil
 }

@@ -46,7 +46,8 @@ func (r *reader) settings(list annotations, inherited settings, onType bool) set
 			if err == nil && seen[t.Key] {
 				err = fmt.Errorf("%s is given twice; keep one", t.Key)
 			}
-			if seen[t.Key] = true; err != nil {
+			seen[t.Key] = true
+			if err != nil {
 				r.mistake(a.at(t), "%v", err)
 			}
 		}
@@ -93,11 +94,13 @@ func (s *settings) setOption(t directive.Token, pos token.Pos) (err error) {
 	case "risk":
 		return s.def.Risk.UnmarshalText([]byte(value))
 	case "timeout":
-		if s.def.Timeout, err = time.ParseDuration(value); err != nil || s.def.Timeout <= 0 {
+		s.def.Timeout, err = time.ParseDuration(value)
+		if err != nil || s.def.Timeout <= 0 {
 			return fmt.Errorf("timeout=%s is not a length of time; write one such as 30s or 2m", value)
 		}
 	case "convert":
-		s.convert, s.convertPos = value, pos
+		s.convert = value
+		s.convertPos = pos
 	default:
 		return s.setMetadata(t)
 	}
@@ -116,7 +119,8 @@ func (s *settings) setMetadata(t directive.Token) error {
 	case t.Key == "tags":
 		value = jsontree.NewArray()
 		for tag := range strings.SplitSeq(t.Value, ",") {
-			if tag = strings.TrimSpace(tag); tag != "" {
+			tag = strings.TrimSpace(tag)
+			if tag != "" {
 				value.Items = append(value.Items, jsontree.NewString(tag))
 			}
 		}

@@ -50,7 +50,8 @@ func enclosing[N ast.Node](s *source, pos token.Pos) (node N, found bool) {
 	if file := s.fileAt(pos).syntax; file != nil {
 		path, _ := astutil.PathEnclosingInterval(file, pos, pos+1)
 		for _, n := range path {
-			if node, found = n.(N); found {
+			node, found = n.(N)
+			if found {
 				break
 			}
 		}

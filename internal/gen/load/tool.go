@@ -13,7 +13,8 @@ import (
 
 // tool reads one function that is a tool.
 func (r *reader) tool(f function, inherited settings) *model.Tool {
-	s, name := r.settings(f.annotations, inherited, false), f.object.Name()
+	s := r.settings(f.annotations, inherited, false)
+	name := f.object.Name()
 	t := &model.Tool{Definition: r.definition(f, s.def, name), Func: model.Func{Name: name, Method: f.receiver != nil}}
 	for _, a := range f.annotations.named("body") {
 		r.mistake(a.pos, "//helve:body is for HTTP handlers; add //helve:route METHOD /path, or remove it")
@@ -47,7 +48,8 @@ func (r *reader) definition(f function, def helve.Definition, identifier string)
 			r.mistake(pos, "%v; set one with name=", err)
 		}
 	}
-	if def.Description = cmp.Or(def.Description, description(f.object.Name(), f.decl.Doc)); def.Description == "" {
+	def.Description = cmp.Or(def.Description, description(f.object.Name(), f.decl.Doc))
+	if def.Description == "" {
 		fix := "write a doc comment that tells a model what it does"
 		if !f.annotations.hasTool() {
 			fix += ", or leave it out with //helve:skip"
@@ -89,7 +91,8 @@ func (r *reader) result(f function, t *model.Tool) *types.Var {
 			r.mistake(value.Pos(), "a stream yields its errors; return iter.Seq2[%s, error] alone", r.show(args.At(0)))
 			return nil
 		}
-		t.Stream, value = true, types.NewVar(value.Pos(), nil, "", args.At(0))
+		t.Stream = true
+		value = types.NewVar(value.Pos(), nil, "", args.At(0))
 	case types.Identical(value.Type(), types.NewStruct(nil, nil)):
 		return nil
 	}
@@ -102,10 +105,12 @@ func (r *reader) result(f function, t *model.Tool) *types.Var {
 func readResults(signature *types.Signature, f *model.Func) (value *types.Var, ok bool) {
 	results := signature.Results()
 	n := results.Len()
-	if f.Err = n > 0 && isError(results.At(n-1).Type()); f.Err {
+	f.Err = n > 0 && isError(results.At(n-1).Type())
+	if f.Err {
 		n--
 	}
-	if f.Value = n > 0; f.Value {
+	f.Value = n > 0
+	if f.Value {
 		value = results.At(0)
 	}
 	return value, n == 0 || n == 1 && !isError(value.Type())
@@ -113,7 +118,8 @@ func readResults(signature *types.Signature, f *model.Func) (value *types.Var, o
 
 func isError(t types.Type) bool { return isType(t, "", "error") }
 
-// isDynamic reports whether values of v's type say for themselves how they travel.
+// isDynamic reports whether values of v's type are encoded at run time, with no generated
+// encoder.
 func (r *reader) isDynamic(v *types.Var) bool {
 	t := types.Unalias(v.Type())
 	if slice, ok := t.(*types.Slice); ok {
@@ -127,15 +133,15 @@ func (r *reader) isDynamic(v *types.Var) bool {
 	return isType(t, shape.HelvePath, "Content")
 }
 
-// shape returns how the type of a parameter or result travels.
+// shape returns the JSON shape of a parameter or result.
 func (r *reader) shape(direction shape.Direction, v *types.Var) *shape.Type {
 	t := r.shapes[direction].Type(shape.GoField{Type: r.goType(v.Type()), Pos: v.Pos()})
 	r.checkShape(direction, t, v.Pos())
 	return t
 }
 
-// checkShape reports the mistakes in a type that has just been built. Of those
-// in code that the author cannot change, the first is reported at use.
+// checkShape reports the mistakes in a type that has just been built. For code that the
+// author cannot change, it reports only the first, at the place where the type is used.
 func (r *reader) checkShape(direction shape.Direction, t *shape.Type, use token.Pos) {
 	mistakes := r.shapes[direction].Mistakes()
 	if !direction.IsRequest() { // for which no code is generated

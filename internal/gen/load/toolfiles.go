@@ -20,7 +20,8 @@ type toolFiles map[string]constraint.Expr
 
 // findToolFiles goes by syntax alone, so that it covers every build of a package.
 func findToolFiles(pkg *packages.Package) toolFiles {
-	parsed, toolTypes := map[string]*ast.File{}, map[string]bool{}
+	parsed := map[string]*ast.File{}
+	toolTypes := map[string]bool{}
 	for _, name := range slices.Concat(pkg.GoFiles, pkg.IgnoredFiles) {
 		if filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || model.IsGenerated(name) {
 			continue

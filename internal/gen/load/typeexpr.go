@@ -19,7 +19,9 @@ var (
 	stringType = types.Typ[types.String]
 	anyType    = types.Universe.Lookup("any").Type()
 	// fileType stands for multipart.FileHeader, which the package may not import.
-	fileType = types.NewNamed(types.NewTypeName(token.NoPos, types.NewPackage("mime/multipart", "multipart"), "FileHeader", nil), types.NewStruct(nil, nil), nil)
+	fileType = types.NewNamed(
+		types.NewTypeName(token.NoPos, types.NewPackage("mime/multipart", "multipart"), "FileHeader", nil),
+		types.NewStruct(nil, nil), nil)
 	// schemaTypes are the names that JSON Schema and swag have for types.
 	schemaTypes = map[string]types.Type{
 		"integer": types.Typ[types.Int], "number": types.Typ[types.Float64], "boolean": types.Typ[types.Bool], "file": fileType,

@@ -39,7 +39,8 @@ type variant struct {
 // variants returns nothing if the files all have the same constraint. Of the
 // given tags, it keeps those that no constraint mentions.
 func variants(files toolFiles, given []string) ([]variant, error) {
-	distinct, mentioned := map[string]constraint.Expr{}, map[string]bool{}
+	distinct := map[string]constraint.Expr{}
+	mentioned := map[string]bool{}
 	for _, e := range files {
 		distinct[text(e)] = e
 		for _, tag := range tagsOf(e) {
@@ -60,13 +61,16 @@ func variants(files toolFiles, given []string) ([]variant, error) {
 	}
 
 	var found []variant
-	conditions, names := slices.Sorted(maps.Keys(distinct)), map[string]int{}
+	conditions := slices.Sorted(maps.Keys(distinct))
+	names := map[string]int{}
 	for _, ctx := range builds(free) {
 		var all constraint.Expr
 		var met []string
 		for _, condition := range conditions {
-			if e := distinct[condition]; meets(ctx, condition) {
-				all, met = and(all, e), append(met, condition)
+			e := distinct[condition]
+			if meets(ctx, condition) {
+				all = and(all, e)
+				met = append(met, condition)
 			} else {
 				all = and(all, not(e))
 			}
@@ -88,7 +92,8 @@ func variants(files toolFiles, given []string) ([]variant, error) {
 				v.sources = append(v.sources, name)
 			}
 		}
-		if found = append(found, v); len(found) > maxVariants {
+		found = append(found, v)
+		if len(found) > maxVariants {
 			return nil, tooMany
 		}
 	}
@@ -127,14 +132,15 @@ func meets(ctx build.Context, condition string) bool {
 
 var inWords = strings.NewReplacer("!", "not-", " && ", "-", " || ", "-or-", "(", "", ")", "", "_", "-")
 
-// fileName names a variant after the conditions that it meets. They follow a
-// dot, where the go command reads no constraint into them.
+// fileName names a variant after the conditions that it meets. The conditions follow a
+// dot, because the go command would read a suffix such as _linux as a constraint.
 func fileName(met []string, taken map[string]int) string {
 	if len(met) == 0 {
 		return model.FileName
 	}
 	label := strings.ToLower(inWords.Replace(strings.Join(met, "-")))
-	if taken[label]++; taken[label] > 1 {
+	taken[label]++
+	if taken[label] > 1 {
 		label = fmt.Sprintf("%s.%d", label, taken[label])
 	}
 	return strings.Replace(model.VariantNames, "*", label, 1)

@@ -72,7 +72,7 @@ type Tool struct {
 	Encoded *shape.Type
 
 	Convert *Func
-	// Shown is what Convert returns, or nil if such values say how they travel.
+	// Shown is what Convert returns, or nil if such values are encoded at run time.
 	Shown *shape.Type
 
 	Undo *Func

@@ -48,10 +48,12 @@ func Parse(method, path string) (Route, error) {
 			if end < 0 {
 				return r, errors.New("the path has a { without its }; close it")
 			}
-			inside, rest = rest[1:end], rest[end+1:]
+			inside = rest[1:end]
+			rest = rest[end+1:]
 		case startsSegment && (rest[0] == ':' || rest[0] == '*'):
 			end := strings.IndexByte(rest+"/", '/')
-			if inside = rest[1:end]; rest[:end] == "*" {
+			inside = rest[1:end]
+			if rest[:end] == "*" {
 				inside = "path"
 			}
 			rest = rest[end:]
@@ -61,7 +63,8 @@ func Parse(method, path string) (Route, error) {
 			if strings.HasPrefix(rest, `\:`) { // a colon that gin and echo take as it is
 				rest = rest[1:]
 			}
-			r.Path, rest = r.Path+rest[:1], rest[1:]
+			r.Path = r.Path + rest[:1]
+			rest = rest[1:]
 			continue
 		}
 		if err := r.add(inside); err != nil {
@@ -79,7 +82,8 @@ func closing(text string) int {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}
@@ -90,7 +94,8 @@ func closing(text string) int {
 func (r *Route) add(inside string) error {
 	var p Placeholder
 	p.Name, p.Pattern, _ = strings.Cut(inside, ":")
-	if p.Name = strings.TrimSuffix(strings.TrimSuffix(p.Name, "..."), "+"); !name.MatchString(p.Name) {
+	p.Name = strings.TrimSuffix(strings.TrimSuffix(p.Name, "..."), "+")
+	if !name.MatchString(p.Name) {
 		return fmt.Errorf("%q cannot name a part of the path; write one such as {id}", p.Name)
 	}
 	if _, taken := r.Placeholder(p.Name); taken {
@@ -102,7 +107,8 @@ func (r *Route) add(inside string) error {
 			return fmt.Errorf("the pattern of {%s}: %w; mend or remove it", p.Name, err)
 		}
 	}
-	r.Path, r.Placeholders = r.Path+"{"+p.Name+"}", append(r.Placeholders, p)
+	r.Path = r.Path + "{" + p.Name + "}"
+	r.Placeholders = append(r.Placeholders, p)
 	return nil
 }
 

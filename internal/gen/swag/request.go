@@ -50,7 +50,8 @@ func ParseParam(text string) (Param, error) {
 	p.Required = strings.EqualFold(m[4], "true") || strings.EqualFold(m[4], "required")
 	rest := m[5]
 	if inside, ok := strings.CutPrefix(rest, `"`); ok {
-		// Quotes inside it are seldom escaped, so it ends at the one that an attribute follows.
+		// Quotes inside a description are seldom escaped, so it ends at the quote that an
+		// attribute follows.
 		end := strings.IndexByte(inside, '"')
 		if q := quoted.FindStringSubmatch(rest); q != nil {
 			end = len(q[1])
@@ -58,7 +59,8 @@ func ParseParam(text string) (Param, error) {
 		if end < 0 {
 			return Param{}, errors.New("the description has no closing quote; add one")
 		}
-		p.Description, rest = strings.TrimSpace(strings.NewReplacer(`\"`, `"`, `\n`, "\n").Replace(inside[:end])), inside[end+1:]
+		p.Description = strings.TrimSpace(strings.NewReplacer(`\"`, `"`, `\n`, "\n").Replace(inside[:end]))
+		rest = inside[end+1:]
 	}
 	for _, a := range paramAttribute.FindAllStringSubmatch(rest, -1) {
 		name := strings.Replace(strings.ToLower(a[1]), "inum", "imum", 1) // swag's own docs once said mininum

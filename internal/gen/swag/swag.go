@@ -55,13 +55,15 @@ func Parse(doc *ast.CommentGroup) Comment {
 			switch text := strings.TrimSpace(line.Text); {
 			case godoc.MatchString(text):
 			case text == "" || current == "":
-				prose, current = append(prose, strings.TrimPrefix(line.Text, " ")), ""
+				prose = append(prose, strings.TrimPrefix(line.Text, " "))
+				current = ""
 			case current == "description":
 				description = append(description, text)
 			}
 			continue
 		}
-		current, line = strings.ToLower(m[1]), Line{strings.TrimSpace(line.Text[len(m[0]):]), line.Pos + token.Pos(len(m[0]))}
+		current = strings.ToLower(m[1])
+		line = Line{strings.TrimSpace(line.Text[len(m[0]):]), line.Pos + token.Pos(len(m[0]))}
 		c.Found = c.Found || slices.Contains(known, current)
 		switch current {
 		case "summary":
@@ -89,9 +91,11 @@ func Parse(doc *ast.CommentGroup) Comment {
 		}
 	}
 	if c.Router == nil && oldRouter != nil {
-		c.Router, c.Deprecated = oldRouter, true
+		c.Router = oldRouter
+		c.Deprecated = true
 	}
-	c.Prose, c.Description = strings.TrimSpace(strings.Join(prose, "\n")), strings.TrimSpace(strings.Join(description, "\n"))
+	c.Prose = strings.TrimSpace(strings.Join(prose, "\n"))
+	c.Description = strings.TrimSpace(strings.Join(description, "\n"))
 	return c
 }
 
@@ -104,12 +108,14 @@ func lines(doc *ast.CommentGroup) (all []Line) {
 		if _, ok := ast.ParseDirective(c.Slash, c.Text); ok {
 			continue
 		}
-		text, pos := c.Text[2:], c.Slash+2
+		text := c.Text[2:]
+		pos := c.Slash + 2
 		if c.Text[1] == '*' {
 			text = strings.TrimSuffix(text, "*/")
 		}
 		for line := range strings.SplitSeq(text, "\n") {
-			all, pos = append(all, Line{line, pos}), pos+token.Pos(len(line)+1)
+			all = append(all, Line{line, pos})
+			pos = pos + token.Pos(len(line)+1)
 		}
 	}
 	return all
@@ -117,7 +123,8 @@ func lines(doc *ast.CommentGroup) (all []Line) {
 
 func list(text string) (items []string) {
 	for item := range strings.SplitSeq(text, ",") {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}

@@ -92,7 +92,8 @@ func (p *paths[T]) test(t *testing.T) {
 		if p.name == "shapes" && rapid.Bool().Draw(t, "complete") { // their defaults are the careful path's
 			v.Set("tags", jsontree.NewArray()).Set("inline", jsontree.NewObject())
 		}
-		if all++; p.check(t, v.String()) {
+		all++
+		if p.check(t, v.String()) {
 			fast++
 		}
 	})

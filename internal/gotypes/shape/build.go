@@ -12,7 +12,7 @@ import (
 // Direction is the way that values travel.
 type Direction uint8
 
-// The directions. Constraints apply to those that start at a model.
+// The directions. Constraints apply only to values that a model sends.
 const (
 	Input  Direction = iota // from a model's arguments
 	Output                  // into a result
@@ -58,7 +58,8 @@ func (b *Builder) Mistakes() []Mistake {
 		}
 	}
 	mistakes := b.mistakes
-	b.mistakes, b.unverified = nil, nil
+	b.mistakes = nil
+	b.unverified = nil
 	return mistakes
 }
 
@@ -134,7 +135,8 @@ func (b *Builder) build(g GoType, at GoField) *Type {
 		b.mistake(at, "%s has a HelveSchema method but no JSON or text marshaler; remove the method and use helve tags", g)
 	}
 	if t, ok := scalars[g.Kind()]; ok {
-		if t.Go = g; b.direction.fromModel() {
+		t.Go = g
+		if b.direction.fromModel() {
 			t.Enum = g.Constants()
 		}
 		return &t
@@ -159,7 +161,7 @@ func (b *Builder) build(g GoType, at GoField) *Type {
 	return b.unsupported(g, at, "it has no JSON form; use another type, or leave a field out with `json:\"-\"`")
 }
 
-// marshaler returns the type of a g that reads or writes itself, or nil.
+// marshaler returns the type for g if g has its own marshaler or unmarshaler, or else nil.
 func (b *Builder) marshaler(g GoType, at GoField) *Type {
 	viaJSON, viaText := UnmarshalJSON, UnmarshalText
 	if b.direction == Output {

@@ -64,7 +64,8 @@ func ParseTag(tag string) (Constraints, error) {
 	c := Constraints{}
 	for rest := strings.TrimSpace(tag); rest != ""; rest = strings.TrimLeft(rest, ", ") {
 		end := strings.IndexAny(rest+",", "=,")
-		key, hasValue := strings.TrimSpace(rest[:end]), strings.HasPrefix(rest[end:], "=")
+		key := strings.TrimSpace(rest[:end])
+		hasValue := strings.HasPrefix(rest[end:], "=")
 		rest = rest[end:]
 		var value string
 		var err error
@@ -91,7 +92,7 @@ func cutValue(key, s string) (value, rest string, err error) {
 		return s, "", nil
 	}
 	if quoted, ok := strings.CutPrefix(s, "'"); ok {
-		// Only a quote that ends the option closes it, so apostrophes are free.
+		// Only a quote that ends the option closes it, so apostrophes need no escape.
 		end := strings.Index(quoted+",", "',")
 		if end < 0 {
 			return "", "", fmt.Errorf("the value of %s has no closing quote", key)

@@ -34,7 +34,8 @@ func (b *Builder) tag(f GoField) string {
 
 func isDuration(g GoType) bool { return wellKnown[fullName(g)] == Duration }
 
-// requestType returns the type of a g that a service reads otherwise than Helve does, or nil.
+// requestType returns the type for g if a service decodes it differently from Helve, or
+// else nil.
 func (b *Builder) requestType(g GoType, at GoField) *Type {
 	stated := func(schema *jsontree.Value) *Type { return &Type{Kind: JSON, Go: g, Stated: schema} }
 	described := func(name, text string) *jsontree.Value {
@@ -82,16 +83,20 @@ func (b *Builder) constrainRequest(f *Field, own Constraints) error {
 
 // documented returns what the tags that swag reads, and gin's default=, say of a field.
 func (b *Builder) documented(t *Type, at GoField) Constraints {
-	c, leaf, prefix := Constraints{}, t, ""
+	c := Constraints{}
+	leaf := t
+	prefix := ""
 	if t.Kind == Slice || t.Kind == Array {
-		leaf, prefix = t.Elem.Deref(), "item_"
+		leaf = t.Elem.Deref()
+		prefix = "item_"
 	}
 	set := func(key, value string) {
 		if value != "" {
 			c[key] = value
 		}
 	}
-	if name := strings.TrimPrefix(at.Tag.Get("swaggertype"), "primitive,"); leaf.Kind == JSON {
+	name := strings.TrimPrefix(at.Tag.Get("swaggertype"), "primitive,")
+	if leaf.Kind == JSON {
 		if leaf != t {
 			name = strings.TrimPrefix(name, "array,")
 		}
@@ -118,7 +123,8 @@ func (b *Builder) documented(t *Type, at GoField) Constraints {
 	_, options := splitTag(b.tag(at))
 	for _, option := range options {
 		if value, ok := strings.CutPrefix(option, "default="); ok && b.direction == Form {
-			if text = value; leaf != t {
+			text = value
+			if leaf != t {
 				text = strings.ReplaceAll(value, ";", ",")
 			}
 		}

@@ -22,7 +22,8 @@ func (b *Builder) constrain(f *Field, c Constraints) (err error) {
 	case c.has("secret") && c.has("default"):
 		return errors.New("a secret cannot have a default, since models see defaults; set it in the function instead")
 	}
-	if f.Rules, err = b.rules(f.Type.Deref(), c, f.Rules.Quoted); err != nil || !c.has("default") {
+	f.Rules, err = b.rules(f.Type.Deref(), c, f.Rules.Quoted)
+	if err != nil || !c.has("default") {
 		return err
 	}
 	if f.Default, err = value(f.Type.Deref(), f.Rules, c["default"]); err != nil {
@@ -74,14 +75,16 @@ func (b *Builder) leafRules(t *Type, r *Rules, c Constraints) error {
 	case !slices.Contains(jsonTypes, name):
 		return fmt.Errorf("type=%s is not a JSON type; use one of %s", name, strings.Join(jsonTypes, ", "))
 	case t.Kind == JSON:
-		if r.Stated = jsontree.NewObject(); name != "any" {
+		r.Stated = jsontree.NewObject()
+		if name != "any" {
 			r.Stated.Set("type", jsontree.NewString(name))
 		}
 	case !t.Go.Has(MarshalJSON) && !t.Go.Has(UnmarshalJSON):
 		return fmt.Errorf("type= is for types with their own JSON marshaler; remove it from %s", t.Go)
 	}
 
-	r.Format, r.Pattern = c["format"], c["pattern"]
+	r.Format = c["format"]
+	r.Pattern = c["pattern"]
 	if (c.has("format") || c.has("pattern")) && !r.isText(t) {
 		return fmt.Errorf("format and pattern are for strings, not %s; remove them", t.Go)
 	}
@@ -94,7 +97,8 @@ func (b *Builder) leafRules(t *Type, r *Rules, c Constraints) error {
 	if _, err := regexp.Compile(r.Pattern); err != nil {
 		return fmt.Errorf("pattern: %w", err)
 	}
-	if r.AnyValue = c["enum"] == "*"; c.has("enum") && !r.AnyValue {
+	r.AnyValue = c["enum"] == "*"
+	if c.has("enum") && !r.AnyValue {
 		if t.Kind == Struct || t.Kind == Raw || t.Kind == Any {
 			return fmt.Errorf("enum is for strings, numbers and booleans, not %s; remove it", t.Go)
 		}

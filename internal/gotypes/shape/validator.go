@@ -52,7 +52,8 @@ var (
 // state already. The rest are left to the service, which enforces them all.
 func (r *Rules) validate(t *Type, rules []string, pointer bool) {
 	t = t.Deref()
-	// The validator sees the Go value of a type that reads itself, and not its text.
+	// For a type with its own unmarshaler, the validator checks the Go value and not the
+	// JSON text.
 	if !slices.Contains([]Kind{Int, Uint, Float, String, Duration, Bytes, Slice, Array, Map}, t.Kind) || t.Recursive {
 		return
 	}
@@ -62,7 +63,8 @@ func (r *Rules) validate(t *Type, rules []string, pointer bool) {
 		if len(inner) > 0 && inner[0] == "keys" {
 			inner = inner[slices.Index(inner, "endkeys")+1:]
 		}
-		if own = rules[:i]; r.Items != nil {
+		own = rules[:i]
+		if r.Items != nil {
 			r.Items.validate(t.Elem, inner, t.Elem.Kind == Pointer)
 		}
 	}
@@ -77,7 +79,7 @@ func (r *Rules) validate(t *Type, rules []string, pointer bool) {
 			r.limit(t, key, text)
 		}
 	}
-	// Of a string that is no pointer, required means that it is not empty.
+	// For a string that is not a pointer, required means not empty.
 	if slices.Contains(own, "required") && !pointer && r.isText(t) && r.Min+r.Format == "" && r.Allowed(t) == nil {
 		r.Min = "1"
 	}

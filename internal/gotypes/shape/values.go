@@ -73,7 +73,8 @@ func number(t *Type, text string) (string, error) {
 		var n int64
 		n, err = strconv.ParseInt(text, 10, t.Bits)
 		if d, flaw := time.ParseDuration(text); flaw == nil && isDuration(t.Go) {
-			n, err = int64(d), nil
+			n = int64(d)
+			err = nil
 		}
 		literal = strconv.FormatInt(n, 10)
 	case Uint:

@@ -16,7 +16,9 @@ func (messages) check(c *checker, request *value) {
 			continue
 		}
 		o, u := c.anthropicTool(tool)
-		strict, optional, unions = strict+pick(tool.Get("strict").IsTrue(), 1, 0), optional+o, unions+u
+		strict = strict + pick(tool.Get("strict").IsTrue(), 1, 0)
+		optional = optional + o
+		unions = unions + u
 		deferred += pick(tool.Get("defer_loading").IsTrue(), 1, 0)
 	}
 	c.refuseIf(strict > 20 || optional > 24 || unions > 16, "%d strict tools, %d optional parameters, %d unions", strict, optional, unions)
@@ -79,7 +81,8 @@ func (a messages) events(r Reply, turn int) []object {
 	for i, call := range r.Calls {
 		add(object{"type": "tool_use", "id": callID(turn, i), "name": call.Name, "input": object{}}, "input_json_delta", "partial_json", call.Arguments)
 	}
-	if events = append(events, object{"type": "message_delta", "delta": object{"stop_reason": a.stop(r)}}); r.Broken {
+	events = append(events, object{"type": "message_delta", "delta": object{"stop_reason": a.stop(r)}})
+	if r.Broken {
 		return events
 	}
 	return append(events, object{"type": "message_stop"})

@@ -46,7 +46,8 @@ func (gemini) parts(r Reply) (parts []object) {
 	}
 	for i, call := range r.Calls {
 		part := object{"functionCall": object{"name": call.Name, "args": input(call.Arguments)}}
-		if parts = append(parts, part); i == 0 {
+		parts = append(parts, part)
+		if i == 0 {
 			part["thoughtSignature"] = []byte("sealed")
 		}
 	}

@@ -66,7 +66,9 @@ func (a chat) events(r Reply, turn int) (events []object) {
 type responses struct{}
 
 func (responses) check(c *checker, request *value) {
-	loaded, deferred, search := 0, false, false
+	loaded := 0
+	deferred := false
+	search := false
 	for _, tool := range request.Get("tools").List() {
 		if tool.Get("type").Str() == "tool_search" {
 			search = true
@@ -82,7 +84,8 @@ func (responses) check(c *checker, request *value) {
 	var open []string
 	reasoned := false
 	for _, item := range request.Get("input").List() {
-		switch id := item.Get("call_id").Str(); item.Get("type").Str() {
+		id := item.Get("call_id").Str()
+		switch item.Get("type").Str() {
 		case "reasoning":
 			reasoned = item.Get("encrypted_content").Str() == "sealed"
 		case "function_call":
@@ -90,7 +93,8 @@ func (responses) check(c *checker, request *value) {
 			open = append(open, id)
 		case "function_call_output":
 			c.refuseIf(!slices.Contains(open, id) || item.Get("output") == nil, "an output answers no call: %s", item)
-			open, reasoned = slices.DeleteFunc(open, func(o string) bool { return o == id }), false
+			open = slices.DeleteFunc(open, func(o string) bool { return o == id })
+			reasoned = false
 		}
 	}
 	c.refuseIf(len(open) > 0, "calls without an answer: %s", open)

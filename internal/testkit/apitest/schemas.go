@@ -68,7 +68,8 @@ func (c *checker) anyStrictSchema(name string, s *value, formats []string) {
 }
 
 func (c *checker) openAIFunction(f *value) {
-	name, root := f.Get("name").Str(), f.Get("parameters")
+	name := f.Get("name").Str()
+	root := f.Get("parameters")
 	c.refuseIf(!toolName.MatchString(name), "the name %q is not allowed", name)
 	c.refuseIf(len([]rune(f.Get("description").Str())) > 1024, "%s: the description is too long", name)
 	c.anySchema(name, root, nil)
@@ -86,20 +87,24 @@ func (c *checker) openAIFunction(f *value) {
 		c.refuseIf(s.Get("$ref") != nil && len(s.Members) > 1, "%s: $ref cannot have siblings", name)
 		for _, p := range s.Get("properties").Fields() {
 			c.refuseIf(!slices.Contains(s.Get("required").Strings(), p.Key), "%s: %s must be required", name, p.Key)
-			properties, characters = properties+1, characters+len(p.Key)
+			properties = properties + 1
+			characters = characters + len(p.Key)
 		}
 		enum, size := s.Get("enum").List(), len(strings.Join(s.Get("enum").Strings(), ""))
 		c.refuseIf(len(enum) > 250 && size > 15_000, "%s: one enum is too long", name)
-		enumValues, characters = enumValues+len(enum), characters+size
+		enumValues = enumValues + len(enum)
+		characters = characters + size
 	})
 	c.refuseIf(properties > 5000 || enumValues > 1000 || characters > 120_000, "%s: the schema is too large", name)
 }
 
 // anthropicTool returns what counts towards the limits on a request's strict tools.
 func (c *checker) anthropicTool(tool *value) (optional, unions int) {
-	name, root := tool.Get("name").Str(), tool.Get("input_schema")
+	name := tool.Get("name").Str()
+	root := tool.Get("input_schema")
 	c.refuseIf(!toolName.MatchString(name), "the name %q is not allowed", name)
-	if c.anySchema(name, root, anthropicKey); !tool.Get("strict").IsTrue() {
+	c.anySchema(name, root, anthropicKey)
+	if !tool.Get("strict").IsTrue() {
 		return 0, 0
 	}
 	walk(root, 0, func(s *value, _ int) {
@@ -123,9 +128,11 @@ func (c *checker) anthropicTool(tool *value) (optional, unions int) {
 }
 
 func (c *checker) geminiFunction(f *value) {
-	name, root := f.Get("name").Str(), f.Get("parametersJsonSchema")
+	name := f.Get("name").Str()
+	root := f.Get("parametersJsonSchema")
 	c.refuseIf(!regexp.MustCompile(`^[A-Za-z_][\w.:-]{0,127}$`).MatchString(name), "the name %q is not allowed", name)
-	if c.forbid(name, f, "parameters"); root == nil {
+	c.forbid(name, f, "parameters")
+	if root == nil {
 		return
 	}
 	c.anySchema(name, root, geminiKey)

@@ -83,8 +83,10 @@ func (s *Server) serve(api api, w http.ResponseWriter, r *http.Request) {
 	}
 
 	s.mu.Lock()
-	turn, reply := len(s.requests), Reply{Text: "Done."}
-	if s.requests = append(s.requests, request); turn < len(s.replies) {
+	turn := len(s.requests)
+	reply := Reply{Text: "Done."}
+	s.requests = append(s.requests, request)
+	if turn < len(s.replies) {
 		reply = s.replies[turn]
 	}
 	s.mu.Unlock()

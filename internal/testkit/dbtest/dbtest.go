@@ -26,7 +26,8 @@ func Postgres(tb testing.TB) string {
 	tb.Helper()
 	server := os.Getenv("HELVE_POSTGRES")
 	expect.Available(tb, server != "", "PostgreSQL; set HELVE_POSTGRES to its URL")
-	db, name := Connect(tb, server), "test_"+strings.ToLower(rand.Text())
+	db := Connect(tb, server)
+	name := "test_" + strings.ToLower(rand.Text())
 	expect.Must(db.ExecContext(tb.Context(), "CREATE SCHEMA "+name))
 	tb.Cleanup(func() {
 		var jobs string
@@ -46,11 +47,12 @@ func Each(t *testing.T, test func(t *testing.T, database string)) {
 	t.Run("postgres", func(t *testing.T) { test(t, Postgres(t)) })
 }
 
-// Connect opens a database behind Helve's back, until the test ends.
+// Connect opens a database directly, without Helve, until the test ends.
 func Connect(tb testing.TB, database string) *sql.DB {
 	driver := "pgx"
 	if !strings.Contains(database, "://") {
-		driver, database = "sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(database)}).EscapedPath()+"?_pragma=busy_timeout(10000)"
+		driver = "sqlite"
+		database = "file:" + (&url.URL{Path: filepath.ToSlash(database)}).EscapedPath() + "?_pragma=busy_timeout(10000)"
 	}
 	db := expect.Must(sql.Open(driver, database))
 	tb.Cleanup(func() { db.Close() })

@@ -13,9 +13,9 @@ import (
 	"github.com/helve/helve/internal/testkit/expect"
 )
 
-// Unreliable returns another way to a database, and a switch that takes it down and brings
-// it back. PostgreSQL loses its connections. SQLite has none, and loses a table that every
-// write needs.
+// Unreliable returns an address for the database, and a function that starts or ends an
+// outage. For PostgreSQL, an outage closes its connections. SQLite has none, so an outage
+// takes away a table that every write needs.
 func Unreliable(tb testing.TB, database string) (location string, setDown func(bool)) {
 	if !strings.Contains(database, "://") {
 		db := Connect(tb, database)
@@ -27,7 +27,9 @@ func Unreliable(tb testing.TB, database string) (location string, setDown func(b
 			expect.Must(db.ExecContext(tb.Context(), statement))
 		}
 	}
-	config, listener, p := expect.Must(pgconn.ParseConfig(database)), expect.Must(net.Listen("tcp", "127.0.0.1:0")), new(proxy)
+	config := expect.Must(pgconn.ParseConfig(database))
+	listener := expect.Must(net.Listen("tcp", "127.0.0.1:0"))
+	p := new(proxy)
 	p.network, p.address = pgconn.NetworkAddress(config.Host, config.Port)
 	tb.Cleanup(func() {
 		listener.Close()
@@ -42,7 +44,8 @@ func Unreliable(tb testing.TB, database string) (location string, setDown func(b
 	query := u.Query()
 	query.Del("host")
 	query.Del("port")
-	u.Host, u.RawQuery = listener.Addr().String(), query.Encode()
+	u.Host = listener.Addr().String()
+	u.RawQuery = query.Encode()
 	return u.String(), p.setDown
 }
 
@@ -78,7 +81,8 @@ func (p *proxy) join(client net.Conn) {
 func (p *proxy) setDown(down bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.down = down; down {
+	p.down = down
+	if down {
 		for _, conn := range p.open {
 			conn.Close()
 		}

@@ -96,9 +96,11 @@ func Text(v any) string {
 // says that nothing may be lacking.
 func Available(t T, present bool, what string) {
 	t.Helper()
-	if !present && os.Getenv("HELVE_NO_SKIP") != "" {
-		t.Fatalf("this test needs %s", what)
-	} else if !present {
-		t.Skipf("this test needs %s", what)
+	if present {
+		return
 	}
+	if os.Getenv("HELVE_NO_SKIP") != "" {
+		t.Fatalf("this test needs %s", what)
+	}
+	t.Skipf("this test needs %s", what)
 }
