@@ -63,11 +63,18 @@ func (f *file) metadataValue(v any) string {
 	return f.json(tree)
 }
 
+// duration returns d as a Go expression, in the largest unit that divides it.
 func (f *file) duration(d time.Duration) string {
-	for _, unit := range []struct {
+	units := []struct {
 		name string
 		size time.Duration
-	}{{"Hour", time.Hour}, {"Minute", time.Minute}, {"Second", time.Second}, {"Millisecond", time.Millisecond}} {
+	}{
+		{"Hour", time.Hour},
+		{"Minute", time.Minute},
+		{"Second", time.Second},
+		{"Millisecond", time.Millisecond},
+	}
+	for _, unit := range units {
 		if d != 0 && d%unit.size == 0 {
 			return fmt.Sprintf("%d*%s.%s", d/unit.size, f.use("time"), unit.name)
 		}

@@ -72,7 +72,9 @@ func (fn *function) encodeInPlace(t *shape.Type, quoted bool, p place) {
 }
 
 // isBare reports whether the code that writes a type never reads its value.
-func isBare(t *shape.Type) bool { return t.Kind == shape.Struct && len(t.Fields) == 0 && !hasHelper(t) }
+func isBare(t *shape.Type) bool {
+	return t.Kind == shape.Struct && len(t.Fields) == 0 && !hasHelper(t)
+}
 
 // target returns what the pointer at p points to.
 func target(pointer *shape.Type, p place) place {

@@ -23,7 +23,12 @@ const versionConstant = "SupportsGeneratedCodeVersion1"
 
 // File returns the generated file of a package that has tools.
 func File(pkg *model.Package) ([]byte, error) {
-	f := &file{taken: map[string]bool{}, imports: map[string]string{}, helpers: map[helperKey]string{}, patterns: map[string]string{}}
+	f := &file{
+		taken:    map[string]bool{},
+		imports:  map[string]string{},
+		helpers:  map[helperKey]string{},
+		patterns: map[string]string{},
+	}
 	for _, name := range pkg.Declared {
 		f.taken[name] = true
 	}
@@ -103,11 +108,14 @@ func (f *file) codec() string { return f.use(shape.HelvePath + "/codec") }
 
 func (f *file) typeExpr(t shape.GoType) string { return t.(model.GoType).Expr(f.qualify) }
 
+// importDecl writes the imports in two groups, the standard library first.
 func (f *file) importDecl(b *block) {
 	b.line("import (")
 	for _, standard := range []bool{true, false} {
 		for _, importPath := range slices.Sorted(maps.Keys(f.imports)) {
-			if root, _, _ := strings.Cut(importPath, "/"); strings.Contains(root, ".") == standard {
+			root, _, _ := strings.Cut(importPath, "/")
+			isStandard := !strings.Contains(root, ".")
+			if isStandard != standard {
 				continue
 			}
 			if name := f.imports[importPath]; name != path.Base(importPath) {

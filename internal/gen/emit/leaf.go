@@ -31,13 +31,16 @@ func (fn *function) decodeLeaf(t *shape.Type, rules shape.Rules, p place) {
 		fn.line("r.GiveUp()")
 		allowed = nil
 	}
+	hasBounds := rules.Min != "" || rules.Max != ""
+	hasRules := allowed != nil || hasBounds || rules.Format != "" || rules.Pattern != ""
 	value := p.value
 	switch {
 	case t.Kind == shape.Any:
 		fn.line("%s = %s.Any(r)", p.value, fn.codec)
 	case rules.Quoted:
 		fn.line("%s.Quoted(r, %s, %s)", fn.codec, p.address(), fn.reader(t))
-	case t.Kind == shape.Text && t.Stated == nil && (allowed != nil || rules.Min+rules.Max+rules.Format+rules.Pattern != ""):
+	case t.Kind == shape.Text && t.Stated == nil && hasRules:
+		// The rules apply to the text, not to the Go value that it becomes.
 		value = "text"
 		fn.line("text := %s(r, %s)", fn.reader(t), p.address())
 	default:
@@ -58,7 +61,7 @@ func (fn *function) decodeLeaf(t *shape.Type, rules shape.Rules, p place) {
 	case t.Kind == shape.Duration:
 		fn.check("Min", value, fn.nanoseconds(rules.Min))
 		fn.check("Max", value, fn.nanoseconds(rules.Max))
-	case t.Kind == shape.Bytes && rules.Min+rules.Max != "":
+	case t.Kind == shape.Bytes && hasBounds:
 		fn.check("Size", "len("+value+")", cmp.Or(rules.Min, "0")+", "+cmp.Or(rules.Max, strconv.Itoa(math.MaxInt32)))
 	}
 	fn.checkEnum(t, allowed, value)
@@ -73,7 +76,7 @@ func needsSchema(t *shape.Type, rules shape.Rules) bool {
 	case shape.Text:
 		return t.Stated != nil
 	case shape.Number:
-		return rules.Min+rules.Max != "" || rules.Enum != nil
+		return rules.Min != "" || rules.Max != "" || rules.Enum != nil
 	}
 	return rules.Enum != nil
 }
@@ -105,7 +108,7 @@ func (fn *function) constant(t *shape.Type, text string) (string, bool) {
 	case shape.Bool, shape.Int, shape.Uint:
 		return text, true
 	case shape.Float:
-		return text, text != "-0" // which is no constant
+		return text, text != "-0" // Go has no constant for negative zero
 	case shape.String, shape.Number:
 		return strconv.Quote(text), true
 	case shape.Duration:

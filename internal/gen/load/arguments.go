@@ -99,7 +99,8 @@ func (r *reader) paramDirectives(f function, data []parameter) map[string]paramD
 	stated := map[string]paramDirective{}
 	for _, a := range f.annotations.named("param") {
 		name, d, ok := r.paramDirective(a)
-		switch _, repeated := stated[name]; {
+		_, repeated := stated[name]
+		switch {
 		case !ok:
 		case len(names) == 0:
 			r.mistake(d.pos, "%s has no parameter %q, nor any other that a model sets; remove the directive", f.object.Name(), name)

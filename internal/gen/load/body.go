@@ -45,9 +45,13 @@ func (r *reader) body(h *handler) *endpoint.Body {
 			return nil
 		}
 		// A form is the last choice, since it cannot hold all that JSON can.
-		if i := slices.IndexFunc(media, isJSON); i >= 0 || media == nil {
-			return r.wholeBody(p, t, append(media, jsonMedia)[max(i, 0)])
-		} else if !slices.Contains(media, formMedia) && !slices.Contains(media, multipartMedia) {
+		if media == nil {
+			return r.wholeBody(p, t, jsonMedia)
+		}
+		if i := slices.IndexFunc(media, isJSON); i >= 0 {
+			return r.wholeBody(p, t, media[i])
+		}
+		if !slices.Contains(media, formMedia) && !slices.Contains(media, multipartMedia) {
 			return r.wholeBody(p, t, media[0])
 		}
 		p.in = inForm
@@ -70,7 +74,7 @@ func (r *reader) bodyDirective(h *handler, a annotation) (media string) {
 	tokens := a.tokens
 	// A type such as Pair[A, B] is split at its space, so join its tokens again.
 	for len(tokens) > 0 && tokens[0].Kind == directive.Flag && (text == "" || strings.Count(text, "[") > strings.Count(text, "]")) {
-		text = text + tokens[0].Key
+		text += tokens[0].Key
 		tokens = tokens[1:]
 	}
 	if text == "" {
@@ -92,14 +96,17 @@ func (r *reader) bodyDirective(h *handler, a annotation) (media string) {
 // wholeBody returns a body that is one value: JSON, a text or a file.
 func (r *reader) wholeBody(p input, t types.Type, media string) *endpoint.Body {
 	direction := shape.Body
-	if bytes := types.NewSlice(types.Typ[types.Byte]); !isJSON(media) && types.Identical(t, bytes) || t == fileType {
+	isBytes := types.Identical(t, types.NewSlice(types.Typ[types.Byte]))
+	if (isBytes && !isJSON(media)) || t == fileType {
 		direction = shape.Form
 		t = fileType
 		if isJSON(media) {
 			media = "application/octet-stream"
 		}
 	}
-	p.field().Type, p.field().Tag = r.goType(t), p.field().Tag+` json:",omitempty"` // p alone says whether it is required
+	p.field().Type = r.goType(t)
+	// Make the field optional, so that only p decides whether the body is required.
+	p.field().Tag += ` json:",omitempty"`
 	f := r.inputField(direction, p)
 	body := &endpoint.Body{Required: f.Required}
 	body.Description, body.Schema = describedSchema(f)

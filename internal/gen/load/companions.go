@@ -23,7 +23,9 @@ func (r *reader) companion(f function, name string, pos token.Pos) (*model.Func,
 		return !isFunc
 	})
 	if qualifier, member, ok := strings.Cut(name, "."); ok {
-		if imported, ok := r.pkg.TypesInfo.Scopes[r.fileAt(pos).syntax].Lookup(qualifier).(*types.PkgName); ok && token.IsExported(member) {
+		fileScope := r.pkg.TypesInfo.Scopes[r.fileAt(pos).syntax]
+		imported, ok := fileScope.Lookup(qualifier).(*types.PkgName)
+		if ok && token.IsExported(member) {
 			pkg := imported.Imported()
 			object = pkg.Scope().Lookup(member)
 			found = &model.Func{Name: member, Package: model.Import{Path: pkg.Path(), Name: pkg.Name()}}

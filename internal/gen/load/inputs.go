@@ -51,12 +51,17 @@ func (r *reader) swagInputs(h *handler) {
 			fmt.Fprintf(&tag, "%s:%q ", key, p.Attributes[key])
 		}
 		in := input{
-			name: p.Name, in: endpoint.Location(strings.TrimSuffix(p.In, "Data")), pos: line.Pos, typeText: p.Type, required: p.Required,
+			name:       p.Name,
+			in:         endpoint.Location(strings.TrimSuffix(p.In, "Data")), // swag calls a form "formData"
+			pos:        line.Pos,
+			typeText:   p.Type,
+			required:   p.Required,
 			path:       []shape.GoField{{Name: p.Name, Tag: reflect.StructTag(tag.String()), Doc: p.Description, Pos: line.Pos}},
 			collection: cmp.Or(p.Attributes["collectionformat"], r.generalInfo(line.Pos).CollectionFormat, "csv"),
 		}
 		switch {
 		case (in.in == endpoint.InBody || in.in == inForm) && len(h.annotations.named("body")) > 0:
+			// A //helve:body replaces the body that swag describes.
 		case in.in == endpoint.InBody:
 			h.bodies = append(h.bodies, in)
 		case h.retypes(in.name):
@@ -92,10 +97,10 @@ func (r *reader) statedInputs(h *handler) {
 		if _, inPath := h.route.Placeholder(name); inPath {
 			p.in = cmp.Or(in, endpoint.InPath)
 		}
-		namesake := func(other input) bool {
+		sameName := func(other input) bool {
 			return other.name == name && (in == "" || other.in == in) && other.constraints == nil
 		}
-		if i := slices.IndexFunc(h.inputs, namesake); i >= 0 {
+		if i := slices.IndexFunc(h.inputs, sameName); i >= 0 {
 			p = h.inputs[i]
 			h.inputs = slices.Delete(h.inputs, i, i+1)
 		}
@@ -150,7 +155,8 @@ func (r *reader) spread(h *handler, p input) {
 		if t == nil {
 			return
 		}
-		p.typeText, p.field().Type = "", r.goType(t)
+		p.typeText = ""
+		p.field().Type = r.goType(t)
 	}
 	g := p.field().Type
 	if g.Kind() == reflect.Pointer {
@@ -174,16 +180,23 @@ func (r *reader) spread(h *handler, p input) {
 			inner.in = endpoint.InHeader
 		}
 		// Like swag, leave out fields that have no standard encoding in a URL.
-		if _, inPath := h.route.Placeholder(f.Name); (inPath || inner.in != endpoint.InPath) && (isFlat(f.Type) || f.Required) {
+		_, inPath := h.route.Placeholder(f.Name)
+		if (inPath || inner.in != endpoint.InPath) && (isFlat(f.Type) || f.Required) {
 			r.addInput(h, inner)
 		}
 	}
 }
 
+// inputIndex returns the index of the input with the name and location, or -1.
+func (h *handler) inputIndex(name string, in endpoint.Location) int {
+	return slices.IndexFunc(h.inputs, func(p input) bool { return p.name == name && p.in == in })
+}
+
 // addInput adds a parameter. A parameter that is declared directly replaces a struct's
 // field of the same name.
 func (r *reader) addInput(h *handler, p input) {
-	switch i := slices.IndexFunc(h.inputs, func(other input) bool { return other.name == p.name && other.in == p.in }); {
+	i := h.inputIndex(p.name, p.in)
+	switch {
 	case i < 0:
 		h.inputs = append(h.inputs, p)
 	case h.inputs[i].ofStruct && !p.ofStruct:

@@ -33,11 +33,11 @@ func (r *reader) operation(f function, inherited settings) endpoint.Operation {
 	r.statedInputs(h)
 	op.Body = r.body(h) // first, since a form's struct may hold parameters too
 	op.Params = r.params(h)
-	sound := len(r.mistakes) == before && r.accepted(op, f.decl.Name.Pos(), "mend its route, parameters or body")
+	valid := len(r.mistakes) == before && r.accepted(op, f.decl.Name.Pos(), "mend its route, parameters or body")
 	if a, ok := r.single(f.annotations, "undo"); ok {
 		if undo, ok := r.routeDirective(a); ok {
 			op.Undo = undo.Method + " " + undo.Path
-			if sound {
+			if valid {
 				r.accepted(op, a.argsPos, "{id} reads the result, and {args.id} the arguments")
 			}
 		}
@@ -66,7 +66,8 @@ func (r *reader) handlerDefinition(h *handler, inherited settings) helve.Definit
 
 // route reads the handler's route, and reports whether it has a valid one.
 func (r *reader) route(h *handler, op *endpoint.Operation) (ok bool) {
-	switch a, stated := r.single(h.annotations, "route"); {
+	a, stated := r.single(h.annotations, "route")
+	switch {
 	case stated:
 		h.route, ok = r.routeDirective(a)
 	case h.swag.Router == nil:
@@ -88,7 +89,8 @@ func (r *reader) route(h *handler, op *endpoint.Operation) (ok bool) {
 
 // routeDirective reads a directive that takes a method and a path.
 func (r *reader) routeDirective(a annotation) (route.Route, bool) {
-	if len(a.tokens) != 2 || a.tokens[0].Kind != directive.Flag || a.tokens[1].Kind != directive.Flag && a.tokens[1].Kind != directive.Text {
+	if len(a.tokens) != 2 || a.tokens[0].Kind != directive.Flag ||
+		(a.tokens[1].Kind != directive.Flag && a.tokens[1].Kind != directive.Text) {
 		r.mistake(a.pos, "on a handler, //helve:%s takes a method and a path; write //helve:%[1]s METHOD /path/{id}", a.name)
 		return route.Route{}, false
 	}

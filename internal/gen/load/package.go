@@ -95,8 +95,9 @@ func (r *reader) declarations() ([]function, map[*types.Named]settings) {
 	for _, file := range r.pkg.Syntax {
 		unclaimed := r.annotations(file)
 		claim := func(doc *ast.CommentGroup) annotations {
-			defer delete(unclaimed, doc)
-			return unclaimed[doc]
+			list := unclaimed[doc]
+			delete(unclaimed, doc)
+			return list
 		}
 		for _, decl := range file.Decls {
 			switch decl := decl.(type) {
@@ -176,6 +177,7 @@ func (r *reader) selected(f function, toolTypes map[*types.Named]settings, ofCon
 		}
 		return settings{}, false
 	}
+	// A directive on the type makes tools of its exported methods, except Helve's own.
 	implied := ofToolType && f.object.Exported() && !slices.Contains([]string{toolsEntry, endpointsEntry, string(shape.HelveSchema)}, name)
 	if ofController && !f.hasRoute() && (len(list) == 0 || !f.isHandler()) {
 		implied = false
@@ -199,9 +201,9 @@ func (r *reader) selected(f function, toolTypes map[*types.Named]settings, ofCon
 func newSet(receiver *types.Named) *model.Set {
 	set := &model.Set{}
 	if receiver != nil {
+		set.Receiver = receiver.Obj().Name()
 		// If any method has a pointer receiver, the value must not be copied, so the
 		// generated method has one too.
-		set.Receiver = receiver.Obj().Name()
 		set.Pointer = slices.ContainsFunc(slices.Collect(receiver.Methods()), func(m *types.Func) bool {
 			_, isPointer := types.Unalias(m.Signature().Recv().Type()).(*types.Pointer)
 			return isPointer

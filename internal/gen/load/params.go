@@ -13,7 +13,7 @@ import (
 func (r *reader) params(h *handler) (params []endpoint.Param) {
 	for _, placeholder := range h.route.Placeholders {
 		p := input{name: placeholder.Name, in: endpoint.InPath, path: []shape.GoField{{Type: r.goType(stringType)}}}
-		if i := slices.IndexFunc(h.inputs, func(other input) bool { return other.name == p.name && other.in == p.in }); i >= 0 {
+		if i := h.inputIndex(p.name, p.in); i >= 0 {
 			p = h.inputs[i]
 		}
 		if _, optional := p.constraints["optional"]; optional {
@@ -27,7 +27,8 @@ func (r *reader) params(h *handler) (params []endpoint.Param) {
 		params = append(params, r.param(p, f))
 	}
 	for _, p := range h.inputs {
-		switch _, known := h.route.Placeholder(p.name); {
+		_, known := h.route.Placeholder(p.name)
+		switch {
 		case p.in == endpoint.InPath && !known:
 			r.mistake(p.pos, "the path %s has no {%s}; give the two one name, or move the parameter", h.route.Path, p.name)
 		case p.in != endpoint.InPath && p.in != inForm:
@@ -63,7 +64,7 @@ func (r *reader) inputField(direction shape.Direction, p input) *shape.Field {
 	maps.Copy(constraints, p.constraints)
 	f := r.shapes[direction].Field(p.name, p.path, constraints)
 	r.checkShape(direction, f.Type, p.pos)
-	f.Required = f.Required || p.required && !optional && !defaulted
+	f.Required = f.Required || (p.required && !optional && !defaulted)
 	return f
 }
 

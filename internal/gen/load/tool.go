@@ -113,7 +113,7 @@ func readResults(signature *types.Signature, f *model.Func) (value *types.Var, o
 	if f.Value {
 		value = results.At(0)
 	}
-	return value, n == 0 || n == 1 && !isError(value.Type())
+	return value, n == 0 || (n == 1 && !isError(value.Type()))
 }
 
 func isError(t types.Type) bool { return isType(t, "", "error") }
@@ -144,12 +144,14 @@ func (r *reader) shape(direction shape.Direction, v *types.Var) *shape.Type {
 // author cannot change, it reports only the first, at the place where the type is used.
 func (r *reader) checkShape(direction shape.Direction, t *shape.Type, use token.Pos) {
 	mistakes := r.shapes[direction].Mistakes()
-	if !direction.IsRequest() { // for which no code is generated
+	if !direction.IsRequest() { // no decoder or encoder is generated for a request
 		mistakes = append(mistakes, unreachable(t, shape.GoField{Pos: use}, map[*shape.Type]bool{})...)
 	}
 	reported := false
 	for _, m := range mistakes {
-		if owner := r.fileAt(m.Field.Pos).pkg; owner == r.pkg || owner != nil && owner.Module != nil && owner.Module.Main {
+		owner := r.fileAt(m.Field.Pos).pkg
+		editable := owner == r.pkg || (owner != nil && owner.Module != nil && owner.Module.Main)
+		if editable {
 			r.mistake(m.Field.Pos, "%s", m.Message)
 		} else if !reported {
 			r.mistake(use, "this type cannot be used; declare one of your own. Its field %s has this fault: %s", m.Field.Name, m.Message)

@@ -52,6 +52,7 @@ func variants(files toolFiles, given []string) ([]variant, error) {
 	}
 	delete(distinct, "")
 	given = slices.DeleteFunc(slices.Clone(given), func(tag string) bool { return mentioned[tag] })
+	// The free tags are those that -tags sets, rather than the platform or the toolchain.
 	free := slices.DeleteFunc(slices.Sorted(maps.Keys(mentioned)), func(tag string) bool {
 		return tag == "unix" || tag == "gc" || tag == "gccgo" || strings.HasPrefix(tag, "go1.") || len(tagsInName("x_"+tag+".go")) > 0
 	})
@@ -79,8 +80,10 @@ func variants(files toolFiles, given []string) ([]variant, error) {
 			continue
 		}
 		v := variant{
-			file: fileName(met, names), constraint: text(all),
-			env: []string{"GOOS=" + ctx.GOOS, "GOARCH=" + ctx.GOARCH}, tags: slices.Concat(given, ctx.BuildTags),
+			file:       fileName(met, names),
+			constraint: text(all),
+			env:        []string{"GOOS=" + ctx.GOOS, "GOARCH=" + ctx.GOARCH},
+			tags:       slices.Concat(given, ctx.BuildTags),
 		}
 		if ctx.CgoEnabled {
 			v.env = append(v.env, "CGO_ENABLED=1")
@@ -104,6 +107,7 @@ func variants(files toolFiles, given []string) ([]variant, error) {
 func builds(tags []string) []build.Context {
 	var all []build.Context
 	for _, platform := range platforms {
+		// Bit i of choice says whether tags[i] is set.
 		for choice := range 1 << len(tags) {
 			ctx := build.Context{Compiler: "gc", ReleaseTags: build.Default.ReleaseTags}
 			ctx.GOOS, ctx.GOARCH, _ = strings.Cut(platform, "/")
@@ -122,6 +126,7 @@ func builds(tags []string) []build.Context {
 	return all
 }
 
+// meets reports whether a build satisfies a //go:build condition.
 func meets(ctx build.Context, condition string) bool {
 	ctx.OpenFile = func(string) (io.ReadCloser, error) {
 		return io.NopCloser(strings.NewReader("//go:build " + condition + "\n\npackage p")), nil

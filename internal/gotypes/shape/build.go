@@ -167,7 +167,7 @@ func (b *Builder) marshaler(g GoType, at GoField) *Type {
 	if b.direction == Output {
 		viaJSON, viaText = MarshalJSON, MarshalText
 	}
-	if b.direction == Stored && (g.Has(MarshalJSON) && !g.Has(viaJSON) || g.Has(MarshalText) && !g.Has(viaText) && !g.Has(viaJSON)) {
+	if b.direction == Stored && isWriteOnly(g) {
 		return b.unsupported(g, at, "an undo has to read the result back; give the type the unmarshal method that matches its marshaler")
 	}
 	t := &Type{Kind: JSON, Go: g}
@@ -193,6 +193,14 @@ func (b *Builder) marshaler(g GoType, at GoField) *Type {
 		t.Kind = Invalid
 	}
 	return t
+}
+
+// isWriteOnly reports whether g has a marshaler and no unmarshaler that can read its output.
+func isWriteOnly(g GoType) bool {
+	if g.Has(UnmarshalJSON) {
+		return false
+	}
+	return g.Has(MarshalJSON) || (g.Has(MarshalText) && !g.Has(UnmarshalText))
 }
 
 func statedSchema(text string) (*jsontree.Value, error) {
@@ -237,6 +245,7 @@ func (b *Builder) container(kind Kind, g GoType, at GoField) *Type {
 	return t
 }
 
+// enter records that t is being built, so that a type which contains itself is noticed.
 func (b *Builder) enter(t *Type) (leave func()) {
 	b.building = append(b.building, t)
 	return func() { b.building = b.building[:len(b.building)-1] }
@@ -279,7 +288,7 @@ func (b *Builder) structure(g GoType, at GoField) *Type {
 		}
 		f := b.Field(found.name, found.path, constraints)
 		if b.direction == Body && slices.ContainsFunc(fields, isValidated) {
-			f.Required = isDemanded(found.path, constraints)
+			f.Required = isMarkedRequired(found.path, constraints)
 		}
 		t.Fields = append(t.Fields, f)
 	}

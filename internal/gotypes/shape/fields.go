@@ -53,6 +53,7 @@ func jsonFields(g GoType, tag func(GoField) string) []jsonField {
 	return fields
 }
 
+// dominance orders fields of one name: the shallower first, and then the tagged one.
 func dominance(a, b jsonField) int {
 	rank := func(f jsonField) int {
 		if f.tagged {
@@ -76,6 +77,7 @@ func embeddedStruct(f GoField) GoType {
 	return nil
 }
 
+// splitTag splits a json tag. Like encoding/json, it ignores a name with invalid characters.
 func splitTag(tag string) (name string, options []string) {
 	parts := strings.Split(tag, ",")
 	if strings.ContainsFunc(parts[0], func(r rune) bool {
@@ -117,7 +119,8 @@ func (b *Builder) Field(name string, path []GoField, c Constraints) *Field {
 	}
 
 	if b.direction.fromModel() {
-		f.Required = c.has("required") || !optional && f.Type.Kind != Pointer && !c.has("optional") && !c.has("default")
+		f.Required = c.has("required") ||
+			(!optional && f.Type.Kind != Pointer && !c.has("optional") && !c.has("default"))
 		f.Secret = c.has("secret")
 	} else {
 		f.Required = !optional

@@ -69,9 +69,9 @@ func (b *Builder) constrainRequest(f *Field, own Constraints) error {
 		delete(c, "default")
 	}
 	maps.Copy(c, own)
-	demanded := isDemanded(f.Path, own)
-	f.Required = demanded || f.Required && b.direction == Body && !c.has("default")
-	if demanded {
+	marked := isMarkedRequired(f.Path, own)
+	f.Required = marked || (f.Required && b.direction == Body && !c.has("default"))
+	if marked {
 		f.Type = f.Type.Deref()
 	}
 	err := b.constrain(f, c)
@@ -114,7 +114,7 @@ func (b *Builder) documented(t *Type, at GoField) Constraints {
 	case String, Text:
 		set(prefix+"min", cmp.Or(at.Tag.Get("minLength"), at.Tag.Get("minlength")))
 		set(prefix+"max", cmp.Or(at.Tag.Get("maxLength"), at.Tag.Get("maxlength")))
-		// The others, such as password, are hints for a form.
+		// Keep only formats that can be validated. Others, such as password, are display hints.
 		if format := at.Tag.Get("format"); formats.Example(format) != "" {
 			c["format"] = format
 		}

@@ -22,8 +22,8 @@ func validations(f GoField) (lists [][]string) {
 
 func isValidated(f jsonField) bool { return validations(f.path[len(f.path)-1]) != nil }
 
-// isDemanded reports whether a field is marked as required, for Helve or for the validator.
-func isDemanded(path []GoField, c Constraints) bool {
+// isMarkedRequired reports whether a field is marked as required, for Helve or for the validator.
+func isMarkedRequired(path []GoField, c Constraints) bool {
 	if c.has("required") || c.has("optional") || c.has("default") {
 		return c.has("required")
 	}
@@ -69,8 +69,9 @@ func (r *Rules) validate(t *Type, rules []string, pointer bool) {
 		}
 	}
 	for _, rule := range own {
-		switch key, text, _ := strings.Cut(rule, "="); {
-		case strings.Contains(rule, "|"): // any one of these would do
+		key, text, _ := strings.Cut(rule, "=")
+		switch {
+		case strings.Contains(rule, "|"): // alternatives, which are left to the service
 		case key == "oneof" && r.Enum == nil && !t.isContainer():
 			r.Enum = r.members(t, text)
 		case validatorFormats[rule] != "" && r.isText(t):
@@ -80,7 +81,7 @@ func (r *Rules) validate(t *Type, rules []string, pointer bool) {
 		}
 	}
 	// For a string that is not a pointer, required means not empty.
-	if slices.Contains(own, "required") && !pointer && r.isText(t) && r.Min+r.Format == "" && r.Allowed(t) == nil {
+	if slices.Contains(own, "required") && !pointer && r.isText(t) && r.Min == "" && r.Format == "" && r.Allowed(t) == nil {
 		r.Min = "1"
 	}
 }
@@ -101,8 +102,10 @@ func (r *Rules) limit(t *Type, key, text string) {
 	if err != nil {
 		return
 	}
+	// An exclusive bound stays exclusive on a float. On a whole number it moves by one.
 	open := t.Kind == Float && (key == "gt" || key == "lt")
-	if step := map[string]int64{"gt": 1, "lt": -1}[key]; step != 0 && !open {
+	step := map[string]int64{"gt": 1, "lt": -1}[key]
+	if step != 0 && !open {
 		bound = new(big.Int).Add(jsontree.Rat(bound).Num(), big.NewInt(step)).String()
 	}
 	if r.Min == "" && slices.Contains([]string{"min", "gte", "gt", "len"}, key) {
