@@ -135,9 +135,7 @@ func (w *Writer) QuotedString(v string) { w.String(jsontree.Quote(v)) }
 
 // Bytes writes base64.
 func (w *Writer) Bytes(v []byte) {
-	w.Byte('"')
-	w.buf = base64.StdEncoding.AppendEncode(w.buf, v)
-	w.Byte('"')
+	w.buf = append(base64.StdEncoding.AppendEncode(append(w.buf, '"'), v), '"')
 }
 
 // Time writes an RFC 3339 time.
