@@ -63,7 +63,7 @@ func Parse(method, path string) (Route, error) {
 			if strings.HasPrefix(rest, `\:`) { // a colon that gin and echo take as it is
 				rest = rest[1:]
 			}
-			r.Path = r.Path + rest[:1]
+			r.Path += rest[:1]
 			rest = rest[1:]
 			continue
 		}
@@ -107,7 +107,7 @@ func (r *Route) add(inside string) error {
 			return fmt.Errorf("the pattern of {%s}: %w; mend or remove it", p.Name, err)
 		}
 	}
-	r.Path = r.Path + "{" + p.Name + "}"
+	r.Path += "{" + p.Name + "}"
 	r.Placeholders = append(r.Placeholders, p)
 	return nil
 }

@@ -115,7 +115,7 @@ func lines(doc *ast.CommentGroup) (all []Line) {
 		}
 		for line := range strings.SplitSeq(text, "\n") {
 			all = append(all, Line{line, pos})
-			pos = pos + token.Pos(len(line)+1)
+			pos += token.Pos(len(line) + 1)
 		}
 	}
 	return all

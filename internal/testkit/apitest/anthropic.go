@@ -16,9 +16,9 @@ func (messages) check(c *checker, request *value) {
 			continue
 		}
 		o, u := c.anthropicTool(tool)
-		strict = strict + pick(tool.Get("strict").IsTrue(), 1, 0)
-		optional = optional + o
-		unions = unions + u
+		strict += pick(tool.Get("strict").IsTrue(), 1, 0)
+		optional += o
+		unions += u
 		deferred += pick(tool.Get("defer_loading").IsTrue(), 1, 0)
 	}
 	c.refuseIf(strict > 20 || optional > 24 || unions > 16, "%d strict tools, %d optional parameters, %d unions", strict, optional, unions)

@@ -87,13 +87,13 @@ func (c *checker) openAIFunction(f *value) {
 		c.refuseIf(s.Get("$ref") != nil && len(s.Members) > 1, "%s: $ref cannot have siblings", name)
 		for _, p := range s.Get("properties").Fields() {
 			c.refuseIf(!slices.Contains(s.Get("required").Strings(), p.Key), "%s: %s must be required", name, p.Key)
-			properties = properties + 1
-			characters = characters + len(p.Key)
+			properties++
+			characters += len(p.Key)
 		}
 		enum, size := s.Get("enum").List(), len(strings.Join(s.Get("enum").Strings(), ""))
 		c.refuseIf(len(enum) > 250 && size > 15_000, "%s: one enum is too long", name)
-		enumValues = enumValues + len(enum)
-		characters = characters + size
+		enumValues += len(enum)
+		characters += size
 	})
 	c.refuseIf(properties > 5000 || enumValues > 1000 || characters > 120_000, "%s: the schema is too large", name)
 }
