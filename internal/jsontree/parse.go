@@ -2,6 +2,7 @@ package jsontree
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -39,7 +40,8 @@ func MustParse(text string) *Value {
 	return v
 }
 
-// Parser parses one text, and can forgive some slips and say which it met.
+// Parser parses one text. The first group of fields configures it, and the second
+// reports which mistakes it tolerated.
 type Parser struct {
 	MaxDepth       int
 	Lenient        bool // accept trailing commas and raw control characters
@@ -53,6 +55,9 @@ type Parser struct {
 	i     int
 	path  []step
 	arena strings.Builder
+
+	block   []Value  // the values allocated last, with room for more
+	members []Member // of the objects that are still open, outermost first
 }
 
 type step struct {
@@ -66,7 +71,8 @@ func (p *Parser) Parse(text string) (*Value, *Error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.i = SkipSpace(text, end); p.i < len(text) {
+	p.i = SkipSpace(text, end)
+	if p.i < len(text) {
 		return nil, p.fail("more text follows the first value")
 	}
 	return v, nil
@@ -91,16 +97,19 @@ func (p *Parser) expected(what string) *Error {
 	return p.fail("expected " + what)
 }
 
-func (p *Parser) tokens() []string {
+// currentPath returns the keys and indexes that lead to the value being parsed.
+func (p *Parser) currentPath() []string {
 	path := make([]string, len(p.path))
 	for i, s := range p.path {
-		if path[i] = s.key; s.index >= 0 {
+		path[i] = s.key
+		if s.index >= 0 {
 			path[i] = strconv.Itoa(s.index)
 		}
 	}
 	return path
 }
 
+// take skips white space, reads the token if it comes next, and reports whether it did.
 func (p *Parser) take(token string) bool {
 	p.i = SkipSpace(p.s, p.i)
 	if !strings.HasPrefix(p.s[p.i:], token) {
@@ -114,12 +123,11 @@ func (p *Parser) value() (*Value, *Error) {
 	switch {
 	case p.take(`"`):
 		s, err := p.string()
-		return NewString(s), err
+		return p.newValue(String, s), err
 	case p.take("{"):
-		v, seen := NewObject(), keySet{}
-		return v, p.parts("}", func() *Error { return p.member(v, &seen) })
+		return p.object()
 	case p.take("["):
-		v := NewArray()
+		v := p.newValue(Array, "")
 		return v, p.parts("]", func() *Error { return p.item(v) })
 	case p.take("true"):
 		return NewBool(true), nil
@@ -134,11 +142,35 @@ func (p *Parser) value() (*Value, *Error) {
 	}
 	if !bounded {
 		reason := fmt.Sprintf("a number may have at most %d characters and an exponent of at most %[1]d", MaxNumber)
-		return nil, &Error{Reason: reason, Offset: p.i, Path: p.tokens(), Limit: true}
+		return nil, &Error{Reason: reason, Offset: p.i, Path: p.currentPath(), Limit: true}
 	}
-	v := NewNumber(p.s[p.i:end])
+	v := p.newValue(Number, p.s[p.i:end])
 	p.i = end
 	return v, nil
+}
+
+// newValue allocates values in growing blocks, which is faster than one by one.
+func (p *Parser) newValue(kind Kind, text string) *Value {
+	const smallest, largest = 4, 64
+	if len(p.block) == cap(p.block) {
+		p.block = make([]Value, 0, min(max(2*cap(p.block), smallest), largest))
+	}
+	p.block = append(p.block, Value{Kind: kind, Text: text})
+	return &p.block[len(p.block)-1]
+}
+
+// object gathers the members in p.members, and copies them once their number is known.
+func (p *Parser) object() (*Value, *Error) {
+	if p.members == nil {
+		p.members = make([]Member, 0, 8)
+	}
+	v := p.newValue(Object, "")
+	first := len(p.members)
+	seen := keySet{}
+	err := p.parts("}", func() *Error { return p.member(first, &seen) })
+	v.Members = append(v.Members, p.members[first:]...)
+	p.members = p.members[:first]
+	return v, err
 }
 
 // parts reads what lies between the brackets of an array or object.
@@ -176,7 +208,8 @@ func (p *Parser) item(array *Value) *Error {
 	return err
 }
 
-func (p *Parser) member(object *Value, seen *keySet) *Error {
+// member reads one member of the object whose members start at p.members[first].
+func (p *Parser) member(first int, seen *keySet) *Error {
 	if !p.take(`"`) {
 		return p.expected("a key in double quotes")
 	}
@@ -192,14 +225,14 @@ func (p *Parser) member(object *Value, seen *keySet) *Error {
 	switch {
 	case err != nil:
 		return err
-	case !seen.has(object, key):
-		object.Members = append(object.Members, Member{key, value})
+	case !seen.has(p.members[first:], key):
+		p.members = append(p.members, Member{key, value})
 	case p.ListDuplicates:
 		if len(p.Duplicates) < maxDuplicates {
-			p.Duplicates = append(p.Duplicates, Pointer(p.tokens()...))
+			p.Duplicates = append(p.Duplicates, Pointer(p.currentPath()...))
 		}
 	default:
-		return &Error{Reason: "the key " + Quote(key) + " appears twice", Offset: p.i, Path: p.tokens()}
+		return &Error{Reason: "the key " + Quote(key) + " appears twice", Offset: p.i, Path: p.currentPath()}
 	}
 	return nil
 }
@@ -210,14 +243,14 @@ const maxDuplicates = 100
 // keySet finds duplicate keys: by a scan in a small object, by a map in a large one.
 type keySet struct{ keys map[string]bool }
 
-func (s *keySet) has(object *Value, key string) bool {
-	if len(object.Members) < 16 {
-		return object.Get(key) != nil
+func (s *keySet) has(members []Member, key string) bool {
+	if len(members) < 16 {
+		return slices.ContainsFunc(members, func(m Member) bool { return m.Key == key })
 	}
 	if s.keys == nil {
 		s.keys = map[string]bool{}
 	}
-	for _, m := range object.Members[len(s.keys):] {
+	for _, m := range members[len(s.keys):] {
 		s.keys[m.Key] = true
 	}
 	return s.keys[key]

@@ -23,7 +23,12 @@ const versionConstant = "SupportsGeneratedCodeVersion1"
 
 // File returns the generated file of a package that has tools.
 func File(pkg *model.Package) ([]byte, error) {
-	f := &file{taken: map[string]bool{}, imports: map[string]string{}, helpers: map[helperKey]string{}, patterns: map[string]string{}}
+	f := &file{
+		taken:    map[string]bool{},
+		imports:  map[string]string{},
+		helpers:  map[helperKey]string{},
+		patterns: map[string]string{},
+	}
 	for _, name := range pkg.Declared {
 		f.taken[name] = true
 	}
@@ -67,11 +72,11 @@ type file struct {
 	pending  []func(*block) // declarations that follow the tools
 }
 
-// locals are the variables in a tool's constructor, where they must hide
-// neither an import nor any of the package's own names.
+// locals are the variables in a tool's constructor, named so that they shadow neither an
+// import nor any of the package's own names.
 type locals struct{ recv, ctx, in, out, principal, shown, err string }
 
-// name takes a name that nothing else has.
+// name reserves and returns an identifier that is not yet in use.
 func (f *file) name(base string) string {
 	name := numbered(base, f.taken)
 	f.taken[name] = true
@@ -103,11 +108,14 @@ func (f *file) codec() string { return f.use(shape.HelvePath + "/codec") }
 
 func (f *file) typeExpr(t shape.GoType) string { return t.(model.GoType).Expr(f.qualify) }
 
+// importDecl writes the imports in two groups, the standard library first.
 func (f *file) importDecl(b *block) {
 	b.line("import (")
 	for _, standard := range []bool{true, false} {
 		for _, importPath := range slices.Sorted(maps.Keys(f.imports)) {
-			if root, _, _ := strings.Cut(importPath, "/"); strings.Contains(root, ".") == standard {
+			root, _, _ := strings.Cut(importPath, "/")
+			isStandard := !strings.Contains(root, ".")
+			if isStandard != standard {
 				continue
 			}
 			if name := f.imports[importPath]; name != path.Base(importPath) {
@@ -125,7 +133,7 @@ type block struct{ strings.Builder }
 
 func (b *block) line(format string, args ...any) { fmt.Fprintf(b, format+"\n", args...) }
 
-// literal returns s as a Go string, raw if that spares it escapes.
+// literal returns s as a Go string, in backquotes if that avoids escapes.
 func literal(s string) string {
 	if strings.ContainsAny(s, `"\`) && strconv.CanBackquote(s) {
 		return "`" + s + "`"

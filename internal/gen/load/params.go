@@ -13,20 +13,22 @@ import (
 func (r *reader) params(h *handler) (params []endpoint.Param) {
 	for _, placeholder := range h.route.Placeholders {
 		p := input{name: placeholder.Name, in: endpoint.InPath, path: []shape.GoField{{Type: r.goType(stringType)}}}
-		if i := slices.IndexFunc(h.inputs, func(other input) bool { return other.name == p.name && other.in == p.in }); i >= 0 {
+		if i := h.inputIndex(p.name, p.in); i >= 0 {
 			p = h.inputs[i]
 		}
 		if _, optional := p.constraints["optional"]; optional {
 			r.mistake(p.pos, "a part of the path cannot be left out; remove optional")
 		}
 		f := r.inputField(shape.Form, p)
-		if f.Required = true; f.Type.Kind == shape.String && f.Rules.Pattern == "" {
+		f.Required = true
+		if f.Type.Kind == shape.String && f.Rules.Pattern == "" {
 			f.Rules.Pattern = placeholder.Pattern
 		}
 		params = append(params, r.param(p, f))
 	}
 	for _, p := range h.inputs {
-		switch _, known := h.route.Placeholder(p.name); {
+		_, known := h.route.Placeholder(p.name)
+		switch {
 		case p.in == endpoint.InPath && !known:
 			r.mistake(p.pos, "the path %s has no {%s}; give the two one name, or move the parameter", h.route.Path, p.name)
 		case p.in != endpoint.InPath && p.in != inForm:
@@ -38,7 +40,8 @@ func (r *reader) params(h *handler) (params []endpoint.Param) {
 
 func (r *reader) param(p input, f *shape.Field) endpoint.Param {
 	param := endpoint.Param{Name: p.name, In: p.in, Required: f.Required, Encoding: r.encoding(p, f)}
-	if param.Description, param.Schema = describedSchema(f); string(param.Schema) == `{"type":"string"}` {
+	param.Description, param.Schema = describedSchema(f)
+	if string(param.Schema) == `{"type":"string"}` {
 		param.Schema = nil
 	}
 	if isFile(f.Type) {
@@ -61,11 +64,11 @@ func (r *reader) inputField(direction shape.Direction, p input) *shape.Field {
 	maps.Copy(constraints, p.constraints)
 	f := r.shapes[direction].Field(p.name, p.path, constraints)
 	r.checkShape(direction, f.Type, p.pos)
-	f.Required = f.Required || p.required && !optional && !defaulted
+	f.Required = f.Required || (p.required && !optional && !defaulted)
 	return f
 }
 
-// describedSchema returns a field's schema, and apart from it its description.
+// describedSchema returns a field's description, and its schema without that description.
 func describedSchema(f *shape.Field) (string, json.RawMessage) {
 	schema := shape.FieldSchema(f)
 	description := schema.Get("description").Str()

@@ -39,7 +39,8 @@ type variant struct {
 // variants returns nothing if the files all have the same constraint. Of the
 // given tags, it keeps those that no constraint mentions.
 func variants(files toolFiles, given []string) ([]variant, error) {
-	distinct, mentioned := map[string]constraint.Expr{}, map[string]bool{}
+	distinct := map[string]constraint.Expr{}
+	mentioned := map[string]bool{}
 	for _, e := range files {
 		distinct[text(e)] = e
 		for _, tag := range tagsOf(e) {
@@ -51,6 +52,7 @@ func variants(files toolFiles, given []string) ([]variant, error) {
 	}
 	delete(distinct, "")
 	given = slices.DeleteFunc(slices.Clone(given), func(tag string) bool { return mentioned[tag] })
+	// The free tags are those that -tags sets, rather than the platform or the toolchain.
 	free := slices.DeleteFunc(slices.Sorted(maps.Keys(mentioned)), func(tag string) bool {
 		return tag == "unix" || tag == "gc" || tag == "gccgo" || strings.HasPrefix(tag, "go1.") || len(tagsInName("x_"+tag+".go")) > 0
 	})
@@ -60,13 +62,16 @@ func variants(files toolFiles, given []string) ([]variant, error) {
 	}
 
 	var found []variant
-	conditions, names := slices.Sorted(maps.Keys(distinct)), map[string]int{}
+	conditions := slices.Sorted(maps.Keys(distinct))
+	names := map[string]int{}
 	for _, ctx := range builds(free) {
 		var all constraint.Expr
 		var met []string
 		for _, condition := range conditions {
-			if e := distinct[condition]; meets(ctx, condition) {
-				all, met = and(all, e), append(met, condition)
+			e := distinct[condition]
+			if meets(ctx, condition) {
+				all = and(all, e)
+				met = append(met, condition)
 			} else {
 				all = and(all, not(e))
 			}
@@ -75,8 +80,10 @@ func variants(files toolFiles, given []string) ([]variant, error) {
 			continue
 		}
 		v := variant{
-			file: fileName(met, names), constraint: text(all),
-			env: []string{"GOOS=" + ctx.GOOS, "GOARCH=" + ctx.GOARCH}, tags: slices.Concat(given, ctx.BuildTags),
+			file:       fileName(met, names),
+			constraint: text(all),
+			env:        []string{"GOOS=" + ctx.GOOS, "GOARCH=" + ctx.GOARCH},
+			tags:       slices.Concat(given, ctx.BuildTags),
 		}
 		if ctx.CgoEnabled {
 			v.env = append(v.env, "CGO_ENABLED=1")
@@ -88,7 +95,8 @@ func variants(files toolFiles, given []string) ([]variant, error) {
 				v.sources = append(v.sources, name)
 			}
 		}
-		if found = append(found, v); len(found) > maxVariants {
+		found = append(found, v)
+		if len(found) > maxVariants {
 			return nil, tooMany
 		}
 	}
@@ -99,6 +107,7 @@ func variants(files toolFiles, given []string) ([]variant, error) {
 func builds(tags []string) []build.Context {
 	var all []build.Context
 	for _, platform := range platforms {
+		// Bit i of choice says whether tags[i] is set.
 		for choice := range 1 << len(tags) {
 			ctx := build.Context{Compiler: "gc", ReleaseTags: build.Default.ReleaseTags}
 			ctx.GOOS, ctx.GOARCH, _ = strings.Cut(platform, "/")
@@ -117,6 +126,7 @@ func builds(tags []string) []build.Context {
 	return all
 }
 
+// meets reports whether a build satisfies a //go:build condition.
 func meets(ctx build.Context, condition string) bool {
 	ctx.OpenFile = func(string) (io.ReadCloser, error) {
 		return io.NopCloser(strings.NewReader("//go:build " + condition + "\n\npackage p")), nil
@@ -127,14 +137,15 @@ func meets(ctx build.Context, condition string) bool {
 
 var inWords = strings.NewReplacer("!", "not-", " && ", "-", " || ", "-or-", "(", "", ")", "", "_", "-")
 
-// fileName names a variant after the conditions that it meets. They follow a
-// dot, where the go command reads no constraint into them.
+// fileName names a variant after the conditions that it meets. The conditions follow a
+// dot, because the go command would read a suffix such as _linux as a constraint.
 func fileName(met []string, taken map[string]int) string {
 	if len(met) == 0 {
 		return model.FileName
 	}
 	label := strings.ToLower(inWords.Replace(strings.Join(met, "-")))
-	if taken[label]++; taken[label] > 1 {
+	taken[label]++
+	if taken[label] > 1 {
 		label = fmt.Sprintf("%s.%d", label, taken[label])
 	}
 	return strings.Replace(model.VariantNames, "*", label, 1)

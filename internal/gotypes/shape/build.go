@@ -12,7 +12,7 @@ import (
 // Direction is the way that values travel.
 type Direction uint8
 
-// The directions. Constraints apply to those that start at a model.
+// The directions. Constraints apply only to values that a model sends.
 const (
 	Input  Direction = iota // from a model's arguments
 	Output                  // into a result
@@ -58,7 +58,8 @@ func (b *Builder) Mistakes() []Mistake {
 		}
 	}
 	mistakes := b.mistakes
-	b.mistakes, b.unverified = nil, nil
+	b.mistakes = nil
+	b.unverified = nil
 	return mistakes
 }
 
@@ -134,7 +135,8 @@ func (b *Builder) build(g GoType, at GoField) *Type {
 		b.mistake(at, "%s has a HelveSchema method but no JSON or text marshaler; remove the method and use helve tags", g)
 	}
 	if t, ok := scalars[g.Kind()]; ok {
-		if t.Go = g; b.direction.fromModel() {
+		t.Go = g
+		if b.direction.fromModel() {
 			t.Enum = g.Constants()
 		}
 		return &t
@@ -159,13 +161,13 @@ func (b *Builder) build(g GoType, at GoField) *Type {
 	return b.unsupported(g, at, "it has no JSON form; use another type, or leave a field out with `json:\"-\"`")
 }
 
-// marshaler returns the type of a g that reads or writes itself, or nil.
+// marshaler returns the type for g if g has its own marshaler or unmarshaler, or else nil.
 func (b *Builder) marshaler(g GoType, at GoField) *Type {
 	viaJSON, viaText := UnmarshalJSON, UnmarshalText
 	if b.direction == Output {
 		viaJSON, viaText = MarshalJSON, MarshalText
 	}
-	if b.direction == Stored && (g.Has(MarshalJSON) && !g.Has(viaJSON) || g.Has(MarshalText) && !g.Has(viaText) && !g.Has(viaJSON)) {
+	if b.direction == Stored && isWriteOnly(g) {
 		return b.unsupported(g, at, "an undo has to read the result back; give the type the unmarshal method that matches its marshaler")
 	}
 	t := &Type{Kind: JSON, Go: g}
@@ -191,6 +193,14 @@ func (b *Builder) marshaler(g GoType, at GoField) *Type {
 		t.Kind = Invalid
 	}
 	return t
+}
+
+// isWriteOnly reports whether g has a marshaler and no unmarshaler that can read its output.
+func isWriteOnly(g GoType) bool {
+	if g.Has(UnmarshalJSON) {
+		return false
+	}
+	return g.Has(MarshalJSON) || (g.Has(MarshalText) && !g.Has(UnmarshalText))
 }
 
 func statedSchema(text string) (*jsontree.Value, error) {
@@ -235,6 +245,7 @@ func (b *Builder) container(kind Kind, g GoType, at GoField) *Type {
 	return t
 }
 
+// enter records that t is being built, so that a type which contains itself is noticed.
 func (b *Builder) enter(t *Type) (leave func()) {
 	b.building = append(b.building, t)
 	return func() { b.building = b.building[:len(b.building)-1] }
@@ -277,7 +288,7 @@ func (b *Builder) structure(g GoType, at GoField) *Type {
 		}
 		f := b.Field(found.name, found.path, constraints)
 		if b.direction == Body && slices.ContainsFunc(fields, isValidated) {
-			f.Required = isDemanded(found.path, constraints)
+			f.Required = isMarkedRequired(found.path, constraints)
 		}
 		t.Fields = append(t.Fields, f)
 	}
