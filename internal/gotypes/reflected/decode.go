@@ -62,10 +62,10 @@ func decode(r *codec.Reader, t *shape.Type, rules shape.Rules, v reflect.Value) 
 		codec.JSON(r, pointer[json.Unmarshaler](v))
 	default:
 		if !rules.Quoted {
-			decodeScalar(r, &v)
+			decodeScalar(r, v)
 			return
 		}
-		codec.Quoted(r, &v, decodeScalar)
+		codec.Quoted(r, new(v), decodeScalarAt)
 		switch t.Kind {
 		case shape.Int:
 			bound(r, v.Int(), rules, func(s string) (int64, error) { return strconv.ParseInt(s, 10, 64) })
@@ -97,17 +97,25 @@ var scalarDecoders = map[reflect.Kind]func(*codec.Reader, reflect.Value){
 	reflect.Float32: via(codec.Float32[float32]), reflect.Float64: via(codec.Float64[float64]),
 }
 
+// via adapts a reader of T to values of T, and of the types defined from it.
 func via[T any](read func(*codec.Reader, *T)) func(*codec.Reader, reflect.Value) {
 	return func(r *codec.Reader, v reflect.Value) {
-		read(r, v.Addr().Convert(reflect.TypeFor[*T]()).Interface().(*T))
+		target, exact := v.Addr().Interface().(*T)
+		if !exact {
+			target = v.Addr().Convert(reflect.TypeFor[*T]()).Interface().(*T)
+		}
+		read(r, target)
 	}
 }
 
-func decodeScalar(r *codec.Reader, v *reflect.Value) {
+// decodeScalarAt is decodeScalar in the form that package codec calls.
+func decodeScalarAt(r *codec.Reader, v *reflect.Value) { decodeScalar(r, *v) }
+
+func decodeScalar(r *codec.Reader, v reflect.Value) {
 	if number, ok := v.Addr().Interface().(*json.Number); ok {
 		codec.Number(r, number)
 	} else {
-		scalarDecoders[v.Kind()](r, *v)
+		scalarDecoders[v.Kind()](r, v)
 	}
 }
 
@@ -154,7 +162,9 @@ func decodeMap(r *codec.Reader, t *shape.Type, rules shape.Rules, v reflect.Valu
 	v.Set(reflect.MakeMap(v.Type()))
 	seen := map[any]bool{}
 	for more := r.Object(); more; more = r.NextField() {
-		text, key, value := r.Key(), reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+		text := r.Key()
+		key := reflect.New(v.Type().Key()).Elem()
+		value := reflect.New(v.Type().Elem()).Elem()
 		decode(r, t.Elem, rules.Item(), value)
 		switch t.Key.Kind {
 		case shape.String:
@@ -162,7 +172,7 @@ func decodeMap(r *codec.Reader, t *shape.Type, rules shape.Rules, v reflect.Valu
 		case shape.Text:
 			codec.TextKey(r, text, pointer[encoding.TextUnmarshaler](key))
 		default:
-			codec.Within(r, text, &key, decodeScalar)
+			codec.Within(r, text, &key, decodeScalarAt)
 		}
 		codec.Put(r, seen, key.Interface(), true)
 		v.SetMapIndex(key, value)
