@@ -85,7 +85,11 @@ func TestTodaysFormatGoesOnAfterARestart(t *testing.T) {
 
 func TestEveryReleasedFormatStillOpens(t *testing.T) {
 	if dir := filepath.Join("testdata", *newFixture); *newFixture != "" {
-		expect.OK(t, os.Mkdir(dir, 0o750)) // which fails rather than replace one
+		_, err := os.Stat(dir + "/helve.sqlite")
+		if err == nil {
+			t.Fatalf("%s has a fixture already, which must never change", dir)
+		}
+		expect.OK(t, os.MkdirAll(dir, 0o750))
 		expect.OK(t, os.WriteFile(dir+"/notes.txt", []byte(store(t, dir+"/helve.sqlite")+"\n"), 0o600))
 	}
 	fixtures := expect.Must(filepath.Glob("testdata/format*"))

@@ -1,0 +1,60 @@
+package compat
+
+// This file saves new HTTP fixtures, when the -fixture flag asks for them.
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/helve/helve/internal/dbtest"
+	"github.com/helve/helve/internal/expect"
+)
+
+// saveHTTPFixtures stores both databases, in today's format, in a folder under testdata.
+func saveHTTPFixtures(t *testing.T, format string) {
+	if os.Getenv("HELVE_POSTGRES") == "" {
+		t.Fatal("a format needs a PostgreSQL fixture too; set HELVE_POSTGRES to a server's URL")
+	}
+	postgres := dbtest.Postgres(t)
+	postgresNotes := fillDatabase(t, postgres)
+	saveFixture(t, format+"/"+postgresFixture, postgresNotes, dumpFile, dumpPostgres(t, postgres))
+
+	// Closing the last connection moves the write-ahead log into the main file.
+	sqlite := dbtest.SQLite(t)
+	sqliteNotes := fillDatabase(t, sqlite)
+	saveFixture(t, format+"/"+sqliteFixture, sqliteNotes, sqliteFile, expect.Must(os.ReadFile(sqlite)))
+}
+
+func saveFixture(t *testing.T, name string, notes fixtureNotes, file string, content []byte) {
+	dir := filepath.Join("testdata", name)
+	expect.OK(t, os.MkdirAll(filepath.Dir(dir), 0o750))
+	expect.OK(t, os.Mkdir(dir, 0o750)) // which fails rather than replace a fixture
+	expect.OK(t, os.WriteFile(filepath.Join(dir, file), content, 0o600))
+
+	text := expect.Must(json.MarshalIndent(notes, "", "  ")) //nolint:gosec // the secrets are made up
+	expect.OK(t, os.WriteFile(filepath.Join(dir, notesFile), append(text, '\n'), 0o600))
+}
+
+// psqlCommands matches the lines of a dump that only psql understands.
+var psqlCommands = regexp.MustCompile(`(?m)^\\(un)?restrict .*\n`)
+
+// dumpPostgres returns Helve's tables and River's as plain SQL, for restoreDump.
+func dumpPostgres(t *testing.T, database string) []byte {
+	schema, jobSchema := postgresSchemas(t, database)
+	cmd := exec.CommandContext(t.Context(), "pg_dump", //nolint:gosec // the test's own arguments
+		"--inserts", "--no-owner", "--no-privileges", "--encoding=UTF8",
+		"--schema="+schema, "--schema="+jobSchema, "--dbname="+os.Getenv("HELVE_POSTGRES"))
+	cmd.Stderr = t.Output()
+	output, err := cmd.Output()
+	expect.OK(t, err)
+
+	dump := psqlCommands.ReplaceAllString(string(output), "")
+	dump = strings.Replace(dump, "CREATE SCHEMA "+schema+";\n", "", 1) // each test has one already
+	dump = strings.NewReplacer(schema, dumpSchema, jobSchema, dumpJobSchema).Replace(dump)
+	return []byte(dump)
+}
