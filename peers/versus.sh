@@ -12,7 +12,7 @@ cp -r . "$work/peers/paths"
 (cd "$work/peers/paths" && go test -c -o "$work/before")
 go test -c -o "$work/now"
 
-measure() { "$work/$1" -test.run '^$' -test.bench Call -test.benchtime 0.3s | awk '/^BenchmarkCall/ { print $1, $3 }'; }
+measure() { "$work/$1" -test.run '^$' -test.bench Call -test.benchtime 0.2s | awk '/^BenchmarkCall/ { print $1, $3 }'; }
 for _ in $(seq "${2:-7}"); do
 	measure before >"$work/before.txt"
 	measure now >"$work/now.txt"

@@ -84,8 +84,13 @@ func TestTodaysFormatGoesOnAfterARestart(t *testing.T) {
 }
 
 func TestEveryReleasedFormatStillOpens(t *testing.T) {
-	if dir := filepath.Join("testdata", *newFixture); *newFixture != "" {
-		expect.OK(t, os.Mkdir(dir, 0o750)) // which fails rather than replace one
+	dir := filepath.Join("testdata", *newFixture)
+	if *newFixture != "" {
+		_, err := os.Stat(dir + "/helve.sqlite")
+		if err == nil {
+			t.Fatalf("%s has a fixture already, which must never change", dir)
+		}
+		expect.OK(t, os.MkdirAll(dir, 0o750))
 		expect.OK(t, os.WriteFile(dir+"/notes.txt", []byte(store(t, dir+"/helve.sqlite")+"\n"), 0o600))
 	}
 	fixtures := expect.Must(filepath.Glob("testdata/format*"))
@@ -95,7 +100,8 @@ func TestEveryReleasedFormatStillOpens(t *testing.T) {
 			dbtest.Each(t, func(t *testing.T, database string) {
 				dir := t.TempDir()
 				expect.OK(t, os.CopyFS(dir, os.DirFS(fixture)))
-				if file := dir + "/helve.sqlite"; strings.Contains(database, "://") {
+				file := dir + "/helve.sqlite"
+				if strings.Contains(database, "://") {
 					transplant(t, dbtest.Connect(t, file), dbtest.Connect(t, database))
 				} else {
 					database = file
