@@ -27,7 +27,7 @@
 //
 //	look up ▶ read arguments ▶ middleware ▶ gate ▶ run ▶ encode and cap
 //
-// Reading mends the slips that have one meaning, such as "2" for 2, and reports
+// Reading repairs the slips that have one meaning, such as "2" for 2, and reports
 // all other problems at once. A [Failure] is a result like any other: its text
 // tells the model what to do next.
 //

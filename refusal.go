@@ -10,12 +10,14 @@ import (
 // but the registry beneath still tells its observers, so that the refusal is recorded.
 //
 // Any toolset may lie between the view and that registry, so the view does not know it.
-// The registry makes itself known while the view lists its tools for a suggestion.
+// The registry makes itself known when the view looks the tool up, or lists the others.
 func refuse(ctx context.Context, view Toolset, call Call) Result {
 	start := time.Now()
 	var beneath atomic.Pointer[Registry]
+	asking := context.WithValue(ctx, registryKey{}, &beneath)
+	view.Lookup(asking, call.Name)
 	var offered []string
-	for _, def := range view.Definitions(context.WithValue(ctx, registryKey{}, &beneath)) {
+	for _, def := range view.Definitions(asking) {
 		offered = append(offered, def.Name)
 	}
 	result := unknownTool(call.Name, offered)

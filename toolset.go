@@ -8,7 +8,8 @@ import "context"
 //
 // All methods are safe for concurrent use, and what they return is the caller's
 // to keep or change. The context carries the caller's [Principal], on which the
-// answers may depend.
+// answers may depend. A toolset that wraps another passes the context on, to Lookup or
+// Definitions too: that is how a view above it reports a refused call to the registry.
 type Toolset interface {
 	// Definitions lists what this caller may use: highest priority first, then by name.
 	Definitions(context.Context) []Definition

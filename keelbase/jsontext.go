@@ -56,7 +56,7 @@ func (e Exporter) route(op endpoint.Operation) route {
 	r := route{method: strings.ToUpper(op.Method)}
 	parts := placeholder.Split(path, -1)
 	for i, part := range parts {
-		r.literals = r.literals + len(part)
+		r.literals += len(part)
 		parts[i] = regexp.QuoteMeta(part)
 	}
 	// A proxy or an outer router may have taken the prefix off.

@@ -25,7 +25,18 @@ const documentURL = "helve:///schema"
 
 // Compile compiles a JSON Schema: 2020-12, unless its $schema names another draft.
 // Formats are enforced. A reference outside the schema is an error.
-func Compile(document *jsontree.Value) (*Compiled, error) {
+func Compile(document *jsontree.Value) (*Compiled, error) { return compile(document, document) }
+
+// CompileLoosely is Compile for a schema that is only walked, never enforced. It leaves
+// out the keywords that would not compile, such as those of an older draft.
+func CompileLoosely(document *jsontree.Value) (*Compiled, error) {
+	repaired := document.Clone()
+	Walk(repaired, Repair)
+	return compile(repaired, document)
+}
+
+// compile compiles a document. Each node's Source is at the same place in source.
+func compile(document, source *jsontree.Value) (*Compiled, error) {
 	compiler := validator.NewCompiler()
 	compiler.DefaultDraft(validator.Draft2020)
 	compiler.AssertFormat()
@@ -43,15 +54,14 @@ func Compile(document *jsontree.Value) (*Compiled, error) {
 
 	nodes := graph{}
 	compiled := &Compiled{Root: nodes.node(root)}
-	dynamic := false
 	for _, n := range nodes {
 		if n.refersToItself() {
 			return nil, fmt.Errorf("%s refers to itself without end", n.Location)
 		}
-		n.Source = sourceOf(document, n.Location)
+		n.Source = sourceOf(source, n.Location)
 		compiled.HasSecrets = compiled.HasSecrets || n.WriteOnly
-		dynamic = dynamic || n.DynamicRef != nil || n.RecursiveRef != nil
 	}
+	dynamic := hasDynamicReference(document)
 	for _, n := range nodes {
 		n.settle()
 		compiled.HasDefaults = compiled.HasDefaults || n.defaultValue != nil
@@ -61,6 +71,15 @@ func Compile(document *jsontree.Value) (*Compiled, error) {
 		}
 	}
 	return compiled, nil
+}
+
+func hasDynamicReference(document *jsontree.Value) (found bool) {
+	document.Walk(func(v *jsontree.Value) {
+		if v.Get("$dynamicRef") != nil || v.Get("$recursiveRef") != nil || v.Get("$dynamicAnchor") != nil {
+			found = true
+		}
+	})
+	return found
 }
 
 // sourceOf returns the part of the document at one of the validator's locations.

@@ -57,6 +57,8 @@ func TestTheQuickCheckLeavesOtherKeywordsToTheValidator(t *testing.T) {
 		`{"unevaluatedProperties":false}`:   `{"a":1}`,
 		`{"exclusiveMinimum":1}`:            `1`,
 		`{"$schema":"http://json-schema.org/draft-07/schema#","items":[{"type":"string"}]}`: `[1]`,
+		`{"properties":{"a":{"$ref":"list"}},"$defs":{"item":{"$dynamicAnchor":"T","type":"string"},
+			"list":{"$id":"list","contains":{"$dynamicRef":"#T"},"$defs":{"T":{"$dynamicAnchor":"T"}}}}}`: `{"a":[1]}`,
 	} {
 		if compile(schema).Accepts(jsontree.MustParse(invalid)) {
 			t.Errorf("%s accepts %s", schema, invalid)

@@ -8,6 +8,7 @@ package dialect
 import (
 	"encoding/json"
 	"regexp"
+	"sync"
 
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
@@ -89,6 +90,8 @@ type Schema struct {
 	floats  bool
 	aliases map[string]string           // by the tool's own name for a property
 	absent  map[*schema]map[string]bool // for each object, the properties whose null means absent
+
+	applicable func() jsonschema.Set // compiled when the first call comes back
 }
 
 // Rewrite returns input in the dialect. Only a strict dialect can fail, with the
@@ -96,6 +99,7 @@ type Schema struct {
 // null from an absent value.
 func (d *Dialect) Rewrite(input json.RawMessage, keepNulls bool) (*Schema, error) {
 	s := &Schema{root: portable(input, !d.noRefs), floats: d.floats, absent: map[*schema]map[string]bool{}}
+	s.applicable = sync.OnceValue(s.compile)
 	s.aliases = rename(s.root, d.names)
 	r := rewriter{Dialect: d, keepNulls: keepNulls, absent: s.absent}
 	s.root = r.rewrite(s.root, "", 0)

@@ -129,3 +129,10 @@ func FuzzRewrite(f *testing.F) {
 		}
 	})
 }
+
+func TestAliasesAreRestoredInASchemaOfAnOlderDraft(t *testing.T) {
+	shown := expect.Must(Copilot.Rewrite([]byte(`{"$schema":"http://json-schema.org/draft-04/schema#","type":"object",
+		"properties":{"a b":{"type":"string","deprecated":"use o"},"o":{"minimum":0,"exclusiveMinimum":true}}}`), false))
+	restored, _ := shown.Restore([]byte(`{"a_b":"x"}`))
+	expect.JSON(t, restored, `{"a b":"x"}`)
+}

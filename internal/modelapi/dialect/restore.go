@@ -26,14 +26,18 @@ func (s *Schema) Restore(args json.RawMessage) (_ json.RawMessage, rounded []str
 	for name, alias := range s.aliases {
 		r.names[alias] = name
 	}
-	// A schema that does not compile describes nothing. No name is then changed back,
-	// and every large number counts as rounded, so a doubtful call does not run.
-	var root jsonschema.Set
-	if compiled, err := jsonschema.Compile(s.root); err == nil {
-		root = compiled.Root.Set()
-	}
-	r.restore(value, root, nil)
+	r.restore(value, s.applicable(), nil)
 	return value.Append(nil), r.rounded
+}
+
+// compile returns the schemas that apply to the whole of the arguments. The tool's own
+// schema has compiled, so only a fault in the rewriting could leave the set empty.
+func (s *Schema) compile() jsonschema.Set {
+	compiled, err := jsonschema.CompileLoosely(s.root)
+	if err != nil {
+		return nil
+	}
+	return compiled.Root.Set()
 }
 
 type restorer struct {
