@@ -136,7 +136,11 @@ func (f *frame[In, Out]) recycle() {
 }
 
 func (f *frame[In, Out]) decode(text string, maxDepth int) bool {
-	return codec.Decode(text, maxDepth, &f.in, f.binding.Decode)
+	clean := codec.Decode(text, maxDepth, &f.in, f.binding.Decode)
+	if !clean {
+		f.in = *new(In) // it holds part of the text
+	}
+	return clean
 }
 
 func (f *frame[In, Out]) review(text string) []arguments.Rejection {
@@ -144,7 +148,6 @@ func (f *frame[In, Out]) review(text string) []arguments.Rejection {
 		f.binding.takeText(text, &f.in)
 		return nil
 	}
-	f.in = *new(In)
 	return arguments.Review(text, &f.in, f.binding.Decode)
 }
 

@@ -157,12 +157,16 @@ func (r *Request) read(data []byte) ([]Repair, *Failure) {
 			return nil, nil
 		}
 	}
-	return r.readCarefully(data, arguments.Options{
+	options := arguments.Options{
 		MaxBytes:   limits.ArgumentBytes,
 		MaxDepth:   limits.ArgumentDepth,
 		NoRepairs:  r.registry.noRepairs,
 		NoDefaults: r.entry.def.LeaveDefaults,
-	})
+	}
+	if r.entry.tool.hasFastPath {
+		options.DecodeFast = func(text string) bool { return r.frame.decode(text, limits.ArgumentDepth) }
+	}
+	return r.readCarefully(data, options)
 }
 
 func (r *Request) readCarefully(data []byte, options arguments.Options) ([]Repair, *Failure) {

@@ -31,6 +31,9 @@ type Options struct {
 	NoRepairs  bool
 	NoDefaults bool
 
+	// DecodeFast, if set, is a generated decoder, which checks as it reads. It gets the
+	// repaired arguments first, and what it accepts needs no validation.
+	DecodeFast func(text string) bool
 	// Decode, if set, reads compact JSON into Go values, and returns those
 	// that a Go type refuses although the schema cannot.
 	Decode func(text string) []Rejection
@@ -87,6 +90,11 @@ func (s *Schema) Read(text []byte, options Options) Outcome {
 		return Outcome{Problems: r.problems}
 	}
 	v = r.repair(v, s.root.Set(), make([]string, 0, usualDepth))
+	if options.DecodeFast != nil && r.problems == nil {
+		if repaired := compact(v, len(text)); options.DecodeFast(repaired) {
+			return r.accepted(v, repaired)
+		}
+	}
 	problems := r.validate(v)
 	if len(problems) == 0 && !options.NoDefaults {
 		// Defaults can contradict each other, or what the model sent.
@@ -94,8 +102,7 @@ func (s *Schema) Read(text []byte, options Options) Outcome {
 			v = r.normalize(filled)
 		}
 	}
-	canonical := v.Append(make([]byte, 0, len(text)))
-	out := Outcome{Value: v, Text: string(canonical), Repairs: r.repairs}
+	out := Outcome{Value: v, Text: compact(v, len(text)), Repairs: r.repairs}
 	if options.Decode != nil && len(problems) <= maxProblemsToDecode {
 		problems = append(problems, r.rejections(v, options.Decode(out.Text), problems)...)
 	}
@@ -104,6 +111,22 @@ func (s *Schema) Read(text []byte, options Options) Outcome {
 			return cmp.Or(comparePointers(a.Path, b.Path), strings.Compare(a.Message, b.Message))
 		})
 		return Outcome{Repairs: r.repairs, Problems: slices.Compact(problems)}
+	}
+	return out
+}
+
+// compact returns v as JSON, which is expected to take about size bytes.
+func compact(v *jsontree.Value, size int) string { return string(v.Append(make([]byte, 0, size))) }
+
+// accepted is the outcome for arguments that a generated decoder has accepted as text.
+func (r *reading) accepted(v *jsontree.Value, text string) Outcome {
+	out := Outcome{Value: v, Text: text, Repairs: r.repairs}
+	if r.options.NoDefaults {
+		return out
+	}
+	if filled := r.schema.Complete(v); filled != v {
+		out.Value = filled
+		out.Text = filled.String()
 	}
 	return out
 }
