@@ -80,6 +80,12 @@ func (r *Request) Fingerprint() string {
 	return r.entry.tool.fingerprint()
 }
 
+// Target identifies what the tool acts on, apart from its schema.
+func (r *Request) Target() string { return r.Fingerprint() }
+
+// MaskedResult returns the text of the request's result, for people and logs.
+func (r *Request) MaskedResult(result Result) string { return r.Scrub(result.Text()) }
+
 // Arguments returns exactly what the tool gets: compact JSON that is repaired,
 // valid and completed with defaults. It returns nil if the call was refused
 // before its arguments were accepted.

@@ -21,6 +21,12 @@ type StoredCall struct {
 	Call Call
 	// Fingerprint is what [Request.Fingerprint] returned.
 	Fingerprint string
+	// Target is what [Request.Target] returned. An undo needs the same target, whatever
+	// else about the tool has changed. Without one, it needs the same fingerprint.
+	Target string
+	// TrustTarget lets a call that was stored without a Target be undone although its
+	// fingerprint has changed. Set it only when a person has asked for that.
+	TrustTarget bool
 	Principal   Principal
 }
 
@@ -38,6 +44,8 @@ type Outcome struct {
 type Attempt struct {
 	// IdempotencyKey replaces the call's own. Give the same one at each try.
 	IdempotencyKey string
+	// Risk is the call's own, if a rule has raised it above its tool's.
+	Risk Risk
 	// Progress, if set, gets what the tool reports, in place of whoever follows the call.
 	Progress func(Progress)
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -38,12 +39,14 @@ func (o *Offer) Answer(ctx context.Context, responseID string, calls []Call) []h
 				call.Name, call.Cut), nil)
 			continue
 		}
+		ctx := ctx
 		call.Conversation = o.Conversation
 		if o.Conversation != "" && responseID != "" {
 			// The key depends only on the response, so answering it again after a crash
 			// does not repeat a governed write.
 			identity := jsontree.NewStrings(o.Conversation, responseID, strconv.Itoa(i), call.ID, call.Name, string(call.Arguments))
 			call.IdempotencyKey = fmt.Sprintf("%x", sha256.Sum256(identity.Append(nil)))
+			ctx = accepted.WithDerivedKey(ctx, call.IdempotencyKey)
 		}
 		if def, _ := o.toolset.Lookup(ctx, call.Name); !def.Risk.IsRead() {
 			reads.Wait()
