@@ -63,11 +63,28 @@ func outputOf(v any) (output, error) {
 	case []Content:
 		return contentOutput(slices.Clone(v)), nil
 	case accepted.Answer:
-		return outputOf(v.Value)
+		return answerOutput(v)
 	case json.RawMessage:
 		return jsonOutput(&v, func(w *codec.Writer, v *json.RawMessage) { w.Raw(*v) })
 	}
 	return jsonOutput(&v, encodeAny)
+}
+
+// answerOutput keeps a value's text and JSON as they are. Only its content has the attachments.
+func answerOutput(answer accepted.Answer) (output, error) {
+	out, err := outputOf(answer.Value)
+	if err != nil || answer.Attachments == nil {
+		return out, err
+	}
+	content := out.content()
+	if content == nil {
+		content = []Content{{Kind: KindText, Text: out.text}}
+	}
+	for _, part := range answer.Attachments {
+		content = append(content, Content{Kind: ContentKind(part.Kind), Text: part.Text, Data: part.Data, MIMEType: part.MIMEType, URI: part.URI})
+	}
+	out.parts = &content
+	return out, nil
 }
 
 func encodeAny(w *codec.Writer, v *any) { w.Any(*v) }

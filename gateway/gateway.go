@@ -67,29 +67,29 @@ func Links(gatewayURL string) govern.Option {
 
 // Gateway is the handler.
 type Gateway struct {
-	config   Config
-	url      *url.URL
-	governor *govern.Governor
-	door     access.Door
-	desk     *access.Desk
-	metrics  *metrics
-	mux      *http.ServeMux
-	stop     context.CancelFunc
+	config        Config
+	url           *url.URL
+	governor      *govern.Governor
+	authenticator access.Authenticator
+	authorizer    *access.Authorizer
+	metrics       *metrics
+	mux           *http.ServeMux
+	stop          context.CancelFunc
 }
 
 // New returns a gateway for tools whose gate is the governor.
 func New(governor *govern.Governor, tools helve.Toolset, config Config) (*Gateway, error) {
-	g := &Gateway{config: config, governor: governor, door: access.Door{Tokens: access.Tokens{Governor: governor}}, mux: http.NewServeMux()}
+	g := &Gateway{config: config, governor: governor, authenticator: access.Authenticator{Tokens: access.Tokens{Governor: governor}}, mux: http.NewServeMux()}
 	g.config.Logger = cmp.Or(config.Logger, slog.Default())
 	if err := g.configure(tools); err != nil {
 		return nil, fmt.Errorf("gateway: %w", err)
 	}
 	g.metrics = newMetrics(governor)
-	g.desk = access.NewDesk(governor, measured{access.Visible(tools), g.metrics})
+	g.authorizer = access.NewAuthorizer(governor, measured{access.Visible(tools), g.metrics})
 
-	offered := g.desk.Tools
+	offered := g.authorizer.Tools
 	if config.Disclose {
-		offered = undisclosedMeasured{g.desk.Index.Disclose(config.Pinned...), g.metrics}
+		offered = undisclosedMeasured{g.authorizer.Index.Disclose(config.Pinned...), g.metrics}
 	}
 	var life context.Context
 	life, g.stop = context.WithCancel(context.Background())
@@ -98,7 +98,7 @@ func New(governor *govern.Governor, tools helve.Toolset, config Config) (*Gatewa
 		g.stop()
 		return nil, err
 	}
-	g.route(mcp, console.New(console.Config{Governor: governor, Door: g.door, Desk: g.desk, Base: g.url.Path, Secure: g.url.Scheme == "https", Log: g.config.Logger}))
+	g.route(mcp, console.New(console.Config{Governor: governor, Authenticator: g.authenticator, Authorizer: g.authorizer, Base: g.url.Path, Secure: g.url.Scheme == "https", Log: g.config.Logger}))
 	return g, nil
 }
 
@@ -114,8 +114,8 @@ func (g *Gateway) configure(tools helve.Toolset) (err error) {
 		return errors.New("its URL must be http:// or https://, a host and at most a path")
 	}
 	if o := g.config.OIDC; o != nil {
-		g.door.OIDC = &access.OIDC{OIDCSettings: access.OIDCSettings(*o)}
-		return g.door.OIDC.Check()
+		g.authenticator.OIDC = &access.OIDC{OIDCSettings: access.OIDCSettings(*o)}
+		return g.authenticator.OIDC.Check()
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
-	"github.com/helve/helve/internal/store"
+	"github.com/helve/helve/internal/ledger"
 )
 
 type metrics struct {
@@ -32,13 +32,14 @@ func newMetrics(governor *govern.Governor) *metrics {
 	m.duration = add.NewHistogramVec(prometheus.HistogramOpts{Name: "helve_call_duration_seconds", Help: "How long calls took to answer."}, []string{"tool"})
 	for _, state := range []govern.State{govern.Pending, govern.Approved, govern.Running, govern.Unknown, govern.Undoing, govern.UndoFailed} {
 		options := prometheus.GaugeOpts{Name: "helve_operations", Help: "Operations that have not ended, over all replicas.", ConstLabels: prometheus.Labels{"state": string(state)}}
-		add.NewGaugeFunc(options, func() (n float64) {
+		add.NewGaugeFunc(options, func() float64 {
 			ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 			defer cancel()
-			if store.Of(governor).QueryRowContext(ctx, `SELECT count(*) FROM helve_operations WHERE state = $1`, string(state)).Scan(&n) != nil {
+			count, err := ledger.Of(governor).DB.CountOperations(ctx, string(state))
+			if err != nil {
 				return math.NaN()
 			}
-			return n
+			return float64(count)
 		})
 	}
 	return m

@@ -24,12 +24,12 @@ func (g *Gateway) listOperations(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	operations, next, err := g.desk.Operations(r.Context(), f)
+	operations, next, err := g.authorizer.Operations(r.Context(), f)
 	g.respond(w, r, page("operations", operations, next), err)
 }
 
 func (g *Gateway) getOperation(w http.ResponseWriter, r *http.Request) {
-	op, err := g.desk.Operation(r.Context(), r.PathValue("id"))
+	op, err := g.authorizer.Operation(r.Context(), r.PathValue("id"))
 	g.respond(w, r, op, err)
 }
 
@@ -42,18 +42,19 @@ func (g *Gateway) decide(verb string) http.HandlerFunc {
 		var body struct {
 			Reason     string `json:"reason"`
 			TookEffect *bool  `json:"tookEffect"`
+			Force      bool   `json:"force"`
 		}
 		if len(bytes.TrimSpace(text)) > 0 && json.Unmarshal(text, &body) != nil || verb == "settle" && body.TookEffect == nil {
 			fail(w, http.StatusBadRequest, `the body is empty or {"reason":"…"}, and to settle it needs "tookEffect": true or false`)
 			return
 		}
-		decision := access.Decision{Verb: verb, Reason: body.Reason, TookEffect: body.TookEffect != nil && *body.TookEffect}
-		op, err := g.desk.Decide(r.Context(), r.PathValue("id"), decision)
+		decision := access.Decision{Verb: verb, Reason: body.Reason, TookEffect: body.TookEffect != nil && *body.TookEffect, Force: body.Force}
+		op, err := g.authorizer.Decide(r.Context(), r.PathValue("id"), decision)
 		g.respond(w, r, op, err)
 	}
 }
 
 func (g *Gateway) undoConversation(w http.ResponseWriter, r *http.Request) {
-	undone, err := g.desk.UndoConversation(r.Context(), r.PathValue("id"))
+	undone, err := g.authorizer.UndoConversation(r.Context(), r.PathValue("id"))
 	g.respond(w, r, page("operations", undone, 0), err)
 }

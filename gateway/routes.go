@@ -13,7 +13,7 @@ import (
 
 const metadataPath = "/.well-known/oauth-protected-resource"
 
-// Who may use a route. The desk then decides about each tool and operation.
+// Who may use a route. The authorizer then decides about each tool and operation.
 func anyone(access.Caller) bool         { return true }
 func usesTools(c access.Caller) bool    { return c.Role != access.Monitor }
 func seesAllTools(c access.Caller) bool { return c.Selector == "" }
@@ -50,7 +50,7 @@ func (g *Gateway) guard(may func(access.Caller) bool, next http.Handler) http.Ha
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		switch c, err := g.door.Bearer(r); {
+		switch c, err := g.authenticator.Bearer(r); {
 		case errors.Is(err, access.ErrUnauthenticated):
 			challenge := `Bearer realm="helve"`
 			if g.config.OIDC != nil {

@@ -37,14 +37,14 @@ type Token struct {
 
 // CreateToken returns the secret of a new token. Only its hash is stored.
 func (g *Gateway) CreateToken(ctx context.Context, t Token) (secret string, err error) {
-	_, secret, err = g.door.Create(ctx, access.Token{User: t.User, Role: access.Role(t.Role), Label: t.Label, Selector: t.Selector, ExpiresAt: t.ExpiresAt}, helve.Principal{})
+	_, secret, err = g.authenticator.Create(ctx, access.Token{User: t.User, Role: access.Role(t.Role), Label: t.Label, Selector: t.Selector, ExpiresAt: t.ExpiresAt}, helve.Principal{})
 	return secret, err
 }
 
 // Welcome makes an admin if there has never been one, with an agent, and then writes
 // how to sign in and how to connect an MCP client. What it writes is secret.
 func (g *Gateway) Welcome(ctx context.Context, w io.Writer) error {
-	admin, err := g.door.CreateFirstAdmin(ctx)
+	admin, err := g.authenticator.CreateFirstAdmin(ctx)
 	if err != nil || admin == "" {
 		return err
 	}

@@ -20,7 +20,7 @@ func (g *Gateway) listTools(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	tools, err := g.desk.Find(r.Context(), r.URL.Query().Get("select"), query)
+	tools, err := g.authorizer.Find(r.Context(), r.URL.Query().Get("select"), query)
 	if err != nil {
 		fail(w, http.StatusBadRequest, err.Error())
 		return
@@ -56,23 +56,24 @@ func (g *Gateway) callTool(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	result := g.desk.Tools.Call(r.Context(), helve.Call{
+	result := g.authorizer.Tools.Call(r.Context(), helve.Call{
 		Name: r.PathValue("name"), Arguments: arguments,
 		Conversation: r.Header.Get("Helve-Conversation"), IdempotencyKey: strings.Trim(r.Header.Get("Idempotency-Key"), `"`),
 	})
 	body, status := answer{Repairs: result.Repairs}, http.StatusOK
 	if result.Operation != "" {
 		op, _ := g.governor.Operation(r.Context(), result.Operation) // the id alone is still worth telling
-		op.ID, op.State = result.Operation, cmp.Or(op.State, govern.Pending)
+		op.ID = result.Operation
+		op.State = cmp.Or(op.State, stateOf(result))
 		body.Operation = &op
 	}
 	switch {
 	case result.Failure == nil:
 		if body.Result = result.JSON(); body.Result == nil {
 			body.Result, _ = json.Marshal(result.Text())
-			if content := result.Content(); len(content) > 1 || content[0].Kind != helve.KindText {
-				body.Content = content
-			}
+		}
+		if content := result.Content(); len(content) > 1 || content[0].Kind != helve.KindText {
+			body.Content = content
 		}
 	case result.Failure.Code == helve.CodePending:
 		body.Message, status = result.Failure.Message, http.StatusAccepted
@@ -81,4 +82,15 @@ func (g *Gateway) callTool(w http.ResponseWriter, r *http.Request) {
 		body.Failure, status = result.Failure, cmp.Or(statuses[result.Failure.Code], http.StatusInternalServerError)
 	}
 	reply(w, status, body)
+}
+
+// stateOf returns what a result shows of its operation's state, for when that cannot be read.
+func stateOf(result helve.Result) govern.State {
+	if result.Failure == nil {
+		return govern.Succeeded
+	}
+	if result.Failure.Code == helve.CodePending {
+		return govern.Pending
+	}
+	return govern.Unknown
 }

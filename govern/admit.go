@@ -3,11 +3,14 @@ package govern
 import (
 	"context"
 	"crypto/rand"
+	"errors"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/policy"
 	"github.com/helve/helve/internal/store"
 )
 
@@ -17,96 +20,213 @@ const (
 	denialWindow = time.Hour
 )
 
-// admit stores a call as an operation, or finds the one that it repeats. A refusal is
-// a *helve.Failure.
-func (g *Governor) admit(ctx context.Context, req *helve.Request, parsed accepted.Call, v verdict) (op *operation, isNew bool, _ error) {
+// admission stores one call as an operation, or finds the operation that it repeats.
+type admission struct {
+	g *Governor
+	// fresh is the operation that the call becomes, if it is no repeat.
+	fresh      *operation
+	record     Record
+	reason     string // why a rule has raised its risk
+	background bool
+	// key is the digest of the call's idempotency key, or "".
+	key    string
+	ticket *ticket
+
+	// triedToCreate says that fresh has been sent to the database.
+	triedToCreate bool
+}
+
+func (g *Governor) newAdmission(ctx context.Context, req *helve.Request, parsed accepted.Call, verdict policy.Verdict) *admission {
 	by, _ := helve.PrincipalFrom(ctx)
 	call := req.Call()
-	fresh := &operation{
+	ring := g.ledger.Keys.Ring()
+	sorted := parsed.Tree.AppendSorted(make([]byte, 0, len(parsed.Text)))
+	op := &operation{
 		Operation: Operation{
-			ID: "op_" + strings.ToLower(rand.Text()[:20]), Tool: call.Name, Arguments: req.MaskedArguments(), Risk: v.risk,
-			Principal: by, Conversation: call.Conversation, Undoable: parsed.Tool.Undoable,
+			ID:           "op_" + strings.ToLower(rand.Text()[:20]),
+			Tool:         call.Name,
+			Arguments:    req.MaskedArguments(),
+			Risk:         verdict.Risk,
+			Principal:    by,
+			Conversation: call.Conversation,
+			Undoable:     parsed.Tool.Undoable,
 		},
-		IsRead: req.Risk().IsRead(), Idempotent: parsed.Tool.Idempotent,
-		digest: g.keys.digest("call", by.ID, call.Name, parsed.Tree.Sorted().String()),
+		CallID:        call.ID,
+		Fingerprint:   req.Fingerprint(),
+		Target:        req.Target(),
+		ArgumentBytes: int64(len(parsed.Text)),
+		Weight:        weightOf(parsed.Text),
+		Digest:        ring.Digest("call", by.ID, call.Name, string(sorted)),
+		StatedKey:     call.IdempotencyKey != "" && !accepted.IsDerivedKey(ctx, call.IdempotencyKey),
+		NotifyEnd:     g.ended != nil,
+		IsRead:        verdict.Risk.IsRead(),
+		Idempotent:    parsed.Tool.Idempotent,
 	}
-	fresh.Link, fresh.sealedCall = g.link(fresh.ID), g.keys.seal(fresh, sealedCall{call.ID, parsed.Text, req.Fingerprint(), by})
-	var key string
-	if call.IdempotencyKey != "" {
-		key = g.keys.digest("key", by.ID, call.IdempotencyKey)
+	op.Link = g.link(op.ID)
+	op.setPart(partArguments, op.Arguments)
+	op.HasSecrets = string(op.Arguments) != parsed.Text
+	if op.HasSecrets {
+		op.setPart(partSecrets, []byte(parsed.Text))
 	}
-	r := callRecord(ctx, req, helve.Result{})
 
-	err := g.write(ctx, func(t *txn) (err error) {
-		if op, err = t.repeated(fresh, key); err != nil {
-			return err
-		}
-		if op != nil {
-			r.Outcome = "repeated"
-			t.note(op, r)
-		} else {
-			op, r.Detail = fresh, v.reason
-			if err := t.create(op, parsed.Tool.Background, r); err != nil {
-				return err
-			}
-		}
-		if key != "" {
-			_, err = t.ExecContext(t.ctx, `INSERT INTO helve_idempotency_keys (digest, operation) VALUES ($1, $2) ON CONFLICT DO NOTHING`, key, op.ID)
-		}
+	a := &admission{g: g, fresh: op, record: callRecord(ctx, req, helve.Result{}), reason: verdict.Reason, background: parsed.Tool.Background}
+	if call.IdempotencyKey != "" {
+		a.key = ring.Digest("key", by.ID, call.IdempotencyKey)
+	}
+	return a
+}
+
+// runsAtOnce reports whether the call needs neither a person nor a worker.
+func (a *admission) runsAtOnce() bool { return a.fresh.Missing() == 0 && !a.background }
+
+// store returns the call's operation, and whether this process has claimed it and must
+// now run it. A refusal is a *helve.Failure.
+func (a *admission) store(ctx context.Context) (op *operation, claimed bool, _ error) {
+	if !a.runsAtOnce() {
+		a.ticket = a.g.admissions.enter(a.fresh.Principal.ID, a.fresh.ArgumentBytes)
+		defer a.ticket.leave()
+	}
+	var change string
+	err := a.g.write(ctx, func(t *txn) (err error) {
+		t.Verifiable()
+		change = t.ID
+		op, err = a.try(t)
 		return err
 	})
-	return op, op == fresh, err
+	if err != nil {
+		return nil, false, err
+	}
+	return op, op.ID == a.fresh.ID && op.Held && op.LastChange == change, nil
 }
 
-// repeated returns the operation that has a call's key, or else the same call if that is still open.
-func (t *txn) repeated(fresh *operation, key string) (*operation, error) {
-	if key != "" {
-		found, err := t.g.query(t.ctx, t, new(store.Where).And("id = (SELECT operation FROM helve_idempotency_keys WHERE digest = ?)", key), 1)
-		switch {
-		case err != nil:
-			return nil, err
-		case found != nil && found[0].digest != fresh.digest:
-			return nil, failure(helve.CodeInvalidArguments, "%s did not run: its idempotency key was already used for another call", fresh.Tool).Failure
-		case found != nil:
-			t.expireIfDue(found[0])
-			return found[0], nil
+func (a *admission) try(t *txn) (*operation, error) {
+	mayExist := t.InDoubt && a.triedToCreate
+	if mayExist {
+		stored, err := a.g.load(t.Context, a.fresh.ID, partEnding)
+		if err == nil {
+			t.Landed()
+		}
+		if !errors.Is(err, ErrNotFound) {
+			return stored, err
 		}
 	}
-	found, err := t.g.query(t.ctx, t, new(store.Where).And("digest = ? AND state IN ('pending', 'approved', 'running', 'unknown')", fresh.digest), 1)
-	if err != nil || found == nil {
+	repeated, err := a.withSameKey(t)
+	if err != nil {
 		return nil, err
 	}
-	t.expireIfDue(found[0])
-	if found[0].State == Expired {
-		return nil, nil
+	isNewKey := a.key != "" && repeated == nil
+	var siblings []store.Sibling
+	if repeated == nil {
+		if siblings, err = a.g.db.Siblings(t.Context, a.fresh.Digest, t.Now.Add(-denialWindow).UnixMicro()); err != nil {
+			return nil, err
+		}
+		if repeated, err = a.stillOpen(t, siblings); err != nil {
+			return nil, err
+		}
 	}
-	return found[0], nil
+
+	op := repeated
+	switch {
+	case repeated == nil:
+		op, err = a.create(t, siblings)
+	case mayExist && repeated.ID == a.fresh.ID:
+		err = store.ErrConflict // it has landed only now, and the next try finds it
+	case mayExist:
+		err = errors.New("the call now repeats another operation, and its own may still arrive")
+	default:
+		a.join(t, repeated)
+	}
+	if err == nil && isNewKey {
+		t.InsertIdempotencyKey(a.key, op.ID)
+	}
+	return op, err
 }
 
-func (t *txn) create(op *operation, background bool, r Record) error {
-	op.Seq, op.CreatedAt = t.head.Seq+1, t.now
-	if op.Missing() == 0 && !background {
-		op.Tries, op.Claim = 1, op.Seq
-		t.move(op, Running, r)
-		return nil
+// withSameKey returns the operation that has the call's idempotency key, or nil.
+func (a *admission) withSameKey(t *txn) (*operation, error) {
+	if a.key == "" {
+		return nil, nil
 	}
-	var waiting, denials int
-	err := t.QueryRowContext(t.ctx, `SELECT
-		(SELECT count(*) FROM helve_operations WHERE principal = $1 AND state = 'approved') +
-		(SELECT count(*) FROM helve_operations WHERE principal = $1 AND state = 'pending' AND due_at > $2),
-		(SELECT count(*) FROM helve_operations WHERE digest = $3 AND state = 'denied' AND updated_at > $4)`,
-		op.Principal.ID, t.now.UnixMicro(), op.digest, t.now.Add(-denialWindow).UnixMicro()).Scan(&waiting, &denials)
-	switch {
-	case err != nil:
-		return err
-	case waiting >= t.g.maxPending:
-		return failure(helve.CodeRateLimited, "%s did not run: %d calls are already waiting for this user. Ask them to decide those first", op.Tool, waiting).Failure
-	case op.Missing() == 0:
-		t.move(op, Approved, r)
-	case denials >= maxDenials:
-		return failure(helve.CodeDenied, "%s did not run: this call has been denied %d times. That is final; do not make it again", op.Tool, denials).Failure
-	default:
-		t.move(op, Pending, r)
+	id, err := a.g.db.OperationWithKey(t.Context, a.key)
+	if err != nil || id == "" {
+		return nil, err
 	}
-	return nil
+	op, err := a.g.load(t.Context, id, partEnding)
+	if err != nil {
+		return nil, err
+	}
+	if op.Digest != a.fresh.Digest {
+		return nil, failure(helve.CodeInvalidArguments, "%s did not run: its idempotency key was already used for another call", a.fresh.Tool).Failure
+	}
+	t.expireIfDue(op)
+	return op, nil
+}
+
+// stillOpen returns an operation for the same call that this one joins, or nil.
+//
+// A model that repeats a call must not write twice. A caller that states two different
+// keys does mean two writes, unless it cannot know whether the first took effect.
+func (a *admission) stillOpen(t *txn, siblings []store.Sibling) (*operation, error) {
+	for _, sibling := range siblings {
+		if !State(sibling.State).takesRepeats() {
+			continue
+		}
+		op, err := a.g.load(t.Context, sibling.ID, partEnding)
+		if err != nil {
+			return nil, err
+		}
+		t.expireIfDue(op)
+		isSecondWrite := a.fresh.StatedKey && op.StatedKey && op.State != Unknown
+		// One that has only just ended was still open when the call came, so it is joined too.
+		if op.State != Expired && !isSecondWrite {
+			return op, nil
+		}
+	}
+	return nil, nil
+}
+
+// join records that the call repeats an operation.
+func (a *admission) join(t *txn, op *operation) {
+	if a.fresh.StatedKey && !op.StatedKey {
+		op.StatedKey = true
+		t.touch(op)
+	}
+	r := a.record
+	r.Outcome = "repeated"
+	t.record(op, r)
+}
+
+func (a *admission) create(t *txn, siblings []store.Sibling) (*operation, error) {
+	op := a.fresh.clone()
+	op.CreatedAt = t.Now
+	op.HasSlot = true
+	denials := 0
+	for _, sibling := range siblings {
+		isExpiring := slices.ContainsFunc(t.touched, func(other *operation) bool { return other.ID == sibling.ID })
+		if sibling.HasSlot && !isExpiring {
+			op.HasSlot = false
+		}
+		if State(sibling.State) == Denied {
+			denials++
+		}
+	}
+
+	first := Running
+	if !a.runsAtOnce() {
+		if err := a.checkBacklog(t); err != nil {
+			return nil, err
+		}
+		first = Approved
+	}
+	if op.Missing() > 0 {
+		if denials >= maxDenials {
+			return nil, failure(helve.CodeDenied, "%s did not run: this call has been denied %d times. That is final; do not make it again", op.Tool, denials).Failure
+		}
+		first = Pending
+	}
+	r := a.record
+	r.Detail = a.reason
+	t.move(op, first, r)
+	a.triedToCreate = true
+	return op, nil
 }

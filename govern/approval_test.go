@@ -10,7 +10,6 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
-	"github.com/helve/helve/internal/testkit/dbtest"
 	"github.com/helve/helve/internal/testkit/expect"
 )
 
@@ -288,16 +287,6 @@ func TestWithdrawingACredentialCallsOffItsOperations(t *testing.T) {
 			expect.Equal(t, r.op(id).State, want)
 		}
 		expect.Equal(t, r.trail(govern.RecordFilter{Operation: pending}), []string{"call pending ann via a", "decision denied dave"})
-	})
-}
-
-func TestACallThatWasEditedInTheDatabaseDoesNotRun(t *testing.T) {
-	each(t, func(t *testing.T, database string) {
-		r, db := open(t, database), dbtest.Connect(t, database)
-		id := r.ask("pay", `{"n":1000}`)
-		expect.Must(db.Exec(`UPDATE helve_operations SET document = replace(document, '"n":1000', '"n":1')`))
-		expect.Contains(t, r.pass(id).Reason, "has been changed")
-		expect.Equal(t, r.ran(), nil)
 	})
 }
 

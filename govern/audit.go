@@ -2,13 +2,13 @@ package govern
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
-	"fmt"
 	"io"
 	"time"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/auditlog"
+	"github.com/helve/helve/internal/ledger"
 	"github.com/helve/helve/internal/store"
 )
 
@@ -24,7 +24,8 @@ const (
 	KindNote     Kind = "note"     // see [Governor.Note]
 )
 
-// Record is one entry of the audit log. It holds no secret and no result.
+// Record is one entry of the audit log. It holds no secret and no result. After
+// [Governor.Erase], "[erased]" stands where a person's id or words were.
 type Record struct {
 	Seq  int64     `json:"seq"`
 	At   time.Time `json:"at"`
@@ -52,25 +53,22 @@ type Record struct {
 	MAC string `json:"mac"`
 }
 
-const recordColumns = "seq, at, kind, outcome, actor, principal, tool, risk, operation, conversation, call_id, arguments, detail, repairs, duration, mac"
-
-func (r *Record) values() []any {
-	return []any{r.Seq, r.At.UnixMicro(), string(r.Kind), r.Outcome, r.Actor, r.Principal, r.Tool, r.Risk, r.Operation, r.Conversation, r.CallID,
-		r.Arguments, r.Detail, int64(r.Repairs), r.Duration.Microseconds(), r.MAC}
+// row returns a record that is yet to be stored.
+func (r Record) row() store.Record {
+	return store.Record{
+		Kind: string(r.Kind), Outcome: r.Outcome, Actor: r.Actor, Principal: r.Principal,
+		Tool: r.Tool, Risk: r.Risk, Operation: r.Operation, Conversation: r.Conversation, CallID: r.CallID,
+		Arguments: r.Arguments, Detail: r.Detail, Repairs: int64(r.Repairs), Duration: r.Duration.Microseconds(),
+	}
 }
 
-// unreadableError is that of a row which has a value of the wrong type.
-type unreadableError struct{ error }
-
-func scanRecord(rows *sql.Rows) (r Record, _ error) {
-	var at, duration int64
-	err := rows.Scan(&r.Seq, &at, (*string)(&r.Kind), &r.Outcome, &r.Actor, &r.Principal, &r.Tool, &r.Risk, &r.Operation, &r.Conversation, &r.CallID,
-		&r.Arguments, &r.Detail, &r.Repairs, &duration, &r.MAC)
-	r.At, r.Duration = time.UnixMicro(at).UTC(), time.Duration(duration)*time.Microsecond
-	if err != nil {
-		return r, unreadableError{err}
+func recordOf(row *store.Record) Record {
+	return Record{
+		Seq: row.Seq, At: time.UnixMicro(row.At).UTC(), MAC: row.MAC,
+		Kind: Kind(row.Kind), Outcome: row.Outcome, Actor: row.Actor, Principal: row.Principal,
+		Tool: row.Tool, Risk: row.Risk, Operation: row.Operation, Conversation: row.Conversation, CallID: row.CallID,
+		Arguments: row.Arguments, Detail: row.Detail, Repairs: int(row.Repairs), Duration: time.Duration(row.Duration) * time.Microsecond,
 	}
-	return r, nil
 }
 
 // RecordFilter picks records. A field that is empty picks all.
@@ -82,57 +80,45 @@ type RecordFilter struct {
 	Limit int
 }
 
-func (f RecordFilter) where() *store.Where {
-	where := new(store.Where).Equal("principal", f.Principal).Equal("tool", f.Tool).Equal("outcome", f.Outcome)
-	if f.Operation != "" {
-		where.Indexed("operation", "= ? AND operation <> ''", store.Clean(f.Operation)) // the index has only those
+func (f RecordFilter) stored() store.RecordFilter {
+	return store.RecordFilter{
+		Principal: f.Principal,
+		Tool:      f.Tool,
+		Outcome:   f.Outcome,
+		Operation: f.Operation,
+		Before:    f.Before,
+		Limit:     pageSize(f.Limit),
 	}
-	if f.Before > 0 {
-		where.And("seq < ?", f.Before)
-	}
-	return where
 }
 
 // Records returns a page of the audit log, newest first.
-func (g *Governor) Records(ctx context.Context, f RecordFilter) ([]Record, error) {
-	where := f.where()
-	if err := g.db.Narrow(ctx, "helve_audit", where); err != nil {
-		return nil, err
+func (g *Governor) Records(ctx context.Context, f RecordFilter) (page []Record, _ error) {
+	rows, err := g.ledger.Log.Page(ctx, f.stored())
+	for i := range rows {
+		page = append(page, recordOf(&rows[i]))
 	}
-	return store.All(ctx, g.db, scanRecord, fmt.Sprintf("SELECT %s FROM helve_audit%s ORDER BY seq DESC LIMIT %d", recordColumns, where, pageSize(f.Limit)), where.Args...)
-}
-
-// each passes on the records that a filter picks, oldest first. It reads them in pages,
-// so it needs little memory and holds no transaction open.
-func (g *Governor) each(ctx context.Context, f RecordFilter, visit func(*Record) error) error {
-	const size = 500
-	for where := f.where(); ; {
-		if err := g.db.Narrow(ctx, "helve_audit", where); err != nil {
-			return err
-		}
-		page, err := store.All(ctx, g.db, scanRecord, fmt.Sprintf("SELECT %s FROM helve_audit%s ORDER BY seq LIMIT %d", recordColumns, where, size), where.Args...)
-		for i := range page {
-			if err := visit(&page[i]); err != nil {
-				return err
-			}
-		}
-		if err != nil || len(page) < size {
-			return err
-		}
-		where = f.where().And("seq > ?", page[size-1].Seq)
-	}
+	return page, err
 }
 
 // Export writes all the records that a filter picks as JSON Lines, oldest first.
 func (g *Governor) Export(ctx context.Context, w io.Writer, f RecordFilter) error {
 	encoder := json.NewEncoder(w)
-	return g.each(ctx, f, func(r *Record) error { return encoder.Encode(r) })
+	return g.ledger.Log.Each(ctx, f.stored(), func(row *store.Record) error { return encoder.Encode(recordOf(row)) })
 }
 
 // Note records something that a person did outside any call, such as creating a token.
 func (g *Governor) Note(ctx context.Context, by helve.Principal, detail string) error {
-	return g.write(ctx, func(t *txn) error {
-		t.record(Record{Kind: KindNote, Outcome: "ok", Actor: actor(by), Principal: by.ID, Detail: detail})
+	return g.ledger.Note(ctx, by, "ok", detail)
+}
+
+// append adds a record that goes with no change to an operation, and reports whether it is on disk.
+func (g *Governor) append(ctx context.Context, r Record) bool {
+	err := g.ledger.Write(ctx, func(t *ledger.Txn) error {
+		t.Record(r.row())
 		return nil
 	})
+	if err != nil {
+		g.log.ErrorContext(ctx, "helve: a call could not be recorded", "tool", auditlog.Cut(r.Tool, 64), "outcome", r.Outcome, "error", err)
+	}
+	return err == nil
 }

@@ -81,7 +81,7 @@ func brokenAt(_ govern.Head, err error) any {
 }
 
 func TestVerificationNamesTheFirstRecordThatWasTamperedWith(t *testing.T) {
-	const rest = "at, kind, outcome, actor, principal, tool, risk, operation, conversation, call_id, arguments, detail, repairs, duration, mac"
+	const rest = "at, kind, outcome, actor, principal, tool, risk, operation, conversation, call_id, arguments, detail, repairs, duration, mac, generation, seal"
 	forge := func(seq int64) string {
 		return fmt.Sprintf("INSERT INTO helve_audit SELECT %d, %s FROM helve_audit WHERE seq = 1", seq, rest)
 	}
@@ -186,7 +186,7 @@ func TestSecretsAreNowhereInTheDatabaseOrTheLog(t *testing.T) {
 		})
 
 		stored := dump(t, database)
-		expect.Contains(t, stored, "in-the-open", "helve_news")
+		expect.Contains(t, stored, "in-the-open", "helve_notify")
 		for _, text := range []string{stored, log.String()} {
 			if i := strings.Index(text, secret[:7]); i >= 0 {
 				t.Errorf("the secret is in %q", text[max(i-200, 0):i+7])

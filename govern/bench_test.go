@@ -48,10 +48,7 @@ func BenchmarkAuditedReads(b *testing.B) {
 		callers.Wait()
 		b.StopTimer()
 		b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "reads/s")
-		var records, commits int
-		expect.OK(b, dbtest.Connect(b, database).QueryRow("SELECT count(*), count(DISTINCT at) FROM helve_audit").Scan(&records, &commits))
-		expect.Equal(b, records, b.N)
-		b.ReportMetric(float64(records)/float64(commits), "reads/commit")
+		expect.Equal(b, expect.Must(r.Head(r.ctx)).Seq, int64(b.N))
 	})
 }
 
@@ -93,7 +90,7 @@ func pick(seq, cycle int64, common string) string {
 
 func analyze(b *testing.B, database string) {
 	if store.IsPostgres(database) { // as autovacuum would have, over the time that they take to gather
-		expect.Must(dbtest.Connect(b, database).Exec("ANALYZE helve_audit, helve_operations"))
+		expect.Must(dbtest.Connect(b, database).Exec("ANALYZE helve_audit, helve_ops"))
 	}
 }
 
@@ -136,17 +133,23 @@ func BenchmarkLargeLog(b *testing.B) {
 
 func BenchmarkManyOperations(b *testing.B) {
 	onEach(b, func(b *testing.B, database string) {
-		r, db := open(b, database, byHand, govern.WithMaxPending(1<<30)), dbtest.Connect(b, database)
-		r.call("jot", `{}`)
-		// They are copies of that one, numbered below it.
-		column := func(cycle int, common string) string {
-			return fmt.Sprintf("CASE WHEN n <= 10 THEN 'rare' WHEN n %% %d < %d THEN 'other' || n %% %[1]d ELSE '%[3]s' END", cycle, cycle/2, common)
+		r := open(b, database, byHand, govern.WithMaxPending(1<<30))
+		model := r.call("jot", `{}`).Operation
+		var made int64
+		for range *rows / 1000 {
+			expect.OK(b, r.FillOperations(r.ctx, model, 1000, func(op *govern.Operation) {
+				made++
+				op.ID = fmt.Sprint("op_", made)
+				op.Principal.ID = pick(made, 101, "ann")
+				op.Tool = pick(made, 97, "jot")
+				op.Conversation = fmt.Sprint("c", made/20)
+				if made%5000 == 0 {
+					op.State = govern.Pending
+				} else if made%89 == 0 {
+					op.State = govern.Denied
+				}
+			}))
 		}
-		expect.Must(db.Exec(fmt.Sprintf(`WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < %[1]d)
-			INSERT INTO helve_operations SELECT n - %[1]d, 'op_' || n, CASE WHEN n %% 5000 = 0 THEN 'pending' WHEN n %% 89 = 0 THEN 'denied' ELSE state END,
-				%s, via, %s, 'c' || n / 20, CASE n %% 2 WHEN 0 THEN digest ELSE 'd' || n END, updated_at, 0, 0, '', document, NULL, sealed_end
-			FROM numbers, helve_operations WHERE seq = 1`, *rows, column(101, "ann"), column(97, "jot"))))
-		expect.Must(db.Exec(`UPDATE helve_operations SET digest = id WHERE state IN ('pending', 'denied')`))
 		analyze(b, database)
 
 		type states = []govern.State

@@ -4,33 +4,33 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/ledger"
 	"github.com/helve/helve/internal/store"
 )
 
 // decide lets someone change an operation, if they may. A refusal is recorded too.
 func (g *Governor) decide(ctx context.Context, id string, by helve.Principal, verb string, f func(*txn, *operation) error) (Operation, error) {
 	var refusal error
-	op, err := g.update(ctx, id, func(t *txn, op *operation) error {
+	op, err := g.update(ctx, id, []string{partArguments}, func(t *txn, op *operation) error {
 		refusal = ErrForbidden
 		if op.MayDecide(by) {
 			refusal = f(t, op)
 		}
 		if refusal != nil {
-			t.note(op, Record{Kind: KindDecision, Outcome: "refused", Actor: actor(by), Detail: fmt.Sprintf("tried to %s: %v", verb, refusal)})
+			t.record(op, Record{Kind: KindDecision, Outcome: "refused", Actor: ledger.Actor(by), Detail: fmt.Sprintf("tried to %s: %v", verb, refusal)})
 		}
 		return nil
 	})
-	if errors.Is(refusal, ErrForbidden) {
-		op = Operation{}
-	}
 	if err != nil {
-		return op, err
+		return Operation{}, err
 	}
-	return op, refusal
+	if errors.Is(refusal, ErrForbidden) {
+		return Operation{}, refusal
+	}
+	return op.Operation, refusal
 }
 
 func conflict(op *operation) error { return fmt.Errorf("%w: it is %s", ErrConflict, op.State) }
@@ -43,7 +43,7 @@ func because(what string, by helve.Principal, reason string) Record {
 	if reason != "" {
 		detail += fmt.Sprintf(": %.*s", maxReason, reason)
 	}
-	return Record{Kind: KindDecision, Actor: actor(by), Detail: detail}
+	return Record{Kind: KindDecision, Actor: ledger.Actor(by), Detail: detail}
 }
 
 // Approve adds one person's approval to a pending operation. R3 needs one and R4 two,
@@ -56,13 +56,13 @@ func (g *Governor) Approve(ctx context.Context, id string, by helve.Principal) (
 		case slices.ContainsFunc(op.Approvals, func(a Approval) bool { return a.By == by.ID }):
 			return nil
 		}
-		r := Record{Kind: KindDecision, Outcome: "signed", Actor: actor(by)}
-		op.Approvals = append(op.Approvals, Approval{by.ID, t.now})
+		r := Record{Kind: KindDecision, Outcome: "signed", Actor: ledger.Actor(by)}
+		op.Approvals = append(op.Approvals, Approval{by.ID, t.Now})
 		if op.Missing() == 0 {
 			t.move(op, Approved, r)
 		} else {
 			t.touch(op)
-			t.note(op, r)
+			t.record(op, r)
 		}
 		return nil
 	})
@@ -86,11 +86,12 @@ func (g *Governor) Cancel(ctx context.Context, id string, by helve.Principal) (O
 		r := because("canceled", by, "")
 		switch op.State {
 		case Pending, Approved:
-			t.callOff(op, r)
+			t.cancel(op, r)
 		case Running:
-			op.Canceled, r.Outcome = true, "canceling"
+			op.Canceled = true
+			r.Outcome = "canceling"
 			t.touch(op)
-			t.note(op, r)
+			t.record(op, r)
 		default:
 			return conflict(op)
 		}
@@ -98,10 +99,10 @@ func (g *Governor) Cancel(ctx context.Context, id string, by helve.Principal) (O
 	})
 }
 
-// callOff ends an operation that waits. If it waits for a retry, its first try may have taken effect.
-func (t *txn) callOff(op *operation, r Record) {
+// cancel ends an operation that waits. If it waits for a retry, its first try may have taken effect.
+func (t *txn) cancel(op *operation, r Record) {
 	if op.Tries > 0 && !op.IsRead {
-		r.Detail = "an earlier try was interrupted, and the next was called off: " + r.Detail
+		r.Detail = "an earlier try was interrupted, and the next was canceled: " + r.Detail
 		t.move(op, Unknown, r)
 	} else {
 		t.move(op, Denied, r)
@@ -114,25 +115,36 @@ func (g *Governor) Settle(ctx context.Context, id string, by helve.Principal, to
 		if op.State != Unknown {
 			return conflict(op)
 		}
-		to, r := Failed, because("settled", by, note)
-		end := sealedEnd{Failure: failure(helve.CodeToolError, "%s did not take effect, as %s", op.Tool, r.Detail).Failure}
+		r := because("settled", by, note)
+		op.Undoable = false
 		if tookEffect {
-			to, end = Succeeded, sealedEnd{Content: []helve.Content{{Text: op.Tool + " took effect, as " + r.Detail}}}
+			op.setEnding(ending{Content: []helve.Content{{Text: op.Tool + " took effect, as " + r.Detail}}})
+			t.move(op, Succeeded, r)
+		} else {
+			op.setEnding(ending{Failure: failure(helve.CodeToolError, "%s did not take effect, as %s", op.Tool, r.Detail).Failure})
+			t.move(op, Failed, r)
 		}
-		op.Undoable, op.sealedEnd = false, g.keys.seal(op, end)
-		t.move(op, to, r)
 		return nil
 	})
 }
 
-// Withdraw calls off every operation that came with a credential and has not started,
+// Withdraw cancels every operation that came with a credential and has not started,
 // as when that credential is revoked. See [Via].
 func (g *Governor) Withdraw(ctx context.Context, via string, by helve.Principal, reason string) error {
-	return g.write(ctx, func(t *txn) error {
-		found, err := g.query(t.ctx, t, new(store.Where).And("state IN ('pending', 'approved') AND via <> '' AND via = ?", store.Clean(via)), math.MaxInt32)
-		for _, op := range found {
-			t.callOff(op, because("withdrawn", by, reason))
-		}
-		return err
+	return g.ledger.Write(ctx, func(t *ledger.Txn) error { return g.withdrawWithin(t, via, by, reason) })
+}
+
+func (g *Governor) withdrawWithin(outer *ledger.Txn, via string, by helve.Principal, reason string) error {
+	if via == "" { // which would pick all
+		return nil
+	}
+	return g.within(outer, func(t *txn) error {
+		filter := store.OperationFilter{States: stateNames([]State{Pending, Approved}), Via: via}
+		return g.eachPage(t.Context, filter, func(page []*operation) error {
+			for _, op := range page {
+				t.cancel(op, because("withdrawn", by, reason))
+			}
+			return nil
+		})
 	})
 }

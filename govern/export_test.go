@@ -3,18 +3,23 @@ package govern
 import (
 	"context"
 	"time"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/internal/ledger"
 )
 
 // These let tests move time on, and stop where a crash would.
 
 var Transitions = transitions
 
-const MaxTries, MaxMisses = maxTries, maxMisses
+const MaxTries, MaxMisses, MaxWrites = maxTries, maxMisses, maxWrites
 
 // Age makes it so that an operation last changed two days ago, and its wait is over.
 func (g *Governor) Age(ctx context.Context, id string) error {
-	_, err := g.update(ctx, id, func(t *txn, op *operation) error {
-		op.UpdatedAt, op.ExpiresAt, op.dueAt = t.now.Add(-48*time.Hour), t.now, min(op.dueAt, 1)
+	_, err := g.update(ctx, id, nil, func(t *txn, op *operation) error {
+		op.UpdatedAt = t.Now.Add(-48 * time.Hour)
+		op.ExpiresAt = t.Now
+		op.dueAt = min(op.dueAt, 1)
 		t.touch(op)
 		return nil
 	})
@@ -27,16 +32,16 @@ func (g *Governor) Step(ctx context.Context, id string) error {
 		if err := g.Age(ctx, id); err != nil {
 			return err
 		}
-		before, err := g.Head(ctx)
+		before, err := g.load(ctx, id)
 		if err == nil {
-			err = g.advance(ctx, id)
+			err = g.advance(ctx, before)
 		}
 		if err != nil {
 			return err
 		}
 		// A live worker may have renewed its lease in between.
-		after, err := g.Head(ctx)
-		if op, _ := g.Operation(ctx, id); err != nil || after != before || op.State != Running {
+		after, err := g.load(ctx, id)
+		if err != nil || after.row.Version != before.row.Version || after.State != Running {
 			return err
 		}
 	}
@@ -44,16 +49,27 @@ func (g *Governor) Step(ctx context.Context, id string) error {
 
 // Crash claims an approved operation, and goes no further.
 func (g *Governor) Crash(ctx context.Context, id string) error {
-	_, err := g.update(ctx, id, func(t *txn, op *operation) error {
-		t.start(op)
-		return nil
-	})
+	_, err := g.Freeze(ctx, id)
 	return err
+}
+
+// Freeze claims an approved operation. Wake goes on from there, as a process would that
+// was paused for as long as its lease.
+func (g *Governor) Freeze(ctx context.Context, id string) (wake func(), _ error) {
+	var req *helve.Request
+	op, err := g.update(ctx, id, []string{partArguments, partSecrets}, func(t *txn, op *operation) (err error) {
+		req, err = t.start(op)
+		return err
+	})
+	return func() {
+		op.dueAt = time.Now().UnixMicro()
+		g.run(helve.WithPrincipal(ctx, op.Principal), op, req, true)
+	}, err
 }
 
 // Miss makes it so that an operation's tool has been looked for so often.
 func (g *Governor) Miss(ctx context.Context, id string, times int) error {
-	_, err := g.update(ctx, id, func(t *txn, op *operation) error {
+	_, err := g.update(ctx, id, nil, func(t *txn, op *operation) error {
 		op.Misses = times
 		t.touch(op)
 		return nil
@@ -65,9 +81,37 @@ func (g *Governor) Sweep() error { return g.sweep() }
 
 // Fill appends records in one transaction.
 func (g *Governor) Fill(ctx context.Context, count int, record func(seq int64) Record) error {
+	head, err := g.Head(ctx)
+	if err != nil {
+		return err
+	}
+	err = g.ledger.Write(ctx, func(t *ledger.Txn) error {
+		for i := range int64(count) {
+			t.Record(record(head.Seq + i + 1).row())
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return g.ledger.Log.Flush(ctx)
+}
+
+// FillOperations stores copies of an operation, each as edit leaves it.
+func (g *Governor) FillOperations(ctx context.Context, id string, count int, edit func(*Operation)) error {
+	model, err := g.load(ctx, id, partArguments)
+	if err != nil {
+		return err
+	}
 	return g.write(ctx, func(t *txn) error {
 		for range count {
-			t.record(record(t.head.Seq + 1))
+			op := model.clone()
+			op.row = nil
+			op.Seq = 0
+			edit(&op.Operation)
+			op.Digest = op.ID
+			op.setPart(partArguments, op.Arguments)
+			t.save(op, 0)
 		}
 		return nil
 	})

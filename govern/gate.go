@@ -8,51 +8,34 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/ledger"
+	"github.com/helve/helve/internal/policy"
+	"github.com/helve/helve/internal/store"
 )
 
 // Pass is called by the registry for each call that has valid arguments.
 func (g *Governor) Pass(ctx context.Context, req *helve.Request, run helve.Next) helve.Result {
-	call, parsed := req.Call(), accepted.From(ctx)
+	call := req.Call()
+	parsed := accepted.From(ctx)
 	by, _ := helve.PrincipalFrom(ctx)
-	v := g.policy.judge(req, parsed, by)
+	verdict := g.policy.Load().Judge(req, parsed, by)
 	switch {
-	case v.refuse != "":
-		return g.refuse(ctx, req, v.refuse, "%s did not run: %s. Do not repeat the call", call.Name, v.reason)
-	case v.risk.IsRead() && !parsed.Tool.Background:
-		return g.read(ctx, req, run)
+	case verdict.Refusal != "":
+		return g.refuse(ctx, req, verdict.Refusal, "%s did not run: %s. Do not repeat the call", call.Name, verdict.Reason)
+	case verdict.Risk.IsRead() && !parsed.Tool.Background:
+		return g.passRead(ctx, req, run)
 	case !isPlain(by.ID):
 		return g.refuse(ctx, req, helve.CodeDenied, "%s did not run: it must be made for someone, and this call has no valid principal", call.Name)
 	case call.Conversation != "" && !isPlain(call.Conversation):
 		return g.refuse(ctx, req, helve.CodeDenied, "%s did not run: the id of its conversation is not plain text of up to %d bytes", call.Name, maxName)
 	case ctx.Err() != nil:
 		return g.refuse(ctx, req, helve.CodeCanceled, "%s did not run: the call had already ended", call.Name)
-	case !g.enter():
-		return failure(helve.CodeInternal, "%s did not run: the service is shutting down", call.Name)
 	}
-
-	op, isNew, err := g.admit(ctx, req, parsed, v)
-	if err == nil && isNew && op.State == Running {
-		return g.runNow(ctx, op, req)
-	}
-	g.running.Done()
-	if refusal, ok := errors.AsType[*helve.Failure](err); ok {
-		return g.refuse(ctx, req, refusal.Code, "%s", refusal.Message)
-	} else if err != nil {
-		g.log.ErrorContext(ctx, "helve: a call could not be stored", "tool", call.Name, "error", err)
-		return failure(helve.CodeInternal, "%s did not run: the call could not be stored. Try again later", call.Name)
-	}
-	if g.wait > 0 {
-		op = g.waitFor(ctx, op, g.wait)
-	}
-	return g.answer(op)
+	return g.passWrite(ctx, req, parsed, verdict)
 }
 
-func failure(code helve.Code, format string, args ...any) helve.Result {
-	return helve.Result{Failure: &helve.Failure{Code: code, Message: fmt.Sprintf(format, args...)}}
-}
-
-// read runs a call that changes nothing. Its result is given out only once it is on record.
-func (g *Governor) read(ctx context.Context, req *helve.Request, run helve.Next) helve.Result {
+// passRead runs a call that changes nothing. Its result is given out only once it is on record.
+func (g *Governor) passRead(ctx context.Context, req *helve.Request, run helve.Next) helve.Result {
 	start := time.Now()
 	result := run(ctx)
 	r := callRecord(ctx, req, result)
@@ -61,6 +44,76 @@ func (g *Governor) read(ctx context.Context, req *helve.Request, run helve.Next)
 		return failure(helve.CodeInternal, "the result of %s is withheld, because the call could not be recorded. Try again later", r.Tool)
 	}
 	return result
+}
+
+// passWrite stores a call as an operation, and runs it now if it needs no one's approval.
+func (g *Governor) passWrite(ctx context.Context, req *helve.Request, parsed accepted.Call, verdict policy.Verdict) helve.Result {
+	name := req.Call().Name
+	if !g.enter() {
+		return failure(helve.CodeInternal, "%s did not run: the service is shutting down", name)
+	}
+	release, err := g.capacity.admitWrite(ctx, weightOf(parsed.Text))
+	if err != nil {
+		g.running.Done()
+		return g.refuse(ctx, req, helve.CodeRateLimited, "%s did not run: %v. Try again later", name, err)
+	}
+	leave := func() {
+		release()
+		g.running.Done()
+	}
+
+	a := g.newAdmission(ctx, req, parsed, verdict)
+	op, claimed, err := a.store(ctx)
+	if err == nil && claimed {
+		return g.runNow(ctx, op, req, leave)
+	}
+	leave()
+	if err != nil {
+		return g.notStored(ctx, req, a, err)
+	}
+	if g.wait > 0 {
+		op = g.waitForEnd(ctx, op, g.wait)
+	}
+	return op.answer()
+}
+
+// notStored answers a call whose admission failed.
+func (g *Governor) notStored(ctx context.Context, req *helve.Request, a *admission, err error) helve.Result {
+	inDoubt := a.triedToCreate && errors.Is(err, store.ErrInDoubt)
+	if refusal, ok := errors.AsType[*helve.Failure](err); ok && !inDoubt {
+		return g.refuse(ctx, req, refusal.Code, "%s", refusal.Message)
+	}
+	op := a.fresh
+	g.log.ErrorContext(ctx, "helve: a call could not be stored", "tool", op.Tool, "operation", op.ID, "error", err)
+	if !inDoubt {
+		return failure(helve.CodeInternal, "%s did not run: the call could not be stored. Try again later", op.Tool)
+	}
+	result := failure(helve.CodeOutcomeUnknown,
+		"%s may have been stored as operation %s, and may yet run. Do not repeat it; ask %s, which finds no such operation if it was not stored",
+		op.Tool, op.ID, outcomeName)
+	result.Operation = op.ID
+	return result
+}
+
+// runNow runs a write that needs no approval, and then calls done. If the caller leaves,
+// it goes on: an interrupted write is worse than a late one.
+func (g *Governor) runNow(ctx context.Context, op *operation, req *helve.Request, done func()) helve.Result {
+	underWay := op.answer()
+	results := make(chan helve.Result, 1)
+	go func() {
+		defer done()
+		results <- g.run(context.WithoutCancel(ctx), op, req, false)
+	}()
+	select {
+	case result := <-results:
+		return result
+	case <-ctx.Done():
+		return underWay
+	}
+}
+
+func failure(code helve.Code, format string, args ...any) helve.Result {
+	return helve.Result{Failure: &helve.Failure{Code: code, Message: fmt.Sprintf(format, args...)}}
 }
 
 func (g *Governor) refuse(ctx context.Context, req *helve.Request, code helve.Code, format string, args ...any) helve.Result {
@@ -80,38 +133,22 @@ func callRecord(ctx context.Context, req *helve.Request, result helve.Result) Re
 	call := req.Call()
 	by, _ := helve.PrincipalFrom(ctx)
 	r := Record{
-		Kind: KindCall, Outcome: "ok", Actor: actor(by), Principal: by.ID, Tool: call.Name,
-		Conversation: call.Conversation, CallID: call.ID, Arguments: string(req.MaskedArguments()), Repairs: req.Repairs(),
+		Kind:         KindCall,
+		Outcome:      "ok",
+		Actor:        ledger.Actor(by),
+		Principal:    by.ID,
+		Tool:         call.Name,
+		Conversation: call.Conversation,
+		CallID:       call.ID,
+		Arguments:    string(req.MaskedArguments()),
+		Repairs:      req.Repairs(),
 	}
 	if req.Risk() != helve.Unrated {
 		r.Risk = req.Risk().String()
 	}
 	if result.Failure != nil {
-		r.Outcome, r.Detail = string(result.Failure.Code), req.Scrub(result.Failure.Error())
+		r.Outcome = string(result.Failure.Code)
+		r.Detail = req.Scrub(result.Failure.Error())
 	}
 	return r
-}
-
-// actor names who acts, with the credential that they came with.
-func actor(by helve.Principal) string {
-	if via := by.Attributes[Via]; via != "" {
-		return by.ID + " via " + via
-	}
-	return by.ID
-}
-
-// runNow runs a write that needs no approval. If the caller leaves, it goes on: an
-// interrupted write is worse than a late one.
-func (g *Governor) runNow(ctx context.Context, op *operation, req *helve.Request) helve.Result {
-	done := make(chan helve.Result, 1)
-	go func() {
-		defer g.running.Done()
-		done <- g.run(context.WithoutCancel(ctx), op, req, false)
-	}()
-	select {
-	case result := <-done:
-		return result
-	case <-ctx.Done():
-		return g.answer(op)
-	}
 }

@@ -25,68 +25,88 @@ import (
 	"github.com/riverqueue/river"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/ledger"
+	"github.com/helve/helve/internal/policy"
 	"github.com/helve/helve/internal/store"
 )
 
 // Governor is the gate of one registry. Any number can share a database, if they have
 // the same tools, options and key. It is safe for concurrent use.
 type Governor struct {
-	holder
 	settings
+	ledger *ledger.Ledger
 	db     *store.DB
-	keys   *keys
-	policy *policy
+	policy atomic.Pointer[policy.Policy]
 	jobs   *river.Client[*sql.Tx]
-	batch  chan entry
 	runner atomic.Pointer[helve.Runner]
 	opened time.Time
+
+	capacity   *capacity
+	admissions admissions
+	leases     leases
+	waiters    waiters
 
 	// life ends when Close stops waiting for what runs.
 	life context.Context
 	end  context.CancelFunc
 
 	mu      sync.Mutex
-	changed chan struct{} // closes at the next change to an operation
 	closing chan struct{}
-	running sync.WaitGroup // of operations that run outside the job queue
-	loops   sync.WaitGroup
+	// running counts what Close waits for: operations and the job queue.
+	running sync.WaitGroup
+	// loops counts what serves those, and ends after them.
+	loops sync.WaitGroup
 }
-
-type holder = store.Holder
 
 var _ helve.Gate = (*Governor)(nil)
 
-// Open opens a SQLite file, which it creates if need be, or a postgres:// URL. Work
-// begins when the governor is given to a registry.
+func init() {
+	ledger.Of = func(governor helve.Gate) ledger.Governed {
+		g := governor.(*Governor)
+		return ledger.Governed{Ledger: g.ledger, Withdraw: g.withdrawWithin}
+	}
+}
+
+// Open opens a SQLite file, which it creates if need be, or a postgres:// URL, and migrates
+// a database of an earlier format. Work begins when the governor is given to a registry.
 func Open(ctx context.Context, database string, options ...Option) (*Governor, error) {
-	g := &Governor{settings: defaults(), opened: time.Now(), batch: make(chan entry), changed: make(chan struct{}), closing: make(chan struct{})}
+	g := &Governor{settings: defaults(), opened: time.Now(), closing: make(chan struct{})}
 	for _, option := range options {
 		option(&g.settings)
 	}
 	if err := g.open(ctx, database); err != nil {
 		return nil, fmt.Errorf("govern: %w", err)
 	}
+	g.capacity = newCapacity(g.workers)
 	g.life, g.end = context.WithCancel(context.Background())
-	g.loops.Go(g.commitBatches)
+	g.loops.Go(g.keepLeases)
+	g.loops.Go(g.watchOthers)
 	return g, nil
 }
 
 func (g *Governor) open(ctx context.Context, database string) (err error) {
-	if g.policy, err = compile(g.rules); err != nil {
+	if err := g.SetRules(g.rules...); err != nil {
 		return err
 	}
 	if err := g.check(); err != nil {
 		return err
 	}
-	if g.db, err = store.Open(ctx, database); err != nil {
+	if g.keys.Key == nil && g.keys.File == "" {
+		if store.IsPostgres(database) {
+			return errors.New("PostgreSQL needs a key, the same for every replica; use WithKey or WithKeyFile")
+		}
+		g.keys.File = database + ".key"
+	}
+	if g.ledger, err = ledger.Open(ctx, database, g.keys, g.log); err != nil {
 		return err
 	}
-	g.holder = store.Hold(g.db)
-	if g.keys, err = g.loadKeys(ctx, database); err == nil {
-		g.jobs, err = g.newJobs()
+	g.db = g.ledger.DB
+	g.jobs, err = g.newJobs()
+	if err == nil {
+		err = g.migrateFormat1(ctx)
 	}
 	if err != nil {
-		return errors.Join(err, g.db.Close())
+		return errors.Join(err, g.ledger.Close())
 	}
 	return nil
 }
@@ -97,7 +117,7 @@ func (g *Governor) Install(runner *helve.Runner) helve.Installation {
 		panic("govern: a Governor is the gate of one registry; make views of that registry, or open another Governor")
 	}
 	if g.workers > 0 {
-		g.loops.Go(g.work)
+		g.spawn(g.work)
 	}
 	return helve.Installation{Tools: []helve.Tool{g.outcomeTool()}, Rate: g.rate, Observer: g.observe}
 }
@@ -105,8 +125,9 @@ func (g *Governor) Install(runner *helve.Runner) helve.Installation {
 // closeGrace is how long Close lets operations finish.
 const closeGrace = 20 * time.Second
 
-// Close takes no more calls, and waits up to 20 seconds for the operations that are
-// running. Any that it must interrupt are treated as after a crash.
+// Close takes no more writes, and waits up to 20 seconds for the operations that are
+// running. Reads, which those may make, are served until then. An operation that Close
+// must interrupt is treated as after a crash.
 func (g *Governor) Close() error {
 	g.mu.Lock()
 	if g.isClosing() {
@@ -116,19 +137,20 @@ func (g *Governor) Close() error {
 	close(g.closing)
 	g.mu.Unlock()
 
-	defer g.end()
-	defer time.AfterFunc(closeGrace, g.end).Stop()
+	interrupt := time.AfterFunc(closeGrace, g.end)
+	defer interrupt.Stop()
 	done := make(chan struct{})
 	go func() {
 		g.running.Wait()
-		g.loops.Wait()
 		close(done)
 	}()
 	select {
 	case <-done:
 	case <-time.After(closeGrace + 5*time.Second): // a tool ignores its context
 	}
-	return g.db.Close()
+	g.end()
+	g.loops.Wait()
+	return g.ledger.Close()
 }
 
 func (g *Governor) isClosing() bool {
@@ -140,12 +162,39 @@ func (g *Governor) isClosing() bool {
 	}
 }
 
-// enter makes Close wait for a call of running.Done, unless it has begun.
+// enter makes Close wait for a call of running.Done. It reports false if Close has begun.
 func (g *Governor) enter() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if !g.isClosing() {
-		g.running.Add(1)
+	if g.isClosing() {
+		return false
 	}
-	return !g.isClosing()
+	g.running.Add(1)
+	return true
+}
+
+// spawn runs f in a goroutine that Close waits for. It reports false if Close has begun.
+func (g *Governor) spawn(f func()) bool {
+	if !g.enter() {
+		return false
+	}
+	go func() {
+		defer g.running.Done()
+		f()
+	}()
+	return true
+}
+
+// every calls f at an interval, for as long as the governor lives.
+func (g *Governor) every(interval time.Duration, f func()) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			f()
+		case <-g.life.Done():
+			return
+		}
+	}
 }

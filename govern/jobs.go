@@ -9,8 +9,49 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"github.com/helve/helve/internal/store"
+	"github.com/helve/helve/internal/ledger"
 )
+
+// The job queues. A process of format 1 takes jobs from none of them.
+const (
+	operationsQueue    = "operations"
+	notificationsQueue = "notifications"
+	endedQueue         = "ended" // only a process that has a WithEnded function works on it
+	upkeepQueue        = "upkeep"
+)
+
+func (g *Governor) newJobs() (*river.Client[*sql.Tx], error) {
+	config := &river.Config{
+		Logger:                      slog.New(warningsOnly{g.log.Handler()}),
+		Workers:                     river.NewWorkers(),
+		FetchCooldown:               2 * time.Millisecond,
+		FetchPollInterval:           250 * time.Millisecond,
+		RescueStuckJobsAfter:        2 * time.Minute,
+		CompletedJobRetentionPeriod: time.Hour,
+		ReindexerSchedule:           river.NeverSchedule(),
+	}
+	river.AddWorker(config.Workers, &advancer{g: g})
+	river.AddWorker(config.Workers, &retainer{g: g})
+	river.AddWorker(config.Workers, river.WorkFunc(g.deliver))
+	river.AddWorker(config.Workers, river.WorkFunc(g.deliverFormat1))
+	if g.workers == 0 {
+		return g.db.NewJobs(config)
+	}
+
+	config.Queues = map[string]river.QueueConfig{
+		operationsQueue:    {MaxWorkers: g.workers},
+		notificationsQueue: {MaxWorkers: 4},
+		format1Queue:       {MaxWorkers: 1, FetchPollInterval: 5 * time.Second},
+	}
+	if g.ended != nil {
+		config.Queues[endedQueue] = river.QueueConfig{MaxWorkers: g.workers}
+	}
+	if g.retention > 0 {
+		config.Queues[upkeepQueue] = river.QueueConfig{MaxWorkers: 1}
+		config.PeriodicJobs = []*river.PeriodicJob{g.retentionSchedule()}
+	}
+	return g.db.NewJobs(config)
+}
 
 // advanceJob has a worker look at an operation. The operation alone says what is to be
 // done, so a job that is repeated does no harm, and one that is lost is queued again.
@@ -20,22 +61,8 @@ type advanceJob struct {
 
 func (advanceJob) Kind() string { return "helve_advance" }
 
-func (advanceJob) InsertOpts() river.InsertOpts { return river.InsertOpts{MaxAttempts: 1} }
-
-const newsQueue = "news"
-
-func (g *Governor) newJobs() (*river.Client[*sql.Tx], error) {
-	config := &river.Config{
-		Schema: g.db.JobSchema, Logger: slog.New(warningsOnly{g.log.Handler()}), Workers: river.NewWorkers(),
-		FetchCooldown: 2 * time.Millisecond, FetchPollInterval: 250 * time.Millisecond,
-		RescueStuckJobsAfter: 2 * time.Minute, CompletedJobRetentionPeriod: time.Hour, ReindexerSchedule: river.NeverSchedule(),
-	}
-	if g.workers > 0 {
-		config.Queues = map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: g.workers}, newsQueue: {MaxWorkers: 4}}
-	}
-	river.AddWorker(config.Workers, river.WorkFunc(g.deliver))
-	river.AddWorker(config.Workers, &advancer{g: g})
-	return river.NewClient(g.db.Jobs, config)
+func (advanceJob) InsertOpts() river.InsertOpts {
+	return river.InsertOpts{Queue: operationsQueue, MaxAttempts: 1}
 }
 
 type advancer struct {
@@ -48,7 +75,54 @@ type advancer struct {
 func (*advancer) Timeout(*river.Job[advanceJob]) time.Duration { return 24 * time.Hour }
 
 func (a *advancer) Work(_ context.Context, job *river.Job[advanceJob]) error {
-	return a.g.advance(a.g.life, job.Args.ID)
+	g := a.g
+	if err := g.capacity.workers.Acquire(g.life, 1); err != nil {
+		return err
+	}
+	defer g.capacity.workers.Release(1)
+	op, err := g.load(g.life, job.Args.ID)
+	if err == nil && op.isDue(time.Now()) {
+		err = g.advance(g.life, op)
+	}
+	if err != nil && !errors.Is(err, ErrNotFound) {
+		g.logStuck(job.Args.ID, err)
+	}
+	return nil
+}
+
+func (g *Governor) advanceOrLog(op *operation) {
+	if err := g.advance(g.life, op); err != nil {
+		g.logStuck(op.ID, err)
+	}
+}
+
+func (g *Governor) logStuck(id string, err error) {
+	g.log.Error("helve: an operation could not be advanced, and will be looked at again", "operation", id, "error", err)
+}
+
+// queueIfDue has a worker take an operation that needs one now. It returns when it did so, or 0.
+//
+// If this process has an idle worker, that starts right after the commit, which is much
+// quicker than a job. Should the process die first, sweep queues one.
+func (t *txn) queueIfDue(op *operation) (queuedAt int64) {
+	if !op.isDue(t.Now) {
+		return 0
+	}
+	g := t.g
+	if g.runner.Load() == nil || g.isClosing() || !g.capacity.hasIdleWorker() {
+		t.AddJob(advanceJob{op.ID})
+		return t.Now.UnixMicro()
+	}
+	t.AfterCommit(func() {
+		seen := &operation{Operation: Operation{ID: op.ID, State: op.State}, Weight: op.Weight}
+		g.spawn(func() {
+			if g.capacity.workers.Acquire(g.life, 1) == nil {
+				defer g.capacity.workers.Release(1)
+				g.advanceOrLog(seen)
+			}
+		})
+	})
+	return t.Now.UnixMicro()
 }
 
 // work runs the job queue, and queues the operations that have come due, until Close.
@@ -58,13 +132,16 @@ func (a *advancer) Work(_ context.Context, job *river.Job[advanceJob]) error {
 func (g *Governor) work() {
 	ticker := time.NewTicker(min(g.backoff(1), time.Second))
 	defer ticker.Stop()
-	for started, failing := false, false; ; {
+	started := false
+	failing := false
+	for {
 		var err error
 		if !started {
 			err = g.jobs.Start(g.life)
 			started = err == nil
 		}
-		if err = errors.Join(err, g.sweep()); err != nil && !failing {
+		err = errors.Join(err, g.sweep())
+		if err != nil && !failing {
 			g.log.Error("helve: background work is held up", "error", err)
 		}
 		failing = err != nil
@@ -79,29 +156,19 @@ func (g *Governor) work() {
 	}
 }
 
+// sweep queues a job for each operation that is due, unless a worker was given it within
+// the last lease. It reads no operation, so one that is damaged holds up no other.
 func (g *Governor) sweep() error {
-	due := func(ctx context.Context, q store.Querier) ([]string, error) {
-		now := time.Now()
-		return store.All(ctx, q, store.One[string], `SELECT id FROM helve_operations WHERE due_at > 0 AND due_at <= $1 AND queued_at <= $2 ORDER BY due_at LIMIT 200`,
-			now.UnixMicro(), now.Add(-g.lease).UnixMicro())
-	}
-	ctx, cancel := context.WithTimeout(g.life, 10*time.Second)
-	defer cancel()
-	if ids, err := due(ctx, g.db); ids == nil {
+	now := time.Now()
+	ids, err := g.db.TakeDue(g.life, now.UnixMicro(), now.Add(-g.lease).UnixMicro(), 1000)
+	if err != nil {
 		return err
 	}
-	return g.write(ctx, func(t *txn) error {
-		ids, err := due(t.ctx, t)
+	return g.ledger.Write(g.life, func(t *ledger.Txn) error {
 		for _, id := range ids {
-			// The operation is not read, so one that is damaged holds up no other.
-			if _, err := t.ExecContext(t.ctx, `UPDATE helve_operations SET queued_at = $1 WHERE id = $2`, t.now.UnixMicro(), id); err != nil {
-				return err
-			}
-			if _, err := g.jobs.InsertTx(t.ctx, t.Tx, advanceJob{id}, nil); err != nil {
-				return err
-			}
+			t.AddJob(advanceJob{id})
 		}
-		return err
+		return nil
 	})
 }
 

@@ -232,7 +232,9 @@ func TestOperationsFollowTheModel(t *testing.T) {
 		expect.OK(t, errOf(r.Verify(r.ctx)))
 		for from, all := range govern.Transitions {
 			for _, to := range all {
-				if !seen[string(from+" "+to)] {
+				// Only a late try leads on from these, which TestALateWriteIsRecorded covers.
+				isLate := to == govern.Unknown && slices.Contains([]govern.State{govern.Failed, govern.Undoing, govern.Undone}, from)
+				if !seen[string(from+" "+to)] && !isLate {
 					t.Errorf("no walk went from %q to %q; raise -rapid.checks", from, to)
 				}
 			}

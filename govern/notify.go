@@ -1,129 +1,123 @@
 package govern
 
 import (
-	"bytes"
 	"context"
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"net/http"
-	"net/url"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/riverqueue/river"
+
+	"github.com/helve/helve/internal/ledger"
 )
 
-// newsJob tells one listener that an operation needs a person.
-type newsJob struct {
-	// To is "hook", or the digest of a webhook's URL, which may hold a secret.
-	To        string    `json:"to"`
-	MessageID string    `json:"messageId"`
-	Operation string    `json:"operation"`
-	State     State     `json:"state"`
-	At        time.Time `json:"at"`
+// The listeners that are functions. A webhook goes by the digest of its URL, which may hold a secret.
+const (
+	toNeedsPerson = "hook"
+	toEnded       = "ended"
+)
+
+// notifyJob tells one listener of one change. The operation as it then was is kept as one
+// of its parts, where it is sealed and can be erased.
+type notifyJob struct {
+	To        string `json:"to"`
+	MessageID string `json:"messageId"`
+	Operation string `json:"operation"`
 }
 
-func (newsJob) Kind() string { return "helve_news" }
+func (notifyJob) Kind() string { return "helve_notify" }
 
 // InsertOpts allows for about two days of River's growing waits.
-func (newsJob) InsertOpts() river.InsertOpts {
-	return river.InsertOpts{Queue: newsQueue, MaxAttempts: 16}
+func (j notifyJob) InsertOpts() river.InsertOpts {
+	if j.To == toEnded {
+		return river.InsertOpts{Queue: endedQueue, MaxAttempts: 16}
+	}
+	return river.InsertOpts{Queue: notificationsQueue, MaxAttempts: 16}
 }
 
-const toHook = "hook"
+func (j notifyJob) part() string { return partNotification + j.MessageID }
 
-func (t *txn) queueNews() error {
-	for _, op := range t.news {
-		var listeners []string
-		if t.g.hook != nil {
-			listeners = append(listeners, toHook)
-		}
-		for _, w := range t.g.webhooks {
-			listeners = append(listeners, t.g.keys.digest("webhook", w.url))
-		}
-		for _, to := range listeners {
-			if _, err := t.g.jobs.InsertTx(t.ctx, t.Tx, newsJob{to, "msg_" + rand.Text(), op.ID, op.State, t.now}, nil); err != nil {
-				return err
-			}
-		}
+// notify queues a notification for each listener to the state that an operation has just entered.
+func (t *txn) notify(op *operation) {
+	for _, to := range t.g.listeners(op) {
+		job := notifyJob{To: to, MessageID: "msg_" + rand.Text(), Operation: op.ID}
+		op.setPart(job.part(), marshal(op.snapshot()))
+		t.AddJob(job)
 	}
-	return nil
+	if op.State == Unknown || op.State == UndoFailed {
+		now := op.snapshot()
+		t.AfterCommit(func() {
+			t.g.log.WarnContext(t.Context, "helve: an operation needs a person", "operation", now.ID, "tool", now.Tool, "state", now.State, "reason", now.Reason)
+		})
+	}
 }
 
-func (g *Governor) deliver(ctx context.Context, job *river.Job[newsJob]) error {
-	news := job.Args
-	op, err := g.Operation(ctx, news.Operation)
-	if err != nil {
-		return err
+func (g *Governor) listeners(op *operation) (listeners []string) {
+	// The process that ends an operation, such as the helve command, need not be the host.
+	if op.State.hasEnded() && (op.NotifyEnd || g.ended != nil) {
+		listeners = append(listeners, toEnded)
 	}
-	err = errors.New("this process has no such listener")
-	if news.To == toHook && g.hook != nil {
-		err = g.hook(ctx, op)
+	if !op.State.needsPerson() {
+		return listeners
+	}
+	if g.needsPerson != nil {
+		listeners = append(listeners, toNeedsPerson)
 	}
 	for _, w := range g.webhooks {
-		if news.To == g.keys.digest("webhook", w.url) {
-			err = w.post(ctx, news, op)
-		}
+		listeners = append(listeners, g.webhookName(w))
 	}
-	if err != nil {
-		g.log.WarnContext(ctx, "helve: news of an operation was not delivered", "operation", op.ID, "try", job.Attempt, "error", err)
-	}
-	return err
+	return listeners
 }
 
-type webhook struct{ url, secret string }
-
-func (w webhook) key() []byte {
-	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(w.secret, "whsec_"))
-	if err != nil {
-		return nil
-	}
-	return key
+func (g *Governor) webhookName(w webhook) string {
+	return g.ledger.Keys.Ring().Digest("webhook", w.url)
 }
 
-func (w webhook) check() error {
-	if u, err := url.Parse(w.url); err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" {
-		return errors.New("a webhook's URL must start with https:// or http:// and a host")
-	}
-	if len(w.key()) < 24 {
-		return errors.New(`a webhook's secret must be "whsec_" and at least 24 bytes in base64`)
-	}
-	return nil
-}
+// errNotDelivered is what River stores. A listener's own error could hold personal data.
+var errNotDelivered = errors.New("the notification was not delivered; the log says why")
 
-func (w webhook) post(ctx context.Context, news newsJob, op Operation) error {
-	body, err := json.Marshal(struct {
-		Type      string    `json:"type"`
-		Timestamp time.Time `json:"timestamp"`
-		Data      Operation `json:"data"`
-	}{"operation." + string(news.State), news.At, op})
+func (g *Governor) deliver(ctx context.Context, job *river.Job[notifyJob]) error {
+	n := job.Args
+	op, err := g.load(ctx, n.Operation, partArguments, n.part())
+	if errors.Is(err, ErrNotFound) || err == nil && op.parts[n.part()] == nil {
+		return nil // it was erased, or delivered before a crash
+	}
 	if err != nil {
 		return err
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, w.url, bytes.NewReader(body))
+	var then Operation
+	if err := json.Unmarshal(op.parts[n.part()], &then); err != nil {
+		return err
+	}
+	then.Seq = op.Seq
+	then.Arguments = op.Arguments
+	then.Link = op.Link
+
+	if !g.tell(ctx, n, then, job.Attempt) && job.Attempt < job.MaxAttempts {
+		return errNotDelivered
+	}
+	return g.ledger.Write(ctx, func(t *ledger.Txn) error {
+		t.DeletePart(n.Operation, n.part())
+		return nil
+	})
+}
+
+// tell passes an operation to one listener, and reports false if that should be tried again.
+func (g *Governor) tell(ctx context.Context, n notifyJob, op Operation, attempt int) bool {
+	err := errors.New("this process has no such listener")
+	switch {
+	case n.To == toNeedsPerson && g.needsPerson != nil:
+		err = g.needsPerson(ctx, op)
+	case n.To == toEnded && g.ended != nil:
+		err = g.ended(ctx, op)
+	}
+	for _, w := range g.webhooks {
+		if n.To == g.webhookName(w) {
+			err = w.post(ctx, n.MessageID, op)
+		}
+	}
 	if err != nil {
-		return errors.New("the webhook's URL is not valid")
+		g.log.WarnContext(ctx, "helve: a notification was not delivered", "operation", op.ID, "try", attempt, "error", err)
 	}
-	now, mac := strconv.FormatInt(time.Now().Unix(), 10), hmac.New(sha256.New, w.key())
-	fmt.Fprintf(mac, "%s.%s.%s", news.MessageID, now, body)
-	req.Header = http.Header{
-		"Content-Type": {"application/json"}, "Webhook-Id": {news.MessageID}, "Webhook-Timestamp": {now},
-		"Webhook-Signature": {"v1," + base64.StdEncoding.EncodeToString(mac.Sum(nil))},
-	}
-	client := http.Client{Timeout: 15 * time.Second, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := client.Do(req)
-	if outer, ok := errors.AsType[*url.Error](err); ok {
-		return outer.Err // without the URL
-	}
-	response.Body.Close()
-	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("the webhook answered %d", response.StatusCode)
-	}
-	return nil
+	return err == nil || errors.Is(err, errGone)
 }

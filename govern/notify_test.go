@@ -4,11 +4,16 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
 	"sync/atomic"
 	"testing"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/testkit/dbtest"
 	"github.com/helve/helve/internal/testkit/expect"
 )
 
@@ -33,5 +38,73 @@ func TestTheHookHearsOfWhatNeedsAPersonUntilItSucceeds(t *testing.T) {
 		expect.Equal(t, receive(t, heard), [2]string{id, "pending"})
 		id = r.call("lost", `{}`).Operation
 		expect.Equal(t, receive(t, heard), [2]string{id, "unknown"})
+	})
+}
+
+func TestTheHostHearsOfEveryEndWhereverItHappens(t *testing.T) {
+	each(t, func(t *testing.T, database string) {
+		heard := make(chan string, 16)
+		listen := govern.WithEnded(func(_ context.Context, op govern.Operation) error {
+			heard <- op.ID + " " + string(op.State) + " " + string(op.Arguments)
+			return nil
+		})
+		// The host takes the calls and stops. They end in a process that has no listener.
+		host := open(t, database, listen)
+		host.undoable()
+		denied := host.ask("pay", `{"n":1}`)
+		expired := host.ask("pay", `{"n":2}`)
+		lost := host.ask("pay", `{"n":3}`)
+		undone := host.ask("book", `{"n":4}`)
+		expect.OK(t, host.Close())
+
+		other := open(t, database, byHand)
+		other.undoable()
+		expect.Must(other.Deny(other.ctx, denied, ann, ""))
+		other.step(expired)
+		expect.Must(other.Approve(other.ctx, lost, ann))
+		expect.OK(t, other.Crash(other.ctx, lost))
+		other.step(lost)
+		other.pass(undone)
+		expect.Must(other.Undo(other.ctx, undone, ann))
+		other.step(undone)
+
+		open(t, database, listen)
+		want := []string{
+			denied + ` denied {"n":1,"unit":"kg"}`, expired + ` expired {"n":2,"unit":"kg"}`, lost + ` unknown {"n":3,"unit":"kg"}`,
+			undone + ` succeeded {"n":4,"unit":"kg"}`, undone + ` undone {"n":4,"unit":"kg"}`,
+		}
+		var got []string
+		for range want {
+			got = append(got, receive(t, heard))
+		}
+		expect.Equal(t, slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)))
+	})
+}
+
+func TestAWebhookGetsTheEventAsItWasUntilItAnswersGone(t *testing.T) {
+	each(t, func(t *testing.T, database string) {
+		bodies := make(chan string)
+		statuses := make(chan int)
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			bodies <- string(expect.Must(io.ReadAll(r.Body)))
+			w.WriteHeader(<-statuses)
+		}))
+		defer server.Close()
+		r := open(t, database, govern.WithWebhook(server.URL, webhookSecret))
+		id := r.ask("pay", `{}`)
+
+		first := receive(t, bodies)
+		r.pass(id)
+		statuses <- http.StatusServiceUnavailable
+		expect.Equal(t, receive(t, bodies), first)
+		expect.Contains(t, first, `"type":"operation.pending"`, `"state":"pending"`)
+		statuses <- http.StatusGone
+
+		db := dbtest.Connect(t, database)
+		eventually(t, "the notification was dropped", func() bool {
+			var left int
+			expect.OK(t, db.QueryRow(`SELECT count(*) FROM helve_parts WHERE name LIKE 'notification:%'`).Scan(&left))
+			return left == 0
+		})
 	})
 }

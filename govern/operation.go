@@ -6,10 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/auditlog"
+	"github.com/helve/helve/internal/ledger"
 	"github.com/helve/helve/internal/store"
 )
 
@@ -17,7 +18,7 @@ import (
 type Operation struct {
 	ID    string `json:"id"`
 	State State  `json:"state"`
-	// Seq is the number of its call's audit record, and orders operations.
+	// Seq orders operations: a later call has a higher one.
 	Seq int64 `json:"seq"`
 
 	Tool string `json:"tool"`
@@ -61,7 +62,7 @@ const (
 
 // Via is the attribute of a principal that names the credential it came with. The
 // audit log shows it, and [Governor.Withdraw] finds operations by it.
-const Via = "via"
+const Via = ledger.Via
 
 // The errors of a decision.
 var (
@@ -80,14 +81,14 @@ func (op Operation) MayDecide(by helve.Principal) bool {
 func (op Operation) Missing() int { return max(int(op.Risk)-int(helve.R2)-len(op.Approvals), 0) }
 
 // maxName is the length of the longest id of a principal or conversation.
-const maxName = 512
+const maxName = auditlog.MaxName
 
 // isPlain reports whether an id is one that the database keeps as it is.
 func isPlain(id string) bool { return id != "" && len(id) <= maxName && id == store.Clean(id) }
 
 // Operation returns one operation, or [ErrNotFound].
 func (g *Governor) Operation(ctx context.Context, id string) (Operation, error) {
-	op, err := g.load(ctx, g.db, id)
+	op, err := g.load(ctx, id, partArguments)
 	if err != nil {
 		return Operation{}, err
 	}
@@ -104,25 +105,29 @@ type OperationFilter struct {
 	Limit int
 }
 
-// Operations returns a page of operations, newest first.
+// Operations returns a page of operations, newest first. A page of large ones ends early,
+// at about 8 MiB, so go on until a page is empty.
 func (g *Governor) Operations(ctx context.Context, f OperationFilter) ([]Operation, error) {
-	where := new(store.Where).Equal("principal", f.Principal).Equal("tool", f.Tool).Equal("conversation", f.Conversation)
-	if len(f.States) > 0 {
-		var states []any
-		for _, state := range f.States {
-			states = append(states, store.Clean(string(state)))
+	filter := store.OperationFilter{
+		States:       stateNames(f.States),
+		Principal:    f.Principal,
+		Tool:         f.Tool,
+		Conversation: f.Conversation,
+		Before:       f.Before,
+		Limit:        pageSize(f.Limit),
+	}
+	for {
+		found, next, err := g.list(ctx, filter, partArguments)
+		if found == nil && next != 0 { // none on this page could be shown
+			filter.Before = next
+			continue
 		}
-		where.Indexed("state", "IN (?"+strings.Repeat(", ?", len(states)-1)+")", states...)
+		page := make([]Operation, len(found))
+		for i, op := range found {
+			page[i] = op.Operation
+		}
+		return page, err
 	}
-	if f.Before > 0 {
-		where.And("seq < ?", f.Before)
-	}
-	found, err := g.search(ctx, where, pageSize(f.Limit))
-	page := make([]Operation, len(found))
-	for i, op := range found {
-		page[i] = op.Operation
-	}
-	return page, err
 }
 
 func pageSize(limit int) int { return min(cmp.Or(max(limit, 0), 100), 1000) }

@@ -8,123 +8,81 @@ import (
 	"time"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/accepted"
 )
 
 // maxTries is how often an idempotent call or an undo is tried.
 const maxTries = 6
 
-// maxMisses is how often an absent tool is looked for, which takes at least ten leases.
-const maxMisses = 300
-
-// advance does whatever an operation is due for. It may be called at any time, by any
-// number of workers: of those that find the same thing due, one commits its claim first.
-func (g *Governor) advance(ctx context.Context, id string) error {
-	var claimed *operation
-	var req *helve.Request
-	_, err := g.update(ctx, id, func(t *txn, op *operation) error {
-		if op.dueAt == 0 || op.dueAt > t.now.UnixMicro() {
-			return nil
-		}
-		switch op.State {
-		case Approved:
-			if req = t.start(op); req != nil {
-				claimed = op
-			}
-		case Running:
-			t.interrupted(op, Record{Kind: KindRun, Detail: "the process that ran it stopped answering"})
-		case Undoing:
-			if t.startUndo(op) {
-				claimed = op
-			}
-		}
-		return nil
-	})
-	switch {
-	case err != nil || claimed == nil:
-	case claimed.State == Running:
-		g.run(helve.WithPrincipal(ctx, claimed.Principal), claimed, req, true)
-	default:
-		g.undo(ctx, claimed)
-	}
-	return err
+// try is what came of calling a tool once.
+type try struct {
+	helve.Outcome
+	// shown is the start of the result, without its secrets.
+	shown  string
+	record Record
 }
 
-// start claims an approved operation, if its tool and policy still allow it.
-func (t *txn) start(op *operation) *helve.Request {
-	refuse := func(reason string) *helve.Request {
-		t.callOff(op, Record{Kind: KindDecision, Detail: reason})
-		return nil
-	}
-	call, err := t.g.storedCall(op)
-	if err != nil {
-		return refuse(err.Error())
-	}
-	ctx, req, fault := t.g.runner.Load().Resume(t.ctx, call)
-	if fault != nil {
-		// The tool may be on its way, as at start-up or while a plugin restarts. The time
-		// since the approval would not do as the limit: no process may have been running.
-		if fault.Code == helve.CodeUnknownTool && op.Misses < maxMisses {
-			op.Misses++
-			t.schedule(op, t.g.backoff(1))
-			return nil
-		}
-		return refuse(fault.Error())
-	}
-	parsed := accepted.From(ctx)
-	v := t.g.policy.judge(req, parsed, call.Principal)
-	if v.refuse != "" {
-		return refuse(v.reason)
-	}
-	if op.Tries > 0 && !parsed.Tool.Idempotent && !req.Risk().IsRead() {
-		return refuse("the tool is no longer idempotent")
-	}
-	op.Risk = max(op.Risk, v.risk)
-	if op.Missing() > 0 {
-		reason := fmt.Sprintf("its risk is now %s, so it needs more approval", op.Risk)
-		if op.Tries > 0 {
-			return refuse(reason)
-		}
-		t.move(op, Pending, Record{Kind: KindDecision, Detail: reason})
-		return nil
-	}
-	op.IsRead, op.Idempotent, op.Tries, op.Claim = req.Risk().IsRead(), parsed.Tool.Idempotent, op.Tries+1, t.head.Seq+1
-	t.move(op, Running, Record{Kind: KindRun})
-	op.Principal = call.Principal
-	return req
+// mayHaveTakenEffect reports whether the try leaves it open that the tool did its work.
+func (r try) mayHaveTakenEffect() bool {
+	fault := r.Result.Failure
+	return fault == nil || fault.Code == helve.CodeOutcomeUnknown || fault.Code == helve.CodeInternal
 }
 
 // run calls the tool of an operation whose claim is on disk, and stores what came of it.
-func (g *Governor) run(ctx context.Context, op *operation, req *helve.Request, follow bool) helve.Result {
+// In the background it also stores the tool's progress.
+func (g *Governor) run(ctx context.Context, op *operation, req *helve.Request, inBackground bool) helve.Result {
 	ctx, lease := g.hold(ctx, op)
 	defer lease.release()
-	attempt := helve.Attempt{IdempotencyKey: op.ID}
-	if follow {
+	attempt := helve.Attempt{IdempotencyKey: op.ID, Risk: op.Risk}
+	if inBackground {
 		attempt.Progress = lease.keepProgress
 	}
+
+	done := try{record: Record{Kind: KindRun}}
 	start := time.Now()
-	out := g.runner.Load().Execute(ctx, req, attempt)
-	r, shown := Record{Kind: KindRun, Duration: max(time.Since(start), time.Microsecond)}, ""
-	if out.Result.Failure != nil {
-		r.Detail = out.Result.Failure.Error()
+	if err := lease.check(); err != nil {
+		done.Result = failure(helve.CodeToolError, "%s did not run: %v", op.Tool, err)
 	} else {
-		shown = fmt.Sprintf("%.16384s", req.Scrub(out.Result.Text()))
+		done.Outcome = g.runner.Load().Execute(ctx, req, attempt)
+		done.record.Duration = max(time.Since(start), time.Microsecond)
 	}
-	latest := g.finish(ctx, op, func(t *txn, now *operation) { t.end(now, out, shown, r) })
-	out.Result.Operation = op.ID
-	if latest != nil && out.Result.Failure != nil && latest.State != Failed {
-		return g.answer(latest)
+	if done.Result.Failure != nil {
+		done.record.Detail = done.Result.Failure.Error()
+	} else {
+		done.shown = fmt.Sprintf("%.16384s", req.MaskedResult(done.Result))
 	}
-	return out.Result
+
+	latest := g.finish(ctx, lease, func(t *txn, now *operation) { t.end(now, op.Claim, done) })
+	result := done.Result
+	result.Operation = op.ID
+	switch {
+	case result.Failure == nil, latest != nil && latest.State == Failed:
+		return result
+	case latest != nil:
+		return latest.answer()
+	case done.mayHaveTakenEffect() && !op.IsRead:
+		result.Failure = failure(helve.CodeOutcomeUnknown, "%s may or may not have taken effect. Do not repeat it; it is operation %s", op.Tool, op.ID).Failure
+	}
+	return result
 }
 
 // finish stores the end of a try. The effect has happened, so it does not give up while
-// the governor lives. It returns nil if it could not.
-func (g *Governor) finish(ctx context.Context, claimed *operation, end func(*txn, *operation)) (latest *operation) {
+// the governor lives. It returns the operation as it then is, or nil if it could not.
+func (g *Governor) finish(ctx context.Context, lease *lease, end func(*txn, *operation)) *operation {
+	claimed := lease.claimed
+	// Mostly the row is still as this worker stored it, which saves reading it.
+	isCurrent := !lease.wasRenewed()
+	load := func(ctx context.Context) (*operation, error) {
+		if isCurrent {
+			isCurrent = false
+			return claimed.clone(), nil
+		}
+		return g.load(ctx, claimed.ID, partEnding)
+	}
+	var inDoubt string
 	for {
-		_, err := g.update(ctx, claimed.ID, func(t *txn, op *operation) error {
-			latest = op
-			if op.Claim == claimed.Claim {
+		latest, err := g.updateFrom(ctx, load, func(t *txn, op *operation) error {
+			if op.LastChange != inDoubt {
+				inDoubt = t.ID
 				end(t, op)
 			}
 			return nil
@@ -133,38 +91,69 @@ func (g *Governor) finish(ctx context.Context, claimed *operation, end func(*txn
 			return latest
 		}
 		g.log.ErrorContext(ctx, "helve: the end of an operation could not be stored", "operation", claimed.ID, "error", err)
+		if errors.Is(err, ErrNotFound) || errors.Is(err, errDamaged) {
+			late := Record{Kind: KindRun, Outcome: "late", Operation: claimed.ID, Tool: claimed.Tool, Detail: "a try has ended, and its operation is gone or damaged"}
+			if g.append(ctx, late) {
+				return nil
+			}
+		}
 		select {
 		case <-time.After(g.backoff(1)):
 		case <-g.life.Done():
 			return nil
 		}
-		if errors.Is(err, ErrNotFound) {
-			return nil
-		}
 	}
 }
 
-func (t *txn) end(op *operation, out helve.Outcome, shown string, r Record) {
-	fault := out.Result.Failure
-	// A failure after an interrupted try does not show that the first had no effect.
-	unsure := fault != nil && !op.IsRead && (op.Tries > 1 || fault.Code == helve.CodeOutcomeUnknown || fault.Code == helve.CodeInternal)
-	to := Succeeded
-	if fault != nil {
-		to = Failed
-	}
+// end takes in what came of the try that had a claim.
+func (t *txn) end(op *operation, claim int64, done try) {
+	failed := done.Result.Failure != nil
+	// After an interrupted try, a failure does not show that the first had no effect.
+	unsure := failed && !op.IsRead && (op.Tries > 1 || done.mayHaveTakenEffect())
+	readWasCutOff := failed && op.IsRead && t.g.life.Err() != nil
 	switch {
-	case op.State == Running && (unsure || fault != nil && op.IsRead && t.g.life.Err() != nil):
-		t.interrupted(op, r)
+	case op.Claim != claim:
+		t.late(op, done)
+	case op.State == Running && (unsure || readWasCutOff):
+		t.interrupted(op, done.record)
 	case op.State == Running, op.State == Unknown && !unsure:
 		// A worker that was given up on may still bring the answer.
-		if op.Undoable && fault == nil && out.Receipt == nil {
-			r.Detail = "it cannot be undone: " + out.NoUndo
-		}
-		op.Result, op.Undoable, op.sealedEnd = shown, out.Receipt != nil, t.g.keys.seal(op, ending(out))
-		t.move(op, to, r)
+		t.conclude(op, done)
 	default:
-		r.Outcome, r.Detail = "late", strings.TrimSpace("a try that was given up on has "+string(to)+". "+r.Detail)
-		t.note(op, r)
+		t.late(op, done)
+	}
+}
+
+// conclude ends an operation whose outcome is certain.
+func (t *txn) conclude(op *operation, done try) {
+	to := Succeeded
+	if done.Result.Failure != nil {
+		to = Failed
+	} else if op.Undoable && done.Receipt == nil {
+		done.record.Detail = "it cannot be undone: " + done.NoUndo
+	}
+	op.Result = done.shown
+	op.Undoable = done.Receipt != nil
+	op.setEnding(endingOf(done.Outcome))
+	t.move(op, to, done.record)
+}
+
+// late records a try that ended after the operation had moved on. If it may have taken
+// effect, a state that says there is none no longer holds.
+func (t *txn) late(op *operation, done try) {
+	how := "succeeded."
+	if done.Result.Failure != nil {
+		how = "failed."
+	}
+	r := done.record
+	r.Outcome = "late"
+	r.Detail = strings.TrimSpace("a try that was given up on has " + how + " " + r.Detail)
+	t.record(op, r)
+
+	saysNoEffect := op.State == Failed || op.State == Undoing || op.State == Undone
+	if saysNoEffect && !op.IsRead && done.mayHaveTakenEffect() {
+		op.Undoable = false
+		t.move(op, Unknown, Record{Kind: KindRun, Detail: fmt.Sprintf("it was %s when %s", op.State, r.Detail)})
 	}
 }
 
@@ -175,7 +164,7 @@ func (t *txn) interrupted(op *operation, r Record) {
 		t.move(op, Approved, r)
 		t.schedule(op, t.g.backoff(op.Tries))
 	case op.IsRead:
-		op.sealedEnd = t.g.keys.seal(op, sealedEnd{Failure: failure(helve.CodeCanceled, "%s did not finish: %s", op.Tool, r.Detail).Failure})
+		op.setEnding(ending{Failure: failure(helve.CodeCanceled, "%s did not finish: %s", op.Tool, r.Detail).Failure})
 		t.move(op, Failed, r)
 	default:
 		t.move(op, Unknown, r)

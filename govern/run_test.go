@@ -160,7 +160,7 @@ func TestALeaseIsRenewedWhileItsToolRunsAndCloseWaits(t *testing.T) {
 		id := r.ask("copy", `{}`)
 		receive(t, started)
 		due := func() (at int64) {
-			expect.OK(t, db.QueryRow(`SELECT due_at FROM helve_operations`).Scan(&at))
+			expect.OK(t, db.QueryRow(`SELECT due_at FROM helve_ops`).Scan(&at))
 			return at
 		}
 		first, closed := due(), make(chan error)
@@ -179,7 +179,7 @@ func TestADamagedOperationHoldsUpNoOther(t *testing.T) {
 		damaged, crashed := r.ask("pay", `{"n":1}`), r.ask("pay", `{"n":2}`)
 		expect.Must(r.Approve(r.ctx, crashed, ann))
 		expect.OK(t, r.Crash(r.ctx, crashed))
-		expect.Must(db.Exec(`UPDATE helve_operations SET due_at = 1, document = CASE id WHEN $1 THEN '{' ELSE document END`, damaged))
+		expect.Must(db.Exec(`UPDATE helve_ops SET due_at = 1, tool = CASE id WHEN $1 THEN 'other' ELSE tool END`, damaged))
 		expect.OK(t, r.Sweep())
 		expect.Equal(t, open(t, database).wait(crashed).State, govern.Unknown)
 	})

@@ -23,8 +23,16 @@ func dump(t *testing.T, database string) (text string) {
 	db := dbtest.Connect(t, database)
 	db.SetMaxOpenConns(1)
 	expect.Must(db.Exec("SET bytea_output = escape"))
-	all := func(query string) []string {
-		return expect.Must(store.All(t.Context(), db, store.One[string], query))
+	all := func(query string) (values []string) {
+		rows := expect.Must(db.Query(query))
+		defer rows.Close()
+		for rows.Next() {
+			var value string
+			expect.OK(t, rows.Scan(&value))
+			values = append(values, value)
+		}
+		expect.OK(t, rows.Err())
+		return values
 	}
 	for _, table := range all(`SELECT schemaname || '.' || tablename FROM pg_tables WHERE schemaname IN (current_schema(), 'helve_jobs_' || left(md5(current_schema()), 8))`) {
 		text += strings.Join(all("SELECT t::text FROM "+table+" t"), "\n")

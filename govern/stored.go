@@ -2,19 +2,41 @@ package govern
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"strings"
+	"maps"
+	"slices"
 
-	"github.com/helve/helve"
+	"github.com/helve/helve/internal/keyring"
 	"github.com/helve/helve/internal/store"
 )
 
-// operation is a row of helve_operations. What marshals is its document, whose keys
-// are part of the storage format.
+// operation is an Operation with what the governor keeps beside it. What marshals is its
+// document, which is sealed, and whose keys are part of the storage format.
 type operation struct {
 	Operation
+
+	// What is needed to call its tool again, besides the arguments.
+	CallID      string `json:"callId,omitempty"`
+	Fingerprint string `json:"fingerprint,omitempty"`
+	Target      string `json:"target,omitempty"`
+	// HasSecrets says that the arguments which run are in partSecrets.
+	HasSecrets bool `json:"hasSecrets,omitempty"`
+	// ArgumentBytes is the size of the arguments, and Weight what they take in memory.
+	ArgumentBytes int64 `json:"argumentBytes"`
+	Weight        int64 `json:"weight"`
+
+	// Digest is a keyed hash of the principal, the tool and the arguments.
+	Digest string `json:"digest"`
+	// HasSlot says that it holds the one slot for its digest. Two processes that store the
+	// same call at once both ask for the slot, so one of them finds the other's operation.
+	HasSlot bool `json:"hasSlot,omitempty"`
+	// StatedKey says that a caller has given it an idempotency key of their own.
+	StatedKey bool `json:"statedKey,omitempty"`
+	// NotifyEnd says that the process which took the call has a [WithEnded] function.
+	NotifyEnd bool `json:"notifyEnd,omitempty"`
+
 	// IsRead and Idempotent say what an interruption means.
 	IsRead     bool `json:"isRead,omitempty"`
 	Idempotent bool `json:"idempotent,omitempty"`
@@ -22,97 +44,183 @@ type operation struct {
 	Tries int `json:"tries,omitempty"`
 	// Misses counts the times that it could not start because its tool was absent.
 	Misses int `json:"misses,omitempty"`
-	// Claim is the audit record with which the latest try began. It tells a worker that
-	// was given up on from the one that took its place.
+	// Claim grows with each try. It tells a worker that was given up on from the one that
+	// took its place. Held says that the try is under way.
 	Claim int64 `json:"claim,omitempty"`
-	// Ended is the audit record of its success, which orders the undoing of a conversation.
+	Held  bool  `json:"held,omitempty"`
+	// Ended orders successes, for the undoing of a conversation.
 	Ended    int64 `json:"ended,omitempty"`
 	Canceled bool  `json:"canceled,omitempty"`
+	// Forced says that a person has asked for the undo in spite of a check.
+	Forced bool `json:"forced,omitempty"`
+	// LastChange is the ID of the transaction that last stored it.
+	LastChange string `json:"lastChange"`
 
-	digest                string
-	dueAt, queuedAt       int64
-	sealedCall, sealedEnd []byte
+	// row is the operation as it is stored. It is nil for a new one.
+	row *store.Operation
+	// dueAt is when it next needs a worker, or 0 for never.
+	dueAt int64
+	// parts has those that were loaded or set. Changed names those still to be stored.
+	parts   map[string][]byte
+	changed []string
 }
 
-// sealedCall is what runs. It is encrypted, and dropped once nothing can need it.
-type sealedCall struct {
-	CallID      string `json:"callId"`
-	Arguments   string `json:"arguments"`
-	Fingerprint string `json:"fingerprint"`
-	// Principal is here too, since roles that could be edited would get round the rules.
-	Principal helve.Principal `json:"principal"`
+// errDamaged is the error of an operation that was written without the key.
+var errDamaged = fmt.Errorf("%w: %w", ErrConflict, keyring.ErrNotAuthentic)
+
+// clone returns a copy that can be changed, for a transaction that may not commit.
+func (op *operation) clone() *operation {
+	c := *op
+	c.Approvals = slices.Clone(op.Approvals)
+	c.parts = maps.Clone(op.parts)
+	c.changed = slices.Clone(op.changed)
+	return &c
 }
 
-// sealedEnd is what came of it. It is encrypted, since a result can quote a secret.
-type sealedEnd struct {
-	Failure      *helve.Failure  `json:"failure,omitempty"`
-	JSON         string          `json:"json,omitempty"`
-	Content      []helve.Content `json:"content,omitempty"`
-	ReturnDirect bool            `json:"returnDirect,omitempty"`
-	Receipt      string          `json:"receipt,omitempty"`
-}
-
-// storedCall returns the call. Its idempotency key is the operation's id, the same at each try.
-func (g *Governor) storedCall(op *operation) (helve.StoredCall, error) {
-	var c sealedCall
-	err := g.keys.unseal(op, op.sealedCall, &c)
-	return helve.StoredCall{
-		Call:        helve.Call{ID: c.CallID, Name: op.Tool, Arguments: []byte(c.Arguments), Conversation: op.Conversation, IdempotencyKey: op.ID},
-		Fingerprint: c.Fingerprint, Principal: c.Principal,
-	}, err
-}
-
-func (g *Governor) load(ctx context.Context, q store.Querier, id string) (*operation, error) {
-	found, err := g.query(ctx, q, new(store.Where).And("id = ?", store.Clean(id)), 1)
+// load returns an operation with up to three of its parts.
+func (g *Governor) load(ctx context.Context, id string, parts ...string) (*operation, error) {
+	row, err := g.db.Operation(ctx, id, parts...)
 	if err != nil {
 		return nil, err
 	}
-	if found == nil {
+	if row == nil {
 		return nil, ErrNotFound
 	}
-	return found[0], nil
+	return g.unseal(ctx, row, parts...)
 }
 
-// search is query for conditions that any of several indexes could serve.
-func (g *Governor) search(ctx context.Context, where *store.Where, limit int) ([]*operation, error) {
-	if err := g.db.Narrow(ctx, "helve_operations", where); err != nil {
+// unseal returns the operation of a row, which was read with the named parts.
+func (g *Governor) unseal(ctx context.Context, row *store.Operation, parts ...string) (*operation, error) {
+	op := &operation{row: row, dueAt: row.DueAt, parts: map[string][]byte{}}
+	document, err := g.unsealValue(ctx, row.Binding(), row.Sealed)
+	if err != nil {
 		return nil, err
 	}
-	return g.query(ctx, g.db, where, limit)
-}
-
-func (g *Governor) query(ctx context.Context, q store.Querier, where *store.Where, limit int) ([]*operation, error) {
-	return store.All(ctx, q, func(rows *sql.Rows) (*operation, error) {
-		op := new(operation)
-		var document, progress []byte
-		err := rows.Scan(&document, &progress, &op.digest, &op.dueAt, &op.queuedAt, &op.sealedCall, &op.sealedEnd)
-		if err == nil {
-			err = json.Unmarshal(document, op)
-		}
-		op.Link = g.link(op.ID)
-		if err == nil && op.State == Running && len(progress) > 0 {
-			err = json.Unmarshal(progress, &op.Progress)
-		}
-		return op, err
-	}, fmt.Sprintf(`SELECT document, progress, digest, due_at, queued_at, sealed_call, sealed_end FROM helve_operations%s ORDER BY seq DESC LIMIT %d`, where, limit), where.Args...)
-}
-
-func (t *txn) save(op *operation) error {
-	kept := *op
-	kept.Link, kept.Progress = "", nil
-	var document strings.Builder
-	encoder := json.NewEncoder(&document)
-	encoder.SetEscapeHTML(false) // so that the arguments stay as they are
-	if err := encoder.Encode(kept); err != nil {
-		return err
+	if err := json.Unmarshal(document, op); err != nil {
+		return nil, err
 	}
-	_, err := t.ExecContext(t.ctx, `INSERT INTO helve_operations
-		(seq, id, state, principal, via, tool, conversation, digest, updated_at, due_at, queued_at, progress, document, sealed_call, sealed_end)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, '', $12, $13, $14)
-		ON CONFLICT (id) DO UPDATE SET state = excluded.state, updated_at = excluded.updated_at, due_at = excluded.due_at, queued_at = excluded.queued_at,
-			progress = CASE excluded.state WHEN 'running' THEN helve_operations.progress ELSE '' END,
-			document = excluded.document, sealed_call = excluded.sealed_call, sealed_end = excluded.sealed_end`,
-		op.Seq, op.ID, string(op.State), op.Principal.ID, store.Clean(op.Principal.Attributes[Via]), op.Tool, op.Conversation, op.digest,
-		op.UpdatedAt.UnixMicro(), op.dueAt, op.queuedAt, document.String(), op.sealedCall, op.sealedEnd)
-	return err
+	for name, sealed := range row.Parts {
+		part := store.Part{Operation: row.ID, Name: name}
+		if op.parts[name], err = g.unsealValue(ctx, part.Binding(), sealed); err != nil {
+			return nil, err
+		}
+	}
+	row.Parts = nil // they can be large
+
+	op.Seq = row.Seq
+	op.Link = g.link(op.ID)
+	op.Arguments = op.parts[partArguments]
+	if op.Arguments == nil && slices.Contains(parts, partArguments) {
+		return nil, errDamaged
+	}
+	if op.State == Running && row.Progress != "" {
+		_ = json.Unmarshal([]byte(row.Progress), &op.Progress) // it is only shown
+	}
+	return op, nil
+}
+
+func (g *Governor) unsealValue(ctx context.Context, binding []string, sealed store.Sealed) ([]byte, error) {
+	data, err := g.ledger.Keys.Open(ctx, binding, sealed)
+	if errors.Is(err, keyring.ErrNotAuthentic) {
+		return nil, errDamaged
+	}
+	return data, err
+}
+
+// list returns a page of operations with one part each, and the Before of the next page.
+// It leaves out, and logs, any that is damaged, so that one cannot hide the others.
+func (g *Governor) list(ctx context.Context, f store.OperationFilter, part string) (page []*operation, next int64, _ error) {
+	rows, next, err := g.db.Operations(ctx, f, part)
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, row := range rows {
+		op, err := g.unseal(ctx, row, part)
+		if errors.Is(err, errDamaged) {
+			g.log.ErrorContext(ctx, "helve: an operation was changed in the database, and is ignored", "operation", row.ID)
+			continue
+		}
+		if err != nil {
+			return nil, 0, err
+		}
+		page = append(page, op)
+	}
+	return page, next, nil
+}
+
+// eachPage passes on all the operations that a filter picks, newest first, without their parts.
+func (g *Governor) eachPage(ctx context.Context, f store.OperationFilter, visit func([]*operation) error) error {
+	f.Limit = 200
+	for {
+		page, next, err := g.list(ctx, f, "")
+		if err == nil {
+			err = visit(page)
+		}
+		if err != nil || next == 0 {
+			return err
+		}
+		f.Before = next
+	}
+}
+
+// save adds an operation's row and its changed parts to a transaction.
+func (t *txn) save(op *operation, queuedAt int64) {
+	op.LastChange = t.ID
+	op.HasSlot = op.HasSlot && op.State.takesRepeats()
+	row := &store.Operation{
+		Seq:          op.Seq,
+		ID:           op.ID,
+		Version:      1,
+		State:        string(op.State),
+		Principal:    op.Principal.ID,
+		Via:          store.Clean(op.Principal.Attributes[Via]),
+		Tool:         op.Tool,
+		Conversation: op.Conversation,
+		UpdatedAt:    op.UpdatedAt.UnixMicro(),
+		DueAt:        op.dueAt,
+		QueuedAt:     queuedAt,
+	}
+	if op.row != nil {
+		row.Version = op.row.Version + 1
+	}
+	if op.State.takesRepeats() || op.State == Denied { // denials are counted
+		row.Digest = op.Digest
+	}
+	if op.HasSlot {
+		row.Slot = op.Digest
+	}
+	if op.Held {
+		row.Claim = op.Claim
+	}
+
+	kept := *op
+	kept.Operation = op.snapshot()
+	document := marshal(kept)
+	row.Size = op.ArgumentBytes + int64(len(document))
+	row.Sealed = t.Ring.Seal(row.Binding(), document)
+	if op.row == nil {
+		t.InsertOperation(row)
+	} else {
+		t.UpdateOperation(op.row, row)
+	}
+	op.row = row
+	t.saveParts(op)
+}
+
+// snapshot returns the operation as it now is, without what is stored elsewhere or not at all.
+func (op *operation) snapshot() Operation {
+	s := op.Operation
+	s.Approvals = slices.Clone(s.Approvals)
+	s.Arguments = nil
+	s.Progress = nil
+	s.Link = ""
+	return s
+}
+
+func marshal(v any) []byte {
+	text, err := json.Marshal(v)
+	if err != nil {
+		panic(err) // what is stored is plain data
+	}
+	return text
 }

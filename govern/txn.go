@@ -2,142 +2,136 @@ package govern
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/helve/helve/internal/store"
+	"github.com/helve/helve/internal/auditlog"
+	"github.com/helve/helve/internal/ledger"
 )
 
-// txn is one write. Changes to operations, their audit records and their jobs are
-// committed together or not at all.
+// txn is one try at changing operations. They are committed together with their audit
+// records and their jobs, and only if no one else has changed them since they were read.
 type txn struct {
-	*sql.Tx
-	g   *Governor
-	ctx context.Context
-	now time.Time
-
-	chain    *chain
-	head     Head
-	records  []Record
-	inserted int // how many of the records
-	touched  []*operation
-	news     []Operation
+	*ledger.Txn
+	g       *Governor
+	touched []*operation
 }
 
+// write calls f, and commits what it did. It calls f again if another change came first.
 func (g *Governor) write(ctx context.Context, f func(*txn) error) error {
-	var t *txn
-	err := g.db.Write(ctx, func(ctx context.Context, tx *sql.Tx) (err error) {
-		t = &txn{Tx: tx, g: g, ctx: ctx, now: time.Now().UTC().Truncate(time.Microsecond)}
-		if t.head, err = readHead(ctx, tx); err != nil {
-			return err
-		}
-		if err := f(t); err != nil {
-			return err
-		}
-		return t.flush()
-	})
-	if err != nil || t.touched == nil {
+	return g.ledger.Write(ctx, func(outer *ledger.Txn) error { return g.within(outer, f) })
+}
+
+// within adds what f does to a transaction of the ledger's.
+func (g *Governor) within(outer *ledger.Txn, f func(*txn) error) error {
+	t := &txn{Txn: outer, g: g}
+	if err := f(t); err != nil {
 		return err
 	}
-	g.mu.Lock()
-	close(g.changed)
-	g.changed = make(chan struct{})
-	g.mu.Unlock()
-	for _, op := range t.news {
-		if op.State != Pending {
-			g.log.WarnContext(ctx, "helve: an operation needs a person", "operation", op.ID, "tool", op.Tool, "state", op.State, "reason", op.Reason)
-		}
+	for _, op := range t.touched {
+		t.save(op, t.queueIfDue(op))
+		t.AfterCommit(func() { g.waiters.wake(op.ID, op.row.Version) })
 	}
 	return nil
 }
 
-// update changes one operation, and returns it as it then is.
-func (g *Governor) update(ctx context.Context, id string, f func(*txn, *operation) error) (Operation, error) {
-	var op *operation
+// update changes one operation, which f gets with the named parts. It returns the
+// operation as it then is.
+func (g *Governor) update(ctx context.Context, id string, parts []string, f func(*txn, *operation) error) (*operation, error) {
+	load := func(ctx context.Context) (*operation, error) { return g.load(ctx, id, parts...) }
+	return g.updateFrom(ctx, load, f)
+}
+
+// updateFrom is update for an operation that load returns, afresh at each try.
+func (g *Governor) updateFrom(ctx context.Context, load func(context.Context) (*operation, error), f func(*txn, *operation) error) (op *operation, _ error) {
 	err := g.write(ctx, func(t *txn) (err error) {
-		if op, err = g.load(t.ctx, t, id); err != nil {
+		t.Verifiable()
+		if op, err = load(t.Context); err != nil {
 			return err
+		}
+		if t.InDoubt && op.LastChange == t.ID {
+			t.Landed()
+			return nil
 		}
 		t.expireIfDue(op)
 		return f(t, op)
 	})
 	if err != nil {
-		return Operation{}, err
+		return nil, err
 	}
-	return op.Operation, nil
+	return op, nil
 }
 
-func (t *txn) flush() error {
-	for _, op := range t.touched {
-		if op.dueAt > 0 && op.dueAt <= t.now.UnixMicro() {
-			op.queuedAt = t.now.UnixMicro()
-			if _, err := t.g.jobs.InsertTx(t.ctx, t.Tx, advanceJob{op.ID}, nil); err != nil {
-				return err
-			}
-		}
-		if err := t.save(op); err != nil {
-			return err
-		}
-	}
-	if err := t.queueNews(); err != nil {
-		return err
-	}
-	return t.appendRecords()
-}
-
-// schedule says when an operation next needs a worker.
-func (t *txn) schedule(op *operation, after time.Duration) {
-	op.dueAt, op.queuedAt = t.now.Add(after).UnixMicro(), 0
-	t.touch(op)
-}
-
+// touch has an operation saved.
 func (t *txn) touch(op *operation) {
 	if !slices.Contains(t.touched, op) {
 		t.touched = append(t.touched, op)
 	}
 }
 
-// move is the only way in which an operation changes state. It records the change
-// as r describes it.
+// schedule says when an operation next needs a worker.
+func (t *txn) schedule(op *operation, after time.Duration) {
+	op.dueAt = t.Now.Add(after).UnixMicro()
+	t.touch(op)
+}
+
+// claim gives this process the next try of an operation, for the length of a lease.
+func (t *txn) claim(op *operation) {
+	op.Tries++
+	op.Claim++
+	op.Held = true
+	t.schedule(op, t.g.lease)
+}
+
+// move is the only way in which an operation changes state. It records the change as r
+// describes it, and has listeners told.
 func (t *txn) move(op *operation, to State, r Record) {
 	if !op.State.leadsTo(to) {
 		panic(fmt.Sprintf("govern: an operation cannot go from %s to %s", op.State, to))
 	}
-	op.State, op.UpdatedAt, op.Reason, op.Progress, op.dueAt = to, t.now, store.Clean(r.Detail), nil, 0
+	op.State = to
+	op.UpdatedAt = t.Now
+	op.Reason = auditlog.Cut(r.Detail, auditlog.MaxDetail)
+	op.Progress = nil
+	op.Held = false
+	op.dueAt = 0
 	t.touch(op)
+
 	switch to {
 	case Pending:
-		op.ExpiresAt = t.now.Add(t.g.expiry)
+		op.ExpiresAt = t.Now.Add(t.g.expiry)
 		t.schedule(op, t.g.expiry)
 	case Approved, Undoing:
 		t.schedule(op, 0)
 	case Running:
-		t.schedule(op, t.g.lease)
+		t.claim(op)
 	case Succeeded:
-		op.Ended, op.Tries = t.head.Seq+1, 0
-		if !op.Undoable {
-			op.sealedCall = nil
-		}
+		op.Ended = t.Now.UnixMicro()
+		op.Tries = 0
 	case Failed, Denied, Expired, Undone:
-		op.sealedCall, op.Undoable = nil, false
+		op.Undoable = false
+	}
+	if op.HasSecrets && !op.mayBeCalled() {
+		op.setPart(partSecrets, nil)
 	}
 	r.Outcome = string(to)
-	t.note(op, r)
-	if to.needsPerson() {
-		t.news = append(t.news, op.Operation)
-	}
+	t.record(op, r)
+	t.notify(op)
 }
 
-// note records something about an operation.
-func (t *txn) note(op *operation, r Record) {
-	r.Operation, r.Tool, r.Risk, r.Principal, r.Conversation = op.ID, op.Tool, op.Risk.String(), op.Principal.ID, op.Conversation
-	t.record(r)
+// record records something about an operation.
+func (t *txn) record(op *operation, r Record) {
+	r.Operation = op.ID
+	r.Tool = op.Tool
+	r.Risk = op.Risk.String()
+	r.Principal = op.Principal.ID
+	r.Conversation = op.Conversation
+	t.Record(r.row())
 }
 
 func (t *txn) expireIfDue(op *operation) {
-	if op.State == Pending && !t.now.Before(op.ExpiresAt) {
+	if op.State == Pending && !t.Now.Before(op.ExpiresAt) {
 		t.move(op, Expired, Record{Kind: KindDecision, Detail: "no one decided in time"})
 	}
 }

@@ -4,107 +4,111 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
-	"slices"
+	"strings"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/internal/store"
+	"github.com/helve/helve/internal/auditlog"
+	"github.com/helve/helve/internal/ledger"
 )
 
 // Undo has an operation that succeeded taken back, through the undo that its tool
 // declares. That is tried six times, with growing waits, and [Governor.Wait] tells how
 // it ended. Asking again is harmless, and tries anew if it had failed.
 func (g *Governor) Undo(ctx context.Context, id string, by helve.Principal) (Operation, error) {
+	return g.askToUndo(ctx, id, by, false)
+}
+
+// ForceUndo is Undo for an operation of storage format 1 whose tool has changed. That format
+// did not keep the target apart from the schema, so a person must vouch that the tool still
+// acts on the same service. A target that is known to differ cannot be forced.
+func (g *Governor) ForceUndo(ctx context.Context, id string, by helve.Principal) (Operation, error) {
+	return g.askToUndo(ctx, id, by, true)
+}
+
+func (g *Governor) askToUndo(ctx context.Context, id string, by helve.Principal, force bool) (Operation, error) {
 	return g.decide(ctx, id, by, "undo", func(t *txn, op *operation) error {
 		switch {
 		case op.State == Undoing, op.State == Undone:
+			return nil
 		case !op.State.leadsTo(Undoing):
 			return conflict(op)
 		case !op.Undoable:
-			return fmt.Errorf("%w: %s", ErrConflict, cmp.Or(op.Reason, "its tool had no undo when it ran"))
-		default:
-			op.Tries = 0
-			t.move(op, Undoing, Record{Kind: KindUndo, Actor: actor(by)})
+			return fmt.Errorf("%w: %s", ErrConflict, op.whyNoUndo())
 		}
+		op.Tries = 0
+		op.Misses = 0
+		op.Forced = force
+		r := Record{Kind: KindUndo, Actor: ledger.Actor(by)}
+		if force {
+			r.Detail = "forced"
+		}
+		t.move(op, Undoing, r)
 		return nil
 	})
 }
 
-// UndoConversation undoes the writes that ran for one principal in one conversation,
-// newest first, and waits for each. It stops with an error at one that cannot be undone
-// or has not ended. It returns the operations that it came to, and can be called again.
-func (g *Governor) UndoConversation(ctx context.Context, principal, conversation string, by helve.Principal) (reached []Operation, _ error) {
-	if !(Operation{Principal: helve.Principal{ID: principal}}).MayDecide(by) {
-		g.append(ctx, Record{
-			Kind: KindDecision, Outcome: "refused", Actor: actor(by), Principal: principal, Conversation: conversation,
-			Detail: fmt.Sprintf("tried to undo a conversation: %v", ErrForbidden),
-		})
-		return nil, ErrForbidden
+// whyNoUndo quotes no person, since it goes into a record that an erasure would not find.
+func (op *operation) whyNoUndo() string {
+	if strings.HasPrefix(op.Reason, "settled by ") {
+		return "it was settled by a person, so nothing is known of its result"
 	}
-	if principal == "" || conversation == "" { // which would pick all
-		return nil, ErrNotFound
-	}
-	all, err := g.search(ctx, new(store.Where).Equal("principal", principal).Equal("conversation", conversation), math.MaxInt32)
-	if err != nil || all == nil {
-		return nil, cmp.Or(err, ErrNotFound)
-	}
-	all = slices.DeleteFunc(all, func(op *operation) bool {
-		return op.IsRead || slices.Contains([]State{Pending, Denied, Expired, Failed, Undone}, op.State)
-	})
-	// Writes ran in the order of their approvals, which need not be that of their calls.
-	slices.SortStableFunc(all, func(a, b *operation) int {
-		return cmp.Compare(cmp.Or(b.Ended, math.MaxInt64), cmp.Or(a.Ended, math.MaxInt64))
-	})
-	for _, next := range all {
-		op, err := g.Undo(ctx, next.ID, by)
-		if err == nil {
-			op, err = g.Wait(ctx, next.ID)
-		}
-		if err == nil && op.State != Undone {
-			err = fmt.Errorf("%w: its undo failed: %s", ErrConflict, op.Reason)
-		}
-		if op.ID == "" { // it could not be read again
-			op = next.Operation
-		}
-		reached = append(reached, op)
-		if err != nil {
-			return reached, fmt.Errorf("stopped at %s (%s): %w", next.ID, next.Tool, err)
-		}
-	}
-	return reached, nil
+	return cmp.Or(op.Reason, "its tool had no undo when it ran")
 }
 
 // startUndo claims a try. One whose worker stopped answering is simply made again.
-func (t *txn) startUndo(op *operation) bool {
+func (t *txn) startUndo(op *operation) {
+	giveUp := func(reason string) { t.move(op, UndoFailed, Record{Kind: KindUndo, Detail: reason}) }
 	if op.Tries >= maxTries {
-		t.move(op, UndoFailed, Record{Kind: KindUndo, Detail: "the process that ran its last try stopped answering"})
-		return false
+		giveUp("the process that ran its last try stopped answering")
+		return
 	}
-	op.Tries, op.Claim = op.Tries+1, t.head.Seq+1
-	t.schedule(op, t.g.lease)
-	t.note(op, Record{Kind: KindUndo, Outcome: "trying"})
-	return true
+	call, err := op.storedCall()
+	if err != nil {
+		giveUp(err.Error())
+		return
+	}
+	if fault := t.g.runner.Load().CheckUndo(call); fault != nil {
+		if !t.waitForTool(op, fault) {
+			giveUp(fault.Error())
+		}
+		return
+	}
+	t.claim(op)
+	t.record(op, Record{Kind: KindUndo, Outcome: "trying"})
 }
 
+// undo calls the undo of an operation whose claim is on disk, and stores what came of it.
 func (g *Governor) undo(ctx context.Context, claimed *operation) {
 	ctx, lease := g.hold(ctx, claimed)
 	defer lease.release()
-	var end sealedEnd
-	call, err := g.storedCall(claimed)
-	if err = cmp.Or(err, g.keys.unseal(claimed, claimed.sealedEnd, &end)); err == nil {
+	call, _ := claimed.storedCall() // it was read with the claim
+	end, err := claimed.ending()
+	if err == nil {
+		err = lease.check()
+	}
+	if err == nil {
 		err = g.runner.Load().Undo(ctx, call, []byte(end.Receipt))
 	}
-	g.finish(ctx, claimed, func(t *txn, op *operation) {
-		switch {
-		case op.State != Undoing:
-		case err == nil:
-			t.move(op, Undone, Record{Kind: KindUndo})
-		case op.Tries >= maxTries:
-			t.move(op, UndoFailed, Record{Kind: KindUndo, Detail: err.Error()})
-		default:
-			op.Claim, op.Reason = 0, store.Clean(err.Error())
-			t.schedule(op, g.backoff(op.Tries))
-			t.note(op, Record{Kind: KindUndo, Outcome: "retrying", Detail: err.Error()})
+	g.finish(ctx, lease, func(t *txn, op *operation) { t.endUndo(op, claimed.Claim, err) })
+}
+
+// endUndo takes in what came of the try that had a claim.
+func (t *txn) endUndo(op *operation, claim int64, err error) {
+	switch {
+	case op.State != Undoing || op.Claim != claim:
+		detail := "a try that was given up on has succeeded"
+		if err != nil {
+			detail = "a try that was given up on has failed: " + err.Error()
 		}
-	})
+		t.record(op, Record{Kind: KindUndo, Outcome: "late", Detail: detail})
+	case err == nil:
+		t.move(op, Undone, Record{Kind: KindUndo})
+	case op.Tries >= maxTries:
+		t.move(op, UndoFailed, Record{Kind: KindUndo, Detail: err.Error()})
+	default:
+		op.Held = false
+		op.Reason = auditlog.Cut(err.Error(), auditlog.MaxDetail)
+		t.schedule(op, t.g.backoff(op.Tries))
+		t.record(op, Record{Kind: KindUndo, Outcome: "retrying", Detail: err.Error()})
+	}
 }

@@ -48,7 +48,15 @@ func From(ctx context.Context) Call { return ctx.Value(Key{}).(Call) }
 type Answer struct {
 	// Value is what the model gets.
 	Value any
+	// Attachments follow Value, for a model that can take more than text.
+	Attachments []Part
 	// Receipt returns the JSON that an undo will need, or why the call cannot be undone.
 	// It is called only if a gate wants to know.
 	Receipt func() (json.RawMessage, error)
+}
+
+// Part is a helve.Content, which this package cannot name.
+type Part struct {
+	Kind, Text, MIMEType, URI string
+	Data                      []byte
 }

@@ -5,7 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"database/sql"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,6 +14,8 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/keyring"
+	"github.com/helve/helve/internal/ledger"
 	"github.com/helve/helve/internal/selector"
 	"github.com/helve/helve/internal/store"
 )
@@ -25,33 +27,29 @@ type Token struct {
 	Role                            Role
 	Label, Selector                 string
 	CreatedAt, ExpiresAt, RevokedAt time.Time
-
-	parent string
 }
 
-// The kinds of row, which are also how their secrets begin.
+// How ids and secrets begin.
 const (
-	tokenKind   = "hlv_"
-	sessionKind = "hls_"
+	idPrefix      = "tok_"
+	tokenPrefix   = "hlv_"
+	sessionPrefix = "hls_"
 )
 
 // Tokens keeps tokens in a governor's database.
 type Tokens struct{ Governor *govern.Governor }
 
-func (ts Tokens) db() *store.DB { return store.Of(ts.Governor) }
+func (ts Tokens) ledger() ledger.Governed { return ledger.Of(ts.Governor) }
 
-func hash(secret string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(secret))) }
-
-func micros(t time.Time) int64 {
-	if t.IsZero() {
-		return 0
-	}
-	return t.UnixMicro()
+func hash(secret string) string {
+	sum := sha256.Sum256([]byte(secret))
+	return hex.EncodeToString(sum[:])
 }
 
 func (t Token) check() error {
+	texts := t.User + t.Label + t.Selector
 	switch {
-	case strings.TrimSpace(t.User) != t.User || t.User == "" || len(t.User) > 256 || t.User+t.Label+t.Selector != store.Clean(t.User+t.Label+t.Selector):
+	case strings.TrimSpace(t.User) != t.User, t.User == "", len(t.User) > 256, texts != store.Clean(texts):
 		return errors.New("a token needs a user: plain text of up to 256 bytes, with no space around it")
 	case !slices.Contains(Roles, t.Role):
 		return fmt.Errorf("%q is not a role; use agent, user, approver, admin or monitor", t.Role)
@@ -60,12 +58,20 @@ func (t Token) check() error {
 	return err
 }
 
-func insert(ctx context.Context, tx *sql.Tx, kind string, t *Token) (secret string, _ error) {
-	t.ID, secret = "tok_"+strings.ToLower(rand.Text()[:12]), kind+rand.Text()+rand.Text()[:14]
-	_, err := tx.ExecContext(ctx, `INSERT INTO helve_tokens (id, hash, kind, parent, principal, role, label, selector, created_at, expires_at, revoked_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 0)`,
-		t.ID, hash(secret), kind, t.parent, t.User, string(t.Role), t.Label, t.Selector, time.Now().UnixMicro(), micros(t.ExpiresAt))
-	return secret, err
+// newCredential returns a credential that is yet to be stored, and its secret.
+func newCredential(kind store.CredentialKind, prefix string, t Token) (_ ledger.Credential, secret string) {
+	secret = prefix + rand.Text() + rand.Text()[:14]
+	c := ledger.Credential{
+		Credential: store.Credential{Kind: kind, ID: idPrefix + strings.ToLower(rand.Text()[:12]), Hash: hash(secret), Principal: t.User},
+		Role:       string(t.Role),
+		Label:      t.Label,
+		Selector:   t.Selector,
+		CreatedAt:  time.Now().UTC().Truncate(time.Microsecond),
+	}
+	if !t.ExpiresAt.IsZero() {
+		c.ExpiresAt = t.ExpiresAt.UnixMicro()
+	}
+	return c, secret
 }
 
 // Create makes a token, and returns its id and the secret that is never shown again.
@@ -73,76 +79,107 @@ func (ts Tokens) Create(ctx context.Context, t Token, by helve.Principal) (id, s
 	return ts.create(ctx, t, by, false)
 }
 
+var errNotFirst = errors.New("there has been an admin before")
+
 // CreateFirstAdmin makes a token for the user "admin", unless there has ever been an
 // admin's token. Then it returns "".
 func (ts Tokens) CreateFirstAdmin(ctx context.Context) (secret string, err error) {
 	_, secret, err = ts.create(ctx, Token{User: "admin", Role: Admin, Label: "first run"}, helve.Principal{}, true)
+	if errors.Is(err, errNotFirst) {
+		return "", nil
+	}
 	return secret, err
 }
 
-func (ts Tokens) create(ctx context.Context, t Token, by helve.Principal, onlyFirst bool) (id, secret string, _ error) {
-	if err := t.check(); err != nil {
+func (ts Tokens) create(ctx context.Context, token Token, by helve.Principal, onlyFirst bool) (id, secret string, _ error) {
+	if err := token.check(); err != nil {
 		return "", "", err
 	}
-	err := ts.db().Write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		others, err := list(ctx, tx, new(store.Where).And("role = ? AND kind = ?", string(Admin), tokenKind))
-		if err == nil && (!onlyFirst || others == nil) {
-			secret, err = insert(ctx, tx, tokenKind, &t)
-		}
-		return err
-	})
-	if err == nil && secret != "" { // without its record, no one gets the secret
-		err = ts.Governor.Note(ctx, by, fmt.Sprintf("created %s, a token for %s as %s", t.ID, t.User, t.Role))
-	}
-	if err != nil {
-		return "", "", err
-	}
-	return t.ID, secret, nil
-}
-
-// List returns every token, oldest first.
-func (ts Tokens) List(ctx context.Context) ([]Token, error) {
-	return list(ctx, ts.db(), new(store.Where).Equal("kind", tokenKind))
-}
-
-func list(ctx context.Context, q store.Querier, where *store.Where) ([]Token, error) {
-	return store.All(ctx, q, func(rows *sql.Rows) (t Token, err error) {
-		var times [3]int64
-		err = rows.Scan(&t.ID, &t.parent, &t.User, (*string)(&t.Role), &t.Label, &t.Selector, &times[0], &times[1], &times[2])
-		for i, at := range []*time.Time{&t.CreatedAt, &t.ExpiresAt, &t.RevokedAt} {
-			if times[i] != 0 {
-				*at = time.UnixMicro(times[i]).UTC()
+	l := ts.ledger()
+	c, secret := newCredential(store.Tokens, tokenPrefix, token)
+	err := l.Write(ctx, func(t *ledger.Txn) error {
+		if onlyFirst {
+			if had, err := l.DB.HasHadAdmin(t.Context); had || err != nil {
+				return cmp.Or(err, errNotFirst)
 			}
 		}
-		return t, err
-	}, `SELECT id, parent, principal, role, label, selector, created_at, expires_at, revoked_at FROM helve_tokens`+where.String()+` ORDER BY created_at`, where.Args...)
-}
-
-// Revoke ends a token and the console sessions opened with it, and calls off its
-// operations that have not started. It can be repeated.
-func (ts Tokens) Revoke(ctx context.Context, id string, by helve.Principal) error {
-	err := ts.db().Write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		found, err := list(ctx, tx, new(store.Where).And("id = ? AND kind = ?", store.Clean(id), tokenKind))
-		if err != nil || found == nil {
-			return cmp.Or(err, errors.New("there is no token with that id, which starts with tok_"))
+		if token.Role == Admin {
+			t.NoteAdmin(onlyFirst)
 		}
-		_, err = tx.ExecContext(ctx, `UPDATE helve_tokens SET revoked_at = $1 WHERE (id = $2 OR parent = $2) AND revoked_at = 0`, time.Now().UnixMicro(), id)
-		return err
+		t.SaveCredential(c)
+		t.Note(by, "ok", fmt.Sprintf("created %s, a token for %s as %s", c.ID, token.User, token.Role))
+		return nil
 	})
 	if err != nil {
-		return err
+		return "", "", err
 	}
-	return errors.Join(ts.Governor.Note(ctx, by, "revoked "+id), ts.Governor.Withdraw(ctx, id, by, "the token that it came with was revoked"))
+	return c.ID, secret, nil
+}
+
+// List returns every token, oldest first. A row that was forged is no token.
+func (ts Tokens) List(ctx context.Context) (tokens []Token, _ error) {
+	l := ts.ledger()
+	rows, err := l.DB.Credentials(ctx, store.Tokens)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range rows {
+		c, err := l.OpenCredential(ctx, row)
+		if errors.Is(err, keyring.ErrNotAuthentic) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		tokens = append(tokens, Token{
+			ID: c.ID, User: c.Principal, Role: Role(c.Role), Label: c.Label, Selector: c.Selector,
+			CreatedAt: c.CreatedAt, ExpiresAt: c.Expiry(), RevokedAt: c.RevokedAt,
+		})
+	}
+	slices.SortFunc(tokens, func(a, b Token) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	return tokens, nil
+}
+
+// Revoke ends a token and the console sessions opened with it, and cancels its operations
+// that have not started, all in one transaction. It can be repeated.
+func (ts Tokens) Revoke(ctx context.Context, id string, by helve.Principal) error {
+	l := ts.ledger()
+	return l.Write(ctx, func(t *ledger.Txn) error {
+		row, err := l.DB.Credential(t.Context, store.Tokens, id)
+		if err != nil || row == nil {
+			return cmp.Or(err, errors.New("there is no token with that id, which starts with tok_"))
+		}
+		c, err := l.OpenCredential(t.Context, row)
+		if err != nil {
+			return err
+		}
+		if c.RevokedAt.IsZero() {
+			c.RevokedAt = t.Now
+			t.SaveCredential(*c)
+		}
+		t.DeleteCredentialsMadeWith(store.Sessions, id)
+		t.Note(by, "ok", "revoked "+id)
+		return l.Withdraw(t, id, by, "the token that it came with was revoked")
+	})
 }
 
 // find returns the live token or session that a secret belongs to.
-func (ts Tokens) find(ctx context.Context, kind, secret string) (Token, error) {
-	found, err := list(ctx, ts.db(), new(store.Where).And("hash = ? AND kind = ?", hash(secret), kind))
+func (ts Tokens) find(ctx context.Context, kind store.CredentialKind, secret string) (*ledger.Credential, error) {
+	row, err := ts.ledger().DB.CredentialWithHash(ctx, kind, hash(secret))
 	if err != nil {
-		return Token{}, err
+		return nil, err
 	}
-	if found == nil || !found[0].RevokedAt.IsZero() || !found[0].ExpiresAt.IsZero() && time.Now().After(found[0].ExpiresAt) {
-		return Token{}, ErrUnauthenticated
+	return ts.openLive(ctx, row)
+}
+
+// openLive gives ErrUnauthenticated for a row that is nil, forged, expired or revoked.
+func (ts Tokens) openLive(ctx context.Context, row *store.Credential) (*ledger.Credential, error) {
+	if row == nil {
+		return nil, ErrUnauthenticated
 	}
-	return found[0], nil
+	c, err := ts.ledger().OpenCredential(ctx, row)
+	if errors.Is(err, keyring.ErrNotAuthentic) || err == nil && !c.IsLive() {
+		return nil, ErrUnauthenticated
+	}
+	return c, err
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
-	"github.com/helve/helve/internal/testkit/dbtest"
 	"github.com/helve/helve/internal/testkit/expect"
 )
 
@@ -41,7 +40,6 @@ func fillDatabase(t *testing.T, database string) fixtureNotes {
 	notes.FinalHead = expect.Must(s.gov.Verify(t.Context()))
 
 	expect.OK(t, s.gov.Close())
-	extendSessions(t, database)
 	return notes
 }
 
@@ -49,13 +47,13 @@ func (s *shop) createAccount(id string, role access.Role) account {
 	ctx := s.t.Context()
 	operator := helve.Principal{ID: "operator"}
 
-	oldID, oldToken, err := s.door.Create(ctx, access.Token{User: id, Role: role, Label: "lost laptop"}, operator)
+	oldID, oldToken, err := s.authenticator.Create(ctx, access.Token{User: id, Role: role, Label: "lost laptop"}, operator)
 	expect.OK(s.t, err)
-	expect.OK(s.t, s.door.Revoke(ctx, oldID, operator))
+	expect.OK(s.t, s.authenticator.Revoke(ctx, oldID, operator))
 
-	_, token, err := s.door.Create(ctx, access.Token{User: id, Role: role, Label: "laptop", ExpiresAt: time.Now().Add(fixtureLife)}, operator)
+	_, token, err := s.authenticator.Create(ctx, access.Token{User: id, Role: role, Label: "laptop", ExpiresAt: time.Now().Add(fixtureLife)}, operator)
 	expect.OK(s.t, err)
-	session := expect.Must(s.door.SignIn(ctx, token))
+	session := expect.Must(s.authenticator.SignIn(ctx, token))
 	return account{ID: id, Token: token, RevokedToken: oldToken, Session: session}
 }
 
@@ -92,13 +90,4 @@ func (s *shop) makeOpenOperations(notes *fixtureNotes) {
 	expect.Equal(s.t, s.approve(notes.HalfApproved, notes.Carol), govern.Pending)
 
 	notes.Pending = s.call(ann, orderCall(ann, pendingItem, notes.Secret)).Operation
-}
-
-// extendSessions is the only write to a fixture that Helve does not make. A console
-// session lasts 12 hours, and no option changes that.
-func extendSessions(t *testing.T, database string) {
-	const update = `UPDATE helve_tokens SET expires_at = $1 WHERE kind = 'hls_'`
-	db := dbtest.Connect(t, database)
-	expect.Must(db.ExecContext(t.Context(), update, time.Now().Add(fixtureLife).UnixMicro()))
-	expect.OK(t, db.Close())
 }

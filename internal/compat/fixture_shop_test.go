@@ -35,16 +35,17 @@ const (
 
 // shop is a governed registry with the tools of testdata/shop.yaml.
 type shop struct {
-	t       *testing.T
-	gov     *govern.Governor
-	reg     *helve.Registry
-	door    access.Door
-	backend *shopBackend
+	t             *testing.T
+	gov           *govern.Governor
+	reg           *helve.Registry
+	authenticator access.Authenticator
+	backend       *shopBackend
 }
 
 // openShop opens a database until the test ends.
-func openShop(t *testing.T, database, key string) *shop {
-	gov, err := govern.Open(t.Context(), database, govern.WithKey([]byte(key)), govern.WithExpiry(fixtureLife))
+func openShop(t *testing.T, database, key string, options ...govern.Option) *shop {
+	options = append(options, govern.WithKey([]byte(key)), govern.WithExpiry(fixtureLife))
+	gov, err := govern.Open(t.Context(), database, options...)
 	expect.OK(t, err)
 	t.Cleanup(func() { expect.OK(t, gov.Close()) })
 
@@ -54,14 +55,14 @@ func openShop(t *testing.T, database, key string) *shop {
 	reg := helve.NewRegistry(helve.WithGate(gov))
 	expect.OK(t, reg.Add(tools...))
 
-	door := access.Door{Tokens: access.Tokens{Governor: gov}}
-	return &shop{t: t, gov: gov, reg: reg, door: door, backend: backend}
+	authenticator := access.Authenticator{Tokens: access.Tokens{Governor: gov}, SessionLife: fixtureLife}
+	return &shop{t: t, gov: gov, reg: reg, authenticator: authenticator, backend: backend}
 }
 
 // authenticate returns whom a token stands for.
 func (s *shop) authenticate(token string) (access.Caller, error) {
 	request := &http.Request{Header: http.Header{"Authorization": {"Bearer " + token}}}
-	return s.door.Bearer(request.WithContext(s.t.Context()))
+	return s.authenticator.Bearer(request.WithContext(s.t.Context()))
 }
 
 func (s *shop) principal(who account) helve.Principal {

@@ -103,7 +103,7 @@ func checkCredentials(t *testing.T, s *shop, notes fixtureNotes) {
 		caller := expect.Must(s.authenticate(who.Token))
 		expect.Equal(t, caller.ID, who.ID)
 		expect.Equal(t, caller.Role, role)
-		expect.Equal(t, expect.Must(s.door.Session(t.Context(), who.Session)), caller)
+		expect.Equal(t, expect.Must(s.authenticator.Session(t.Context(), who.Session)), caller)
 
 		_, err := s.authenticate(who.RevokedToken)
 		expect.Equal(t, errors.Is(err, access.ErrUnauthenticated), true)

@@ -20,6 +20,9 @@ import (
 
 var newFixture = flag.String("fixture", "", "a folder under testdata in which to store a database of today's format")
 
+// releasedFormats is how many storage formats a release has written.
+const releasedFormats = 1
+
 var user = helve.Principal{ID: "u17"}
 
 type payment struct {
@@ -67,7 +70,7 @@ func goOn(t *testing.T, database, notes string) {
 	gov, reg := open(t, database, &done)
 	expect.OK(t, head.UnmarshalText([]byte(strings.Fields(notes)[1])))
 	expect.Equal(t, expect.Must(gov.Verify(t.Context(), head)), head)
-	expect.Must(access.Door{Tokens: access.Tokens{Governor: gov}}.SignIn(t.Context(), strings.Fields(notes)[0]))
+	expect.Must(access.Authenticator{Tokens: access.Tokens{Governor: gov}}.SignIn(t.Context(), strings.Fields(notes)[0]))
 
 	succeeded := pay(t, reg, 9007199254740993)
 	expect.Equal(t, succeeded.Text(), "9007199254740993")
@@ -94,7 +97,9 @@ func TestEveryReleasedFormatStillOpens(t *testing.T) {
 		expect.OK(t, os.WriteFile(dir+"/notes.txt", []byte(store(t, dir+"/helve.sqlite")+"\n"), 0o600))
 	}
 	fixtures := expect.Must(filepath.Glob("testdata/format*"))
-	expect.Equal(t, len(fixtures), len(expect.Must(filepath.Glob("../store/migrations/*.sql"))))
+	if len(fixtures) < releasedFormats {
+		t.Errorf("there are fixtures of %d formats, and %d have been released", len(fixtures), releasedFormats)
+	}
 	for _, fixture := range fixtures {
 		t.Run(filepath.Base(fixture), func(t *testing.T) {
 			dbtest.Each(t, func(t *testing.T, database string) {

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // Kind is the JSON type of a value.
@@ -164,7 +163,7 @@ func (v *Value) Clone() *Value {
 func (v *Value) Sorted() *Value {
 	c := v.Clone()
 	c.Walk(func(v *Value) {
-		slices.SortStableFunc(v.Members, func(a, b Member) int { return strings.Compare(a.Key, b.Key) })
+		slices.SortStableFunc(v.Members, compareKeys)
 	})
 	return c
 }

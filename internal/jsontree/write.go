@@ -1,6 +1,10 @@
 package jsontree
 
-import "unicode/utf8"
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
 
 // String returns v as compact JSON.
 func (v *Value) String() string { return string(v.Append(nil)) }
@@ -36,6 +40,34 @@ func (v *Value) Append(dst []byte) []byte {
 	}
 	return append(dst, "null"...)
 }
+
+// AppendSorted is Append with the keys of each object in order. Unlike Sorted, it copies no value.
+func (v *Value) AppendSorted(dst []byte) []byte {
+	switch {
+	case v.Is(Array):
+		dst = append(dst, '[')
+		for i, item := range v.Items {
+			if i > 0 {
+				dst = append(dst, ',')
+			}
+			dst = item.AppendSorted(dst)
+		}
+		return append(dst, ']')
+	case v.Is(Object):
+		dst = append(dst, '{')
+		for i, m := range slices.SortedStableFunc(slices.Values(v.Members), compareKeys) {
+			if i > 0 {
+				dst = append(dst, ',')
+			}
+			dst = AppendString(dst, m.Key)
+			dst = m.Value.AppendSorted(append(dst, ':'))
+		}
+		return append(dst, '}')
+	}
+	return v.Append(dst)
+}
+
+func compareKeys(a, b Member) int { return strings.Compare(a.Key, b.Key) }
 
 // Quote returns s as a JSON string.
 func Quote(s string) string { return string(AppendString(nil, s)) }

@@ -31,7 +31,7 @@ type card struct {
 
 func (c *console) card(r *http.Request, op govern.Operation, inInbox bool) card {
 	caller := access.From(r.Context())
-	def, _ := c.Desk.Tools.Lookup(r.Context(), op.Tool)
+	def, _ := c.Authorizer.Tools.Lookup(r.Context(), op.Tool)
 	k := card{
 		Operation: op, Title: cmp.Or(def.Title, words(op.Tool)), Description: strings.ReplaceAll(def.Description, "\n\n", " · "),
 		InInbox: inInbox, CanDecide: op.MayDecide(caller.Principal()), FormToken: formTokenOf(r),

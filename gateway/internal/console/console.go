@@ -25,9 +25,9 @@ const (
 
 // Config is what the console needs from the gateway.
 type Config struct {
-	Governor *govern.Governor
-	Door     access.Door
-	Desk     *access.Desk
+	Governor      *govern.Governor
+	Authenticator access.Authenticator
+	Authorizer    *access.Authorizer
 	// Base is the prefix of links, such as "" or "/helve". Requests arrive without it.
 	Base string
 	// Secure says that cookies need https.

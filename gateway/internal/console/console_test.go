@@ -39,12 +39,12 @@ func start(t *testing.T, config Config, more ...helve.Tool) fixture {
 		expect.Must(helve.New(helve.Definition{Name: "write_note", Description: "Writes a note.", Risk: helve.R3, InputSchema: []byte(noteSchema)}, echo, undo)),
 	))
 	expect.OK(t, reg.Add(more...))
-	config.Governor, config.Door, config.Desk = gov, access.Door{Tokens: access.Tokens{Governor: gov}}, access.NewDesk(gov, access.Visible(reg))
+	config.Governor, config.Authenticator, config.Authorizer = gov, access.Authenticator{Tokens: access.Tokens{Governor: gov}}, access.NewAuthorizer(gov, access.Visible(reg))
 	return fixture{config, t, New(config)}
 }
 
 func (f fixture) token(user string, role access.Role, selector string) string {
-	_, secret, err := f.Door.Create(f.t.Context(), access.Token{User: user, Role: role, Selector: selector}, helve.Principal{})
+	_, secret, err := f.Authenticator.Create(f.t.Context(), access.Token{User: user, Role: role, Selector: selector}, helve.Principal{})
 	expect.OK(f.t, err)
 	return secret
 }
@@ -56,7 +56,7 @@ func (f fixture) bearer(user string, role access.Role, selector string) http.Hea
 // ask has the agent of u17 ask for a write, and returns the operation's id.
 func (f fixture) ask(arguments string) string {
 	ctx := access.With(f.t.Context(), access.Caller{ID: "u17", Role: access.Agent})
-	result := f.Desk.Tools.Call(ctx, helve.Call{Name: "write_note", Arguments: []byte(arguments), Conversation: "c1"})
+	result := f.Authorizer.Tools.Call(ctx, helve.Call{Name: "write_note", Arguments: []byte(arguments), Conversation: "c1"})
 	if result.Operation == "" {
 		f.t.Fatalf("the write was not stored: %s", result.Text())
 	}

@@ -26,7 +26,7 @@ var states = []govern.State{
 }
 
 func (c *console) inbox(w http.ResponseWriter, r *http.Request) error {
-	found, next, err := c.Desk.Operations(r.Context(), govern.OperationFilter{
+	found, next, err := c.Authorizer.Operations(r.Context(), govern.OperationFilter{
 		States: []govern.State{govern.Pending, govern.Unknown, govern.UndoFailed}, Before: before(r), Limit: pageSize,
 	})
 	if err != nil {
@@ -42,7 +42,7 @@ func (c *console) inbox(w http.ResponseWriter, r *http.Request) error {
 		data.Cards = append(data.Cards, c.card(r, op, true))
 	}
 	if id := r.URL.Query().Get("decided"); id != "" {
-		if op, err := c.Desk.Operation(r.Context(), id); err == nil {
+		if op, err := c.Authorizer.Operation(r.Context(), id); err == nil {
 			data.Decided = &op
 		}
 	}
@@ -59,7 +59,7 @@ func (c *console) operations(w http.ResponseWriter, r *http.Request) error {
 	if state := query.Get("state"); state != "" {
 		filter.States = []govern.State{govern.State(state)}
 	}
-	found, next, err := c.Desk.Operations(r.Context(), filter)
+	found, next, err := c.Authorizer.Operations(r.Context(), filter)
 	if err != nil {
 		return err
 	}
@@ -76,11 +76,11 @@ func (c *console) operation(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (c *console) showOperation(w http.ResponseWriter, r *http.Request, told refusal) error {
-	op, err := c.Desk.Operation(r.Context(), r.PathValue("id"))
+	op, err := c.Authorizer.Operation(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	timeline, err := c.Desk.Timeline(r.Context(), op.ID)
+	timeline, err := c.Authorizer.Timeline(r.Context(), op.ID)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (c *console) decide(w http.ResponseWriter, r *http.Request) error {
 	case decision.Verb == "settle" && effect != "yes" && effect != "no":
 		return refusal{http.StatusBadRequest, "Say whether the operation took effect."}
 	}
-	op, err := c.Desk.Decide(r.Context(), r.PathValue("id"), decision)
+	op, err := c.Authorizer.Decide(r.Context(), r.PathValue("id"), decision)
 	if err == nil {
 		ctx, cancel := context.WithTimeout(r.Context(), outcomeWait)
 		defer cancel()
@@ -113,7 +113,7 @@ func (c *console) decide(w http.ResponseWriter, r *http.Request) error {
 func (c *console) undoConversation(w http.ResponseWriter, r *http.Request) error {
 	ctx, cancel := context.WithTimeout(r.Context(), conversationWait)
 	defer cancel()
-	_, err := c.Desk.UndoConversation(ctx, r.PathValue("id"))
+	_, err := c.Authorizer.UndoConversation(ctx, r.PathValue("id"))
 	if err != nil && ctx.Err() != nil {
 		return c.showOperation(w, r, refusal{http.StatusAccepted, "One undo is still being tried, and the writes before it are not yet undone. Ask again to go on."})
 	}

@@ -58,10 +58,10 @@ func (c *console) identify(r *http.Request) (_ access.Caller, token string, _ er
 	secret := c.session(r)
 	// Another scheme may be meant for a proxy in front.
 	if scheme, _, _ := strings.Cut(r.Header.Get("Authorization"), " "); secret == "" || strings.EqualFold(scheme, "Bearer") {
-		caller, err := c.Door.Bearer(r)
+		caller, err := c.Authenticator.Bearer(r)
 		return caller, "", err
 	}
-	caller, err := c.Door.Session(r.Context(), secret)
+	caller, err := c.Authenticator.Session(r.Context(), secret)
 	return caller, formToken(secret), err
 }
 
@@ -109,7 +109,7 @@ func (c *console) signIn(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	next := r.PostForm.Get("next")
-	secret, err := c.Door.SignIn(r.Context(), r.PostForm.Get("token"))
+	secret, err := c.Authenticator.SignIn(r.Context(), r.PostForm.Get("token"))
 	switch {
 	case errors.Is(err, access.ErrUnauthenticated):
 		c.askToSignIn(w, r, http.StatusUnauthorized, next, sentence(access.ErrUnauthenticated.Error()))
@@ -125,7 +125,7 @@ func (c *console) signIn(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (c *console) signOut(w http.ResponseWriter, r *http.Request) error {
-	if err := c.Door.SignOut(r.Context(), c.session(r)); err != nil {
+	if err := c.Authenticator.SignOut(r.Context(), c.session(r)); err != nil {
 		return err
 	}
 	c.setSession(w, "", -1)

@@ -12,10 +12,10 @@ func (c *console) tools(w http.ResponseWriter, r *http.Request) error {
 	query := r.URL.Query()
 	p, status := page{Name: "tools", Section: "tools", Title: "Tools"}, http.StatusOK
 	var found []helve.Definition
-	_, err := helve.Select(c.Desk.Tools, query.Get("select"))
+	_, err := helve.Select(c.Authorizer.Tools, query.Get("select"))
 	if err != nil {
 		p.Problem, status = sentence(err.Error()), http.StatusBadRequest
-	} else if found, err = c.Desk.Find(r.Context(), query.Get("select"), query.Get("q")); err != nil {
+	} else if found, err = c.Authorizer.Find(r.Context(), query.Get("select"), query.Get("q")); err != nil {
 		return err
 	}
 	// A tool has no number of its own, so its page is named by how many come before.
@@ -35,7 +35,7 @@ func (c *console) tools(w http.ResponseWriter, r *http.Request) error {
 
 // tool shows a tool, and answers its form with a call through the gate.
 func (c *console) tool(w http.ResponseWriter, r *http.Request) error {
-	def, ok := c.Desk.Tools.Lookup(r.Context(), r.PathValue("name"))
+	def, ok := c.Authorizer.Tools.Lookup(r.Context(), r.PathValue("name"))
 	if !ok {
 		return refusal{http.StatusNotFound, "There is no such tool, or it is not yours to see."}
 	}
@@ -48,7 +48,7 @@ func (c *console) tool(w http.ResponseWriter, r *http.Request) error {
 	}{Definition: def, Fields: c.schemas.of(def).fields(r.PostForm)}
 
 	if r.Method == http.MethodPost {
-		result := c.Desk.Tools.Call(r.Context(), helve.Call{Name: def.Name, Arguments: argumentsOf(data.Fields, r.PostForm)})
+		result := c.Authorizer.Tools.Call(r.Context(), helve.Call{Name: def.Name, Arguments: argumentsOf(data.Fields, r.PostForm)})
 		if result.Operation != "" { // and reloading the answer must not write again
 			c.redirect(w, "/operations/"+url.PathEscape(result.Operation))
 			return nil
@@ -57,7 +57,7 @@ func (c *console) tool(w http.ResponseWriter, r *http.Request) error {
 	}
 
 	// Some findings compare a tool with the others.
-	report := lint.Check(c.Desk.Tools.Definitions(r.Context()))
+	report := lint.Check(c.Authorizer.Tools.Definitions(r.Context()))
 	for _, finding := range report.Findings {
 		if finding.Tool == def.Name {
 			data.Findings = append(data.Findings, finding)

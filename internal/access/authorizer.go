@@ -11,8 +11,8 @@ import (
 	"github.com/helve/helve/search"
 )
 
-// Desk is the tools and operations as the context's caller may see and use them.
-type Desk struct {
+// Authorizer decides which tools and operations the context's caller may see and use.
+type Authorizer struct {
 	// Tools shows each caller their own.
 	Tools helve.Toolset
 	Index *search.Index
@@ -23,21 +23,21 @@ type Desk struct {
 // Visible returns the view of tools that shows each caller their own.
 func Visible(tools helve.Toolset) helve.Toolset { return helve.Filter(tools, sees) }
 
-// NewDesk returns the desk of a governor, and of the [Visible] tools that it gates.
-func NewDesk(governor *govern.Governor, visible helve.Toolset) *Desk {
-	return &Desk{Tools: visible, Index: search.New(visible), governor: governor}
+// NewAuthorizer returns the authorizer of a governor, and of the [Visible] tools that it gates.
+func NewAuthorizer(governor *govern.Governor, visible helve.Toolset) *Authorizer {
+	return &Authorizer{Tools: visible, Index: search.New(visible), governor: governor}
 }
 
 // Find lists the tools that a selector picks: all in order, or with a query the best first.
-func (d *Desk) Find(ctx context.Context, expression, query string) ([]helve.Definition, error) {
-	picked, err := helve.Select(d.Tools, expression)
+func (a *Authorizer) Find(ctx context.Context, expression, query string) ([]helve.Definition, error) {
+	picked, err := helve.Select(a.Tools, expression)
 	if err != nil {
 		return nil, err
 	}
 	if query == "" {
 		return picked.Definitions(ctx), nil
 	}
-	found, err := d.Index.Find(ctx, query, 1000)
+	found, err := a.Index.Find(ctx, query, 1000)
 	return slices.DeleteFunc(found, func(def helve.Definition) bool {
 		_, ok := picked.Lookup(ctx, def.Name)
 		return !ok
@@ -45,18 +45,18 @@ func (d *Desk) Find(ctx context.Context, expression, query string) ([]helve.Defi
 }
 
 // covers reports whether the caller's selector lets them near an operation.
-func (d *Desk) covers(ctx context.Context, op govern.Operation) bool {
+func (a *Authorizer) covers(ctx context.Context, op govern.Operation) bool {
 	if From(ctx).Selector == "" {
 		return true
 	}
-	_, ok := d.Tools.Lookup(ctx, op.Tool)
+	_, ok := a.Tools.Lookup(ctx, op.Tool)
 	return ok
 }
 
 // Operation returns an operation that the caller may see, or else [govern.ErrNotFound].
-func (d *Desk) Operation(ctx context.Context, id string) (govern.Operation, error) {
-	op, err := d.governor.Operation(ctx, id)
-	if c := From(ctx); err != nil || !c.SeesAll() && op.Principal.ID != c.ID || !d.covers(ctx, op) {
+func (a *Authorizer) Operation(ctx context.Context, id string) (govern.Operation, error) {
+	op, err := a.governor.Operation(ctx, id)
+	if c := From(ctx); err != nil || !c.SeesAll() && op.Principal.ID != c.ID || !a.covers(ctx, op) {
 		return govern.Operation{}, cmp.Or(err, govern.ErrNotFound)
 	}
 	return op, nil
@@ -64,7 +64,7 @@ func (d *Desk) Operation(ctx context.Context, id string) (govern.Operation, erro
 
 // Operations returns a page of those that the caller may see, and the Before of the
 // next page, which is 0 at the end. A selector can leave a page short.
-func (d *Desk) Operations(ctx context.Context, f govern.OperationFilter) (page []govern.Operation, next int64, err error) {
+func (a *Authorizer) Operations(ctx context.Context, f govern.OperationFilter) (page []govern.Operation, next int64, err error) {
 	if c := From(ctx); !c.SeesAll() {
 		if c.ID == "" || f.Principal != "" && f.Principal != c.ID {
 			return nil, 0, nil
@@ -72,18 +72,27 @@ func (d *Desk) Operations(ctx context.Context, f govern.OperationFilter) (page [
 		f.Principal = c.ID
 	}
 	f.Limit = min(cmp.Or(max(f.Limit, 0), 50), 1000)
-	if page, err = d.governor.Operations(ctx, f); len(page) == f.Limit {
-		next = page[len(page)-1].Seq
+	if page, err = a.governor.Operations(ctx, f); len(page) == 0 {
+		return nil, 0, err
 	}
-	return slices.DeleteFunc(page, func(op govern.Operation) bool { return !d.covers(ctx, op) }), next, err
+	next = page[len(page)-1].Seq
+	if len(page) < f.Limit { // it is the last page, or its operations are large
+		f.Before = next
+		f.Limit = 1
+		var more []govern.Operation
+		if more, err = a.governor.Operations(ctx, f); len(more) == 0 {
+			next = 0
+		}
+	}
+	return slices.DeleteFunc(page, func(op govern.Operation) bool { return !a.covers(ctx, op) }), next, err
 }
 
 // Timeline returns the audit records of an operation that the caller may see, oldest first.
-func (d *Desk) Timeline(ctx context.Context, id string) ([]govern.Record, error) {
-	if _, err := d.Operation(ctx, id); err != nil {
+func (a *Authorizer) Timeline(ctx context.Context, id string) ([]govern.Record, error) {
+	if _, err := a.Operation(ctx, id); err != nil {
 		return nil, err
 	}
-	records, err := d.governor.Records(ctx, govern.RecordFilter{Operation: id, Limit: 1000})
+	records, err := a.governor.Records(ctx, govern.RecordFilter{Operation: id, Limit: 1000})
 	slices.Reverse(records)
 	return records, err
 }
@@ -96,17 +105,19 @@ type Decision struct {
 	Reason string
 	// TookEffect is what settle has found.
 	TookEffect bool
+	// Force has an undo go ahead in spite of a check.
+	Force bool
 }
 
 // Verbs are the things that can be done with an operation.
 var Verbs = []string{"approve", "deny", "cancel", "settle", "undo"}
 
 // Decide carries out the caller's decision. Its errors are those of package govern.
-func (d *Desk) Decide(ctx context.Context, id string, decision Decision) (govern.Operation, error) {
-	if op, err := d.governor.Operation(ctx, id); err != nil || !d.covers(ctx, op) || From(ctx).Role == Monitor {
+func (a *Authorizer) Decide(ctx context.Context, id string, decision Decision) (govern.Operation, error) {
+	if op, err := a.governor.Operation(ctx, id); err != nil || !a.covers(ctx, op) || From(ctx).Role == Monitor {
 		return govern.Operation{}, cmp.Or(err, govern.ErrForbidden)
 	}
-	return decision.Apply(ctx, d.governor, id, From(ctx).Principal())
+	return decision.Apply(ctx, a.governor, id, From(ctx).Principal())
 }
 
 // Apply carries out the decision as someone.
@@ -121,18 +132,21 @@ func (d Decision) Apply(ctx context.Context, g *govern.Governor, id string, by h
 	case "settle":
 		return g.Settle(ctx, id, by, d.TookEffect, d.Reason)
 	case "undo":
+		if d.Force {
+			return g.ForceUndo(ctx, id, by)
+		}
 		return g.Undo(ctx, id, by)
 	}
 	return govern.Operation{}, errors.New("there is no such decision")
 }
 
 // UndoConversation undoes the writes of the conversation that an operation belongs to.
-func (d *Desk) UndoConversation(ctx context.Context, id string) ([]govern.Operation, error) {
-	op, err := d.governor.Operation(ctx, id)
+func (a *Authorizer) UndoConversation(ctx context.Context, id string) ([]govern.Operation, error) {
+	op, err := a.governor.Operation(ctx, id)
 	if c := From(ctx); err != nil || !c.IsPerson() || c.Selector != "" {
 		return nil, cmp.Or(err, govern.ErrForbidden)
 	}
-	return d.governor.UndoConversation(ctx, op.Principal.ID, op.Conversation, From(ctx).Principal())
+	return a.governor.UndoConversation(ctx, op.Principal.ID, op.Conversation, From(ctx).Principal())
 }
 
 // States are those that operations can be picked by.

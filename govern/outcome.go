@@ -1,0 +1,83 @@
+package govern
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/gotypes/reflected"
+	"github.com/helve/helve/internal/gotypes/shape"
+)
+
+type outcomeRequest struct {
+	ID   string `json:"id" helve:"description=The id of the operation."`
+	Wait int    `json:"wait_seconds" helve:"default=0,min=0,max=50,description=How long to wait for it to end."`
+}
+
+type outcome struct {
+	ID       string          `json:"id"`
+	Tool     string          `json:"tool"`
+	State    State           `json:"state"`
+	Progress *helve.Progress `json:"progress,omitempty"`
+	Note     string          `json:"note,omitempty"`
+	// Result is the tool's JSON, or else its text.
+	Result any `json:"result,omitempty"`
+}
+
+var undoNotes = map[State]string{
+	Undoing: "It ran, and a person is now undoing it.", Undone: "It ran, and a person has since undone it.", UndoFailed: "It ran. A person tried to undo it, and that failed.",
+}
+
+// outcomeTool returns the tool with which a model follows an operation.
+func (g *Governor) outcomeTool() helve.Tool {
+	def := helve.Definition{
+		Name:        outcomeName,
+		Description: "Tells what has become of a call that was answered with an operation id: whether it still waits, was denied, or has run, and its result.",
+		Risk:        helve.R0,
+		Idempotent:  true,
+		Metadata:    helve.Metadata{"priority": 1},
+	}
+	described, _ := reflected.Shape[outcome](shape.Output) // the type is fixed
+	def.OutputSchema = shape.Schema(described, shape.Output).Append(nil)
+	tool, err := helve.Func(def, g.outcome)
+	if err != nil {
+		panic(err) // the tool is fixed
+	}
+	return tool
+}
+
+// outcome returns an outcome, with any images and files of the result attached.
+func (g *Governor) outcome(ctx context.Context, in outcomeRequest) (any, error) {
+	by, _ := helve.PrincipalFrom(ctx)
+	op, err := g.load(ctx, in.ID, partEnding)
+	if errors.Is(err, ErrNotFound) || err == nil && op.Principal.ID != by.ID {
+		return nil, ErrNotFound
+	}
+	if err != nil {
+		g.log.ErrorContext(ctx, "helve: an operation could not be read", "error", err)
+		return nil, errors.New("the operation could not be read. Try again later")
+	}
+	if in.Wait > 0 {
+		op = g.waitForEnd(ctx, op, time.Duration(in.Wait)*time.Second)
+	}
+
+	out := outcome{ID: op.ID, Tool: op.Tool, State: op.State, Progress: op.Progress, Note: undoNotes[op.State]}
+	result := op.answer()
+	switch {
+	case result.Failure != nil:
+		out.Note = result.Failure.Error()
+	case result.JSON() != nil:
+		out.Result = result.JSON()
+	default:
+		out.Result = result.Text()
+	}
+	answer := accepted.Answer{Value: out}
+	for _, c := range result.Content() {
+		if c.Data != nil {
+			answer.Attachments = append(answer.Attachments, accepted.Part{Kind: string(c.Kind), Data: c.Data, MIMEType: c.MIMEType, URI: c.URI})
+		}
+	}
+	return answer, nil
+}

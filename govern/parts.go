@@ -1,0 +1,114 @@
+package govern
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/internal/keyring"
+	"github.com/helve/helve/internal/store"
+)
+
+// The parts of an operation. Each is sealed and stored by itself, so that a change of state
+// rewrites none of them, and a list loads only the one that it shows.
+const (
+	// partArguments has the arguments with their secrets masked.
+	partArguments = "arguments"
+	// partSecrets has them as they run, if that differs. It goes once nothing can need it.
+	partSecrets = "secrets"
+	// partEnding has an ending.
+	partEnding = "ending"
+	// partNotification, followed by an id, has the operation as it was at some change,
+	// until a listener has been told.
+	partNotification = "notification:"
+)
+
+// setPart changes a part when the operation is next saved. Nil deletes it.
+func (op *operation) setPart(name string, data []byte) {
+	if op.parts == nil {
+		op.parts = map[string][]byte{}
+	}
+	op.parts[name] = data
+	if !slices.Contains(op.changed, name) {
+		op.changed = append(op.changed, name)
+	}
+}
+
+func (t *txn) saveParts(op *operation) {
+	for _, name := range op.changed {
+		if op.parts[name] == nil {
+			t.DeletePart(op.ID, name)
+			continue
+		}
+		part := store.Part{Operation: op.ID, Name: name}
+		part.Sealed = t.Ring.Seal(part.Binding(), op.parts[name])
+		t.PutPart(part)
+	}
+	op.changed = nil
+}
+
+// mayBeCalled reports whether the operation's tool may yet be called for it, to run or to undo.
+func (op *operation) mayBeCalled() bool { return op.State.takesRepeats() || op.Undoable }
+
+// storedCall returns the call of an operation that was loaded with its arguments and
+// secrets. Its idempotency key is the operation's id, the same at each try.
+func (op *operation) storedCall() (helve.StoredCall, error) {
+	arguments := op.parts[partArguments]
+	if op.HasSecrets {
+		arguments = op.parts[partSecrets]
+	}
+	if arguments == nil {
+		return helve.StoredCall{}, keyring.ErrNotAuthentic
+	}
+	return helve.StoredCall{
+		Call:        helve.Call{ID: op.CallID, Name: op.Tool, Arguments: arguments, Conversation: op.Conversation, IdempotencyKey: op.ID},
+		Fingerprint: op.Fingerprint,
+		Target:      op.Target,
+		TrustTarget: op.Forced,
+		Principal:   op.Principal,
+	}, nil
+}
+
+// ending is what came of an operation. Its JSON is part of the storage format.
+type ending struct {
+	Failure      *helve.Failure  `json:"failure,omitempty"`
+	JSON         string          `json:"json,omitempty"`
+	Content      []helve.Content `json:"content,omitempty"`
+	ReturnDirect bool            `json:"returnDirect,omitempty"`
+	Receipt      string          `json:"receipt,omitempty"`
+}
+
+func endingOf(out helve.Outcome) ending {
+	end := ending{
+		Failure:      out.Result.Failure,
+		JSON:         string(out.Result.JSON()),
+		ReturnDirect: out.Result.ReturnDirect,
+		Receipt:      string(out.Receipt),
+	}
+	if end.Failure == nil && end.JSON == "" {
+		end.Content = out.Result.Content()
+	}
+	return end
+}
+
+func (op *operation) setEnding(end ending) { op.setPart(partEnding, marshal(end)) }
+
+func (op *operation) ending() (end ending, _ error) {
+	if op.parts[partEnding] == nil {
+		return end, keyring.ErrNotAuthentic
+	}
+	err := json.Unmarshal(op.parts[partEnding], &end)
+	return end, err
+}
+
+func (end ending) result() (result helve.Result) {
+	// Neither can fail: both were results before.
+	if end.JSON != "" {
+		result, _ = helve.NewResult(json.RawMessage(end.JSON))
+	} else if end.Content != nil {
+		result, _ = helve.NewResult(end.Content)
+	}
+	result.Failure = end.Failure
+	result.ReturnDirect = end.ReturnDirect
+	return result
+}

@@ -1,0 +1,48 @@
+package govern
+
+import (
+	"path"
+
+	"github.com/helve/helve"
+	"github.com/helve/helve/internal/policy"
+)
+
+// Rule raises the risk of some calls, or denies them. It is applied when a call is
+// made, and again just before an approved one runs.
+type Rule struct {
+	// When is a condition in CEL, over tool.name, tool.risk, tool.metadata (also as
+	// metadata), principal.id, principal.roles, principal.attributes and args. If it
+	// fails on a call, as by reading an argument that is absent, the call is denied.
+	When string `json:"when"`
+	// Risk is the least risk that such a call has.
+	Risk helve.Risk `json:"risk,omitzero"`
+	Deny bool       `json:"deny,omitempty"`
+	// Reason is told to the model or the approver.
+	Reason string `json:"reason,omitempty"`
+}
+
+// Check reports why the rule would make [Open] fail, if it would.
+func (r Rule) Check() error { return policy.Rule(r).Check() }
+
+// SetRules replaces the rules of this process, or on an error leaves them as they are.
+func (g *Governor) SetRules(rules ...Rule) error {
+	var converted []policy.Rule
+	for _, rule := range rules {
+		converted = append(converted, policy.Rule(rule))
+	}
+	compiled, err := policy.Compile(converted)
+	if err == nil {
+		g.policy.Store(compiled)
+	}
+	return err
+}
+
+// rate returns the risk under which a tool is registered.
+func (g *Governor) rate(def helve.Definition) helve.Risk {
+	for _, o := range g.risks {
+		if matched, _ := path.Match(o.glob, def.Name); matched {
+			def.Risk = o.risk
+		}
+	}
+	return def.Risk.Effective()
+}

@@ -1,0 +1,86 @@
+package ledger
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/helve/helve/internal/store"
+)
+
+// Credential is a token or a console session. What marshals is sealed, and is part of the
+// storage format.
+type Credential struct {
+	store.Credential `json:"-"`
+
+	Role     string   `json:"role"`
+	Label    string   `json:"label,omitempty"`
+	Selector string   `json:"selector,omitempty"`
+	Groups   []string `json:"groups,omitempty"`
+
+	CreatedAt time.Time `json:"createdAt"`
+	RevokedAt time.Time `json:"revokedAt,omitzero"`
+}
+
+// Expiry returns the zero time for a credential that never expires.
+func (c *Credential) Expiry() time.Time { return fromMicros(c.ExpiresAt) }
+
+// IsLive reports whether the credential has neither expired nor been revoked.
+func (c *Credential) IsLive() bool {
+	return c.RevokedAt.IsZero() && (c.ExpiresAt == 0 || time.Now().Before(c.Expiry()))
+}
+
+func fromMicros(micros int64) time.Time {
+	if micros == 0 {
+		return time.Time{}
+	}
+	return time.UnixMicro(micros).UTC()
+}
+
+// OpenCredential returns what a row holds, or keyring.ErrNotAuthentic if it was forged.
+func (l *Ledger) OpenCredential(ctx context.Context, row *store.Credential) (*Credential, error) {
+	text, err := l.Keys.Open(ctx, row.Binding(), row.Sealed)
+	if err != nil {
+		return nil, err
+	}
+	c := &Credential{Credential: *row}
+	return c, json.Unmarshal(text, c)
+}
+
+// SaveCredential stores a new credential, or changes one that was opened.
+func (t *Txn) SaveCredential(c Credential) {
+	text, _ := json.Marshal(c) // it is plain data
+	sealed := t.Ring.Seal(c.Binding(), text)
+	if c.Sealed.Data != nil {
+		t.UpdateCredential(c.Credential, sealed)
+		return
+	}
+	c.Sealed = sealed
+	t.InsertCredential(c.Credential)
+}
+
+// MigrateCredentials seals a few of the tokens and sessions of format 1, and reports whether
+// there were any.
+func (l *Ledger) MigrateCredentials(t *Txn) (found bool, _ error) {
+	tokens, err := l.DB.Format1Tokens(t.Context)
+	for _, old := range tokens {
+		c := Credential{
+			Credential: store.Credential{Kind: store.Tokens, ID: old.ID, Hash: old.Hash, Principal: old.Principal, Parent: old.Parent, ExpiresAt: old.ExpiresAt},
+			Role:       old.Role,
+			Label:      old.Label,
+			Selector:   old.Selector,
+			CreatedAt:  fromMicros(old.CreatedAt),
+			RevokedAt:  fromMicros(old.RevokedAt),
+		}
+		if old.Kind == "hls_" { // a session, whose label held the person's groups
+			c.Kind = store.Sessions
+			c.Label = ""
+			if json.Unmarshal([]byte(old.Label), &c.Groups) != nil {
+				c.RevokedAt = t.Now // format 1 refused it too
+			}
+		}
+		t.DeleteFormat1Token(old.ID)
+		t.SaveCredential(c)
+	}
+	return tokens != nil, err
+}
