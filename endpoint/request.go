@@ -21,8 +21,13 @@ type request struct {
 	header         http.Header
 	body           []byte
 
-	isRead         bool
+	// isRead says that a failure is a plain error, and never an unknown outcome.
+	isRead bool
+	// mayRepeat says that the request is a read that is safe to send again.
+	mayRepeat      bool
 	idempotencyKey string
+	// secrets are values in the request, besides its credentials, that must not come back.
+	secrets []string
 }
 
 // problems are the arguments that cannot go into a request.

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/delivery"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/secret"
 )
@@ -20,41 +21,56 @@ import (
 // maxQuoted is how many characters of an error's body the model reads.
 const maxQuoted = 2000
 
-// interpret turns a response into the tool's result or error, with secrets removed.
-func (s *Service) interpret(r *request, response *http.Response, scrub secret.Scrubber) (any, error) {
+// reply is a response that says that the request succeeded.
+type reply struct {
+	// result is what the model gets, with secrets removed.
+	result any
+	// unscrubbed is the body as it came. Only an undo's receipt may read it.
+	unscrubbed string
+}
+
+// interpret turns a response into the tool's result or error.
+func (s *Service) interpret(r *request, response *http.Response, scrub secret.Scrubber) (reply, error) {
 	data, err := io.ReadAll(io.LimitReader(response.Body, int64(s.MaxResponseBytes)+1))
 	mediaType, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
 	text := string(data)
 	if charset, err := htmlindex.Get(parameters["charset"]); err == nil {
 		text, _ = charset.NewDecoder().String(text)
 	}
-	text = scrub(strings.TrimPrefix(text, "\uFEFF"))
+	unscrubbed := strings.TrimPrefix(text, "\uFEFF")
+	text = scrub(unscrubbed)
 
 	switch status := response.StatusCode; {
-	case status == http.StatusSeeOther && !r.isRead:
-		return "Success. The outcome is at " + scrub(response.Header.Get("Location")), nil
+	case status == http.StatusSeeOther && !r.mayRepeat:
+		return reply{result: "Success. The outcome is at " + scrub(response.Header.Get("Location"))}, nil
 	case status/100 != 2:
-		return nil, s.refusal(r, response, text, scrub)
+		return reply{}, s.refusal(r, response, text, scrub)
 	case err != nil && r.isRead:
-		return nil, fmt.Errorf("the response broke off: %w", err)
+		return reply{}, fmt.Errorf("the response broke off: %w", err)
 	case err != nil:
-		return fmt.Sprintf("Success (HTTP %d), but the response broke off. Do not repeat the call.", status), nil //nolint:nilerr // the write has succeeded
+		return reply{result: fmt.Sprintf("Success (HTTP %d), but the response broke off. Do not repeat the call.", status)}, nil //nolint:nilerr // the write has succeeded
 	case len(data) > s.MaxResponseBytes:
-		return fmt.Sprintf("[Truncated: the response is over %d bytes. Ask for less.]\n%s", s.MaxResponseBytes, text), nil
-	case strings.TrimSpace(text) == "":
-		return nil, nil
+		return reply{result: fmt.Sprintf("[Truncated: the response is over %d bytes. Ask for less.]\n%s", s.MaxResponseBytes, text)}, nil
+	}
+	return reply{result: resultOf(mediaType, data, text), unscrubbed: unscrubbed}, nil
+}
+
+// resultOf returns a whole body as a result. text is its data, decoded and scrubbed.
+func resultOf(mediaType string, data []byte, text string) any {
+	if strings.TrimSpace(text) == "" {
+		return nil
 	}
 	switch family, _, _ := strings.Cut(mediaType, "/"); {
 	case family == "audio", family == "image" && mediaType != "image/svg+xml":
-		return helve.Content{Kind: helve.ContentKind(family), Data: data, MIMEType: mediaType}, nil
+		return helve.Content{Kind: helve.ContentKind(family), Data: data, MIMEType: mediaType}
 	case mediaType == "application/pdf", strings.Contains(text, "\x00"):
-		return helve.Content{Kind: helve.KindResource, URI: "response:body", Data: data, MIMEType: cmp.Or(mediaType, "application/octet-stream")}, nil
+		return helve.Content{Kind: helve.KindResource, URI: "response:body", Data: data, MIMEType: cmp.Or(mediaType, "application/octet-stream")}
 	}
 	// Many servers label JSON as text, so an object or list counts whatever its label.
 	if value, err := jsontree.Parse(text); err == nil && (!value.IsScalar() || strings.HasSuffix(mediaType, "json")) {
-		return json.RawMessage(value.Append(nil)), nil
+		return json.RawMessage(value.Append(nil))
 	}
-	return text, nil
+	return text
 }
 
 // refusal returns the error for a response whose status is not 2xx.
@@ -71,15 +87,13 @@ func (s *Service) refusal(r *request, response *http.Response, body string, scru
 		message += ", and no credentials are configured for this service"
 	}
 	if wait := response.Header.Get("Retry-After"); wait != "" {
-		message += fmt.Sprintf(" (Retry-After: %.40s)", wait)
+		message += fmt.Sprintf(" (Retry-After: %.40s)", scrub(wait))
 	}
 	if body = strings.TrimSpace(body); body != "" {
 		message += fmt.Sprintf(": %.*s", maxQuoted, body)
 	}
-	// These statuses do not tell whether a write ran. A proxy sends 502 or 504 when it has
-	// lost the answer, and services send 302 after success and failure alike.
-	if !r.isRead && (status == http.StatusBadGateway || status == http.StatusGatewayTimeout || status == http.StatusFound) {
-		return unknownOutcome(message)
+	if !r.isRead && !delivery.NoEffectStatuses(s.NoEffectStatuses).Covers(status) {
+		return delivery.Unknown(message)
 	}
 	if status == http.StatusGone {
 		return goneError{errors.New(message)}

@@ -4,76 +4,42 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/delivery"
 	"github.com/helve/helve/internal/secret"
 )
 
 const maxRetries = 3
 
-// transports returns one for reads and one for writes. A write gets a connection of
-// its own, because net/http repeats some requests that fail on a reused one, and
-// because such a failure would leave it unknown whether the write ran.
-var transports = sync.OnceValues(func() (reads, writes http.RoundTripper) {
-	dialer := &net.Dialer{Timeout: 10 * time.Second}
-	pooled := &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
-		DialContext:         dialer.DialContext,
-		ForceAttemptHTTP2:   true,
-		MaxIdleConnsPerHost: 64,
-		IdleConnTimeout:     time.Minute,
-	}
-	single := pooled.Clone()
-	single.DisableKeepAlives = true
-	return pooled, single
-})
-
-func (s *Service) client(r *request) *http.Client {
-	transport, forWrites := transports()
-	switch {
-	case s.Handler != nil:
-		transport = inProcess{s.Handler, s.MaxResponseBytes}
-	case s.Transport != nil:
-		transport = s.Transport
-	case !r.isRead:
-		transport = forWrites
-	}
-	return &http.Client{Transport: transport, CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		first := via[0]
-		otherOrigin := next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host
-		// A write that a redirect turns into a GET would seem to succeed, whatever became of it.
-		becomesGet := !r.isRead && next.Response.StatusCode < http.StatusTemporaryRedirect
-		if len(via) > 5 || otherOrigin || becomesGet {
-			return http.ErrUseLastResponse
-		}
-		return nil
-	}}
-}
-
 // send makes a request and returns the tool's result. A read is retried while the service is busy.
-func (s *Service) send(ctx context.Context, r *request) (any, error) {
+func (s *Service) send(ctx context.Context, r *request) (reply, error) {
 	for try := 0; ; try++ {
 		req, scrub, err := s.prepare(ctx, r)
 		if err != nil {
-			return nil, fmt.Errorf("no request was sent: %w", err)
+			return reply{}, fmt.Errorf("no request was sent: %w", err)
 		}
-		response, err := s.client(r).Do(req)
+		// For a handler in this process, this is the last moment. A guard checks again after dialling.
+		if !r.mayRepeat {
+			if err := accepted.CheckClaim(ctx); err != nil {
+				return reply{}, delivery.NotRun("the call", err.Error())
+			}
+		}
+		guard := &delivery.Guard{NoEffect: s.NoEffectStatuses}
+		response, err := s.client(r, guard).Do(req)
 		if err != nil {
-			return nil, unanswered(ctx, r, scrub, err)
+			return reply{}, unanswered(ctx, r, scrub, guard.Stop(), err)
 		}
 		wait, again := retryAfter(ctx, response, try)
-		if !again || !r.isRead {
+		if !again || !r.mayRepeat {
 			defer response.Body.Close()
 			return s.interpret(r, response, scrub)
 		}
@@ -81,7 +47,7 @@ func (s *Service) send(ctx context.Context, r *request) (any, error) {
 		select {
 		case <-time.After(wait):
 		case <-ctx.Done():
-			return nil, ctx.Err()
+			return reply{}, ctx.Err()
 		}
 	}
 }
@@ -97,12 +63,12 @@ func (s *Service) prepare(ctx context.Context, r *request) (req *http.Request, _
 		}
 	}
 	req.Host = cmp.Or(req.Header.Get("Host"), req.Host)
-	if r.idempotencyKey != "" && !r.isRead {
+	if r.idempotencyKey != "" && !r.mayRepeat {
 		// The name is in lower case, because net/http retries a request that has the canonical one.
 		req.Header["idempotency-key"] = []string{escape(r.idempotencyKey)}
 	}
 	query, cookies := slices.Clone(r.query), slices.Clone(r.cookies)
-	var secrets []string
+	secrets := slices.Clone(r.secrets)
 	for _, c := range s.Credentials {
 		value, err := c.Value(ctx)
 		if err != nil {
@@ -142,26 +108,19 @@ func retryAfter(ctx context.Context, response *http.Response, try int) (wait tim
 }
 
 // unanswered explains a request that got no response.
-func unanswered(ctx context.Context, r *request, scrub secret.Scrubber, err error) error {
-	if ctx.Err() != nil {
+func unanswered(ctx context.Context, r *request, scrub secret.Scrubber, mayHaveRun bool, err error) error {
+	if ctx.Err() != nil && r.isRead {
 		return ctx.Err()
 	}
 	if outer, ok := errors.AsType[*url.Error](err); ok {
 		err = outer.Err // without the URL, which may hold a key
 	}
 	reason := scrub(err.Error())
-	network, _ := errors.AsType[*net.OpError](err)
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	notConnected := network != nil && (network.Op == "dial" || network.Op == "proxyconnect")
-	if r.isRead || untrusted || notConnected {
+	switch {
+	case r.isRead:
 		return errors.New("the service could not be reached: " + reason)
+	case mayHaveRun:
+		return delivery.Unknown("the service gave no answer (" + reason + ")")
 	}
-	return unknownOutcome("the service gave no answer (" + reason + ")")
-}
-
-func unknownOutcome(what string) error {
-	return &helve.Failure{
-		Code:    helve.CodeOutcomeUnknown,
-		Message: what + ". The call may or may not have taken effect. Do not repeat it; check first, or tell the user",
-	}
+	return delivery.NotRun("the call", "the service could not be reached: "+reason)
 }

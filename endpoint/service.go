@@ -17,6 +17,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/delivery"
 )
 
 // Service says where requests go, and what goes with them.
@@ -37,6 +38,11 @@ type Service struct {
 	Timeout time.Duration
 	// MaxResponseBytes is how much of a response is read: 4 MiB by default.
 	MaxResponseBytes int
+
+	// NoEffectStatuses are statuses with which this service says that a write had no
+	// effect, such as 503 from one that sheds load before it starts work. Otherwise only
+	// a 4xx or a change of address means that, and any 5xx is outcome_unknown.
+	NoEffectStatuses []int
 }
 
 // Tools makes a tool of each operation. If any cannot be one, the error says why,
@@ -47,6 +53,7 @@ func (s Service) Tools(operations ...Operation) ([]helve.Tool, error) {
 	}
 	s.Header = s.Header.Clone()
 	s.Credentials = slices.Clone(s.Credentials)
+	s.NoEffectStatuses = slices.Clone(s.NoEffectStatuses)
 	s.MaxResponseBytes = cmp.Or(max(s.MaxResponseBytes, 0), 4<<20)
 	var tools []helve.Tool
 	var errs []error
@@ -76,7 +83,7 @@ func (s *Service) check() error {
 			return fmt.Errorf("the credential %q needs a name, a value and a place in a header, query or cookie", c.Name)
 		}
 	}
-	return nil
+	return delivery.NoEffectStatuses(s.NoEffectStatuses).Check()
 }
 
 // parseBase does not quote the text, which may hold a password.
@@ -148,12 +155,14 @@ func (b *binding) call(ctx context.Context, _ json.RawMessage) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	req.isRead = b.op.Risk().IsRead()
+	req.isRead = call.IsRead
+	// A gate may lower a write's risk only to spare it an approval, which does not make it safe to repeat.
+	req.mayRepeat = call.IsRead && b.op.Risk().IsRead()
 	req.idempotencyKey = call.IdempotencyKey
-	result, err := b.service.send(ctx, req)
+	reply, err := b.service.send(ctx, req)
 	if err != nil || b.undo == nil {
-		return result, err
+		return reply.result, err
 	}
-	receipt := func() (json.RawMessage, error) { return b.undo.receipt(result, call.Tree) }
-	return accepted.Answer{Value: result, Receipt: receipt}, nil
+	receipt := func() (json.RawMessage, error) { return b.undo.receipt(reply, call.Tree) }
+	return accepted.Answer{Value: reply.result, Receipt: receipt}, nil
 }

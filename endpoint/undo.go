@@ -11,6 +11,7 @@ import (
 
 	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/secret"
 	"github.com/helve/helve/internal/suggest"
 )
 
@@ -42,16 +43,44 @@ func (b *binding) parseUndo(route string) (*undo, error) {
 	return u, nil
 }
 
-// receipt returns a call's result as JSON, if it and the arguments hold what the undo needs.
-func (u *undo) receipt(result any, args *jsontree.Value) (json.RawMessage, error) {
-	tree, err := jsontree.FromAny(result)
+// unscrubbedKey is the only key of a receipt whose undo needs a value with a secret in it.
+// It holds the needed values by their placeholders, so the rest of the response is not stored.
+const unscrubbedKey = "helve/unscrubbed"
+
+// receipt returns what the undo needs of a call's result, if that and the arguments hold it.
+// That is the result as the model got it, unless scrubbing has changed a needed value.
+func (u *undo) receipt(reply reply, args *jsontree.Value) (json.RawMessage, error) {
+	receipt, err := jsontree.FromAny(reply.result)
 	if err != nil {
 		return nil, fmt.Errorf("its result could not be stored: %w", err)
 	}
-	if _, err := u.request(tree, args); err != nil {
+	if unscrubbed, err := jsontree.Parse(reply.unscrubbed); err == nil {
+		needed := u.neededFrom(unscrubbed)
+		if needed.String() != u.neededFrom(receipt).String() || receipt.Get(unscrubbedKey) != nil {
+			receipt = jsontree.NewObject().Set(unscrubbedKey, needed)
+		}
+	}
+	if _, err := u.request(receipt, args); err != nil {
 		return nil, err
 	}
-	return tree.Append(nil), nil
+	return receipt.Append(nil), nil
+}
+
+// neededFrom returns the values that the undo reads from a result, by their placeholders.
+func (u *undo) neededFrom(result *jsontree.Value) *jsontree.Value {
+	needed := jsontree.NewObject()
+	for _, match := range placeholder.FindAllStringSubmatch(u.path, -1) {
+		name := match[1]
+		if value := lookUp(result, name); value.IsScalar() && !strings.HasPrefix(name, "args.") {
+			needed.Set(name, value)
+		}
+	}
+	return needed
+}
+
+// lookUp finds a placeholder's value: under that very key, or else along its dots.
+func lookUp(source *jsontree.Value, name string) *jsontree.Value {
+	return cmp.Or(source.Get(name), source.At(strings.Split(name, ".")...))
 }
 
 func (u *undo) run(ctx context.Context, result any, _ json.RawMessage) error {
@@ -76,6 +105,13 @@ func (u *undo) run(ctx context.Context, result any, _ json.RawMessage) error {
 
 func (u *undo) request(result, args *jsontree.Value) (*request, error) {
 	r := &request{method: u.method, route: u.path, header: http.Header{}}
+	if unscrubbed := result.Get(unscrubbedKey); unscrubbed != nil {
+		result = unscrubbed
+		// The credential that was in such a value may have been replaced since.
+		for _, m := range unscrubbed.Members {
+			r.secrets = append(r.secrets, secretsIn(m.Value.Text)...)
+		}
+	}
 	values := map[string]string{}
 	for _, match := range placeholder.FindAllStringSubmatch(u.path, -1) {
 		source, where := result, "result"
@@ -83,9 +119,13 @@ func (u *undo) request(result, args *jsontree.Value) (*request, error) {
 		if fromArguments {
 			source, where = args, "arguments"
 		}
-		value := cmp.Or(source.Get(name), source.At(strings.Split(name, ".")...))
+		value := lookUp(source, name)
 		if !value.IsScalar() {
 			return nil, fmt.Errorf("its undo needs %q, which is not in its %s", name, where)
+		}
+		// Receipts that were stored in format 1 were made after scrubbing.
+		if !fromArguments && strings.Contains(value.Text, secret.Masked) {
+			return nil, fmt.Errorf("its undo needs %q, from which a secret was removed before it was stored", name)
 		}
 		values[match[1]] = escape(value.Text)
 		if err := u.checkSegment(value, values[match[1]]); err != nil {

@@ -20,6 +20,7 @@ import (
 	"github.com/helve/helve/helvemcp"
 	"github.com/helve/helve/helvetest"
 	"github.com/helve/helve/internal/testkit/expect"
+	"github.com/helve/helve/internal/testkit/gatetest"
 	"github.com/helve/helve/internal/testkit/nodetest"
 )
 
@@ -180,4 +181,9 @@ func TestTheReferenceServerWorksAsAPlugin(t *testing.T) {
 		}
 	}
 	expect.Contains(t, helvetest.Call[string](t, reg, "echo", `{"message":"back"}`), "back")
+}
+
+func TestACommandPluginGetsNoWriteWhoseClaimIsLost(t *testing.T) {
+	result := mounted(t, helvemcp.Plugin{}).Call(gatetest.ClaimLostAfter(t.Context(), 0), helve.Call{Name: "do"})
+	expect.Contains(t, result.Text(), "tool_error", "did not run", "the claim was lost")
 }

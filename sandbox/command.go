@@ -15,7 +15,8 @@ import (
 )
 
 // Command describes a tool that runs a program. Its result has exit_code, stdout
-// and stderr, and is a success whatever the exit code.
+// and stderr, and is a success whatever the exit code. But a write that is killed with
+// SIGKILL has an unknown outcome.
 type Command struct {
 	// Definition names and rates the tool, which is R3 if unrated. Its schemas and
 	// Target are made from the other fields.

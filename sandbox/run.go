@@ -13,11 +13,19 @@ import (
 	"time"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/delivery"
 )
 
 // launched is the launcher's whole report when the command has started. No exit
 // code could say so, since a command can exit with any.
 const launched = "\x00"
+
+// killed is the exit code of a command that got SIGKILL, as when memory runs out.
+const killed = 128 + 9
+
+// lostError says that a command was started, and that how it ended could not be learned.
+type lostError struct{ error }
 
 type result struct {
 	ExitCode  int    `json:"exit_code"`
@@ -36,15 +44,28 @@ func (p plan) run(ctx context.Context, argv []string) (*result, error) {
 		run = p.runUnconfined
 	}
 	code, err := run(limited, argv, out)
+	isRead := accepted.From(ctx).IsRead
+	_, lost := errors.AsType[lostError](err)
 	switch {
+	case err == nil && code == killed && !isRead:
+		ended := out.result(code)
+		return nil, delivery.Unknown(fmt.Sprintf("the command was killed (exit code %d), with stdout %.2000q and stderr %.2000q", code, ended.Stdout, ended.Stderr))
 	case err == nil:
 		return out.result(code), nil
-	case ctx.Err() != nil:
+	case !lost:
+		return nil, fmt.Errorf("the command did not run: %w", err)
+	case ctx.Err() != nil && isRead:
 		return nil, ctx.Err()
-	case limited.Err() != nil:
+	case ctx.Err() != nil:
+		return nil, delivery.Unknown("the command was interrupted")
+	case limited.Err() != nil && isRead:
 		return nil, &helve.Failure{Code: helve.CodeTimeout, Message: fmt.Sprintf("the command was ended after %v", p.Timeout)}
+	case limited.Err() != nil:
+		return nil, delivery.Unknown(fmt.Sprintf("the command was interrupted after %v", p.Timeout))
+	case isRead:
+		return nil, fmt.Errorf("the command's end was not seen: %w", err)
 	}
-	return nil, fmt.Errorf("the command did not run: %w", err)
+	return nil, delivery.Unknown(fmt.Sprintf("the command's end was not seen (%v)", err))
 }
 
 func (p plan) runUnconfined(ctx context.Context, argv []string, out *output) (int, error) {
@@ -53,7 +74,7 @@ func (p plan) runUnconfined(ctx context.Context, argv []string, out *output) (in
 		return 0, err
 	}
 	kill := group(cmd)
-	if err := start(cmd, out); err != nil {
+	if err := start(ctx, cmd, out); err != nil {
 		return 0, err
 	}
 	defer kill()
@@ -68,7 +89,7 @@ func (p plan) runConfined(ctx context.Context, argv []string, out *output) (int,
 	defer reports.Close()
 	cmd, err := p.confined(argv, status)
 	if err == nil {
-		err = start(cmd, out)
+		err = start(ctx, cmd, out)
 	}
 	status.Close()
 	if err != nil {
@@ -79,8 +100,11 @@ func (p plan) runConfined(ctx context.Context, argv []string, out *output) (int,
 		return 0, err
 	}
 	report, err := io.ReadAll(reports)
-	if err != nil || string(report) == launched {
-		return code, err
+	if err != nil {
+		return 0, lostError{err}
+	}
+	if string(report) == launched {
+		return code, nil
 	}
 	why := strings.TrimPrefix(string(report), launched)
 	if why == "" {
@@ -90,21 +114,27 @@ func (p plan) runConfined(ctx context.Context, argv []string, out *output) (int,
 	return 0, cmp.Or(available(), errors.New(why))
 }
 
-func start(cmd *exec.Cmd, out *output) error {
+// start starts a command, unless it is a write whose gate has lost its claim.
+func start(ctx context.Context, cmd *exec.Cmd, out *output) error {
 	cmd.Stdout, cmd.Stderr = &out.stdout, &out.stderr
 	cmd.WaitDelay = 2 * time.Second // an unconfined child may hold the streams open
+	if !accepted.From(ctx).IsRead {
+		if err := accepted.CheckClaim(ctx); err != nil {
+			return errors.New(err.Error()) // not wrapped, so that a registry does not take it for an interruption
+		}
+	}
 	return cmd.Start()
 }
 
-// wait returns the exit code as a shell would, or the context's error if it had to kill.
+// wait returns the exit code as a shell would, or a lostError, as when it had to kill.
 func wait(ctx context.Context, cmd *exec.Cmd, kill func()) (int, error) {
 	cancelKill := context.AfterFunc(ctx, kill)
 	err := cmd.Wait()
 	if !cancelKill() {
-		return 0, ctx.Err()
+		return 0, lostError{ctx.Err()}
 	}
 	if cmd.ProcessState == nil {
-		return 0, err
+		return 0, lostError{err}
 	}
 	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		return 128 + int(status.Signal()), nil

@@ -37,9 +37,13 @@ func startCRM(t *testing.T) (url string) {
 }
 
 // TestScripts gives each script a running CRM at $CRM, and its description as crm.yaml.
+// The server at $BUSY always answers 503.
 func TestScripts(t *testing.T) {
+	busy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) }))
+	t.Cleanup(busy.Close)
 	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: func(env *testscript.Env) error {
 		env.Setenv("CRM", startCRM(t))
+		env.Setenv("BUSY", busy.URL)
 		return os.WriteFile(filepath.Join(env.WorkDir, "crm.yaml"), expect.Must(os.ReadFile(crmAPI)), 0o600)
 	}, Cmds: map[string]func(*testscript.TestScript, bool, []string){
 		// capture NAME FILE PATTERN sets a variable to the first match.

@@ -6,14 +6,16 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"strings"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/delivery"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -21,33 +23,71 @@ import (
 // the offered definition, name included.
 func (p *Plugin) Tool(o Offered) (helve.Tool, error) {
 	return helve.New(o.Definition, func(ctx context.Context, args json.RawMessage) (any, error) {
-		l := p.enter(ctx)
-		defer p.leave()
-		if l == nil {
-			return nil, errors.New(o.Name + " did not run: its plugin is down. Try again later")
+		isRead := accepted.From(ctx).IsRead
+		t, err := p.send(ctx, o, args, isRead)
+		if err == nil && t.sessionLost {
+			t, err = p.send(ctx, o, args, isRead)
 		}
-		result, err := p.call(ctx, l, o.remote, args)
-		// The codes -32001 to -32005 are the SDK's own, for a connection that failed.
-		// Any other code is the server's answer.
-		refusal, _ := errors.AsType[*jsonrpc.Error](err)
 		switch {
-		case err == nil:
-			return p.interpret(result)
-		case ctx.Err() != nil:
+		case err != nil:
+			return nil, delivery.NotRun(o.Name, err.Error())
+		case t.err == nil:
+			return p.interpret(t.result, isRead)
+		case ctx.Err() == nil:
+			return nil, p.explain(t, o.Name, isRead)
+		case isRead:
 			return nil, ctx.Err()
-		case refusal != nil && (refusal.Code > -32001 || refusal.Code < -32005):
-			return nil, errors.New(p.scrub(refusal.Message))
 		}
-		signal(p.probeNow)
-		if o.Risk.IsRead() {
-			return nil, errors.New("the plugin of " + o.Name + " failed during the call, and is being restarted. Try again")
-		}
-		return nil, &helve.Failure{
-			Code: helve.CodeOutcomeUnknown,
-			Message: "the plugin of " + o.Name + " failed during the call, which may or may not have taken effect. " +
-				"Do not repeat it; check first, or tell the user",
-		}
+		return nil, delivery.Unknown(o.Name + " was interrupted")
 	})
+}
+
+// send tries a call once. It returns an error only if it sent nothing.
+func (p *Plugin) send(ctx context.Context, o Offered, args json.RawMessage, isRead bool) (try, error) {
+	l := p.enter(ctx)
+	defer p.leave()
+	if l == nil {
+		return try{}, p.downError()
+	}
+	var guard *delivery.Guard
+	if !isRead {
+		if err := accepted.CheckClaim(ctx); err != nil {
+			return try{}, err
+		}
+		if p.URL != "" {
+			guard = &delivery.Guard{NoEffect: p.NoEffectStatuses}
+		}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	e := &exchange{done: ctx.Done(), guard: guard}
+	var t try
+	t.result, t.err = p.call(context.WithValue(ctx, exchangeKey{}, e), l, o.remote, args)
+	if guard != nil {
+		t.noEffect = !guard.Stop()
+	}
+	refusal := e.refusal.Load()
+	if refusal != nil && t.err != nil {
+		t.err = refusal
+	}
+	if p.URL != "" && t.err != nil && ctx.Err() == nil && (isRead || t.noEffect) {
+		t.sessionLost = !e.posted.Load() || refusal != nil && refusal.sessionLost
+	}
+	if t.sessionLost {
+		l.fail(mcp.ErrSessionMissing)
+	}
+	return t, nil
+}
+
+// downError says why there is no connection.
+func (p *Plugin) downError() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.lastFailure == nil {
+		return errors.New("its plugin is down. Try again later")
+	}
+	return fmt.Errorf("its plugin is down (%w). Try again later", p.lastFailure)
 }
 
 // enter counts a call as in flight, and returns the connection to send it on. If the
@@ -116,8 +156,9 @@ func (p *Plugin) call(ctx context.Context, l *link, name string, args json.RawMe
 			select {
 			case a := <-done: // the server may have answered just before it exited
 				result, err = a.result, a.err
-			case <-time.After(50 * time.Millisecond):
-				err = l.ctx.Err()
+			case <-time.After(l.grace()):
+				// The cause is quoted, not wrapped: it may be the server's answer to another request.
+				err = errors.New(context.Cause(l.ctx).Error())
 			}
 		case <-ctx.Done():
 			err = ctx.Err()
@@ -150,7 +191,7 @@ func (p *Plugin) onProgress(_ context.Context, req *mcp.ProgressNotificationClie
 
 // interpret turns the server's result into a tool's. It prefers the text to the
 // structured content, because the SDK has rounded the numbers in the latter.
-func (p *Plugin) interpret(result *mcp.CallToolResult) (any, error) {
+func (p *Plugin) interpret(result *mcp.CallToolResult, isRead bool) (any, error) {
 	var parts []helve.Content
 	var texts []string
 	for _, c := range result.Content {
@@ -164,6 +205,8 @@ func (p *Plugin) interpret(result *mcp.CallToolResult) (any, error) {
 		texts = []string{p.scrub(string(text))}
 	}
 	switch {
+	case !isRead && isUnsettled(result):
+		return nil, delivery.Unknown("the plugin answered: " + strings.TrimSuffix(strings.Join(texts, "\n"), "."))
 	case result.IsError:
 		return nil, errors.New(cmp.Or(strings.Join(texts, "\n"), "the plugin reported an error, and gave no reason"))
 	case texts == nil:

@@ -80,6 +80,9 @@ func (s Settings) secretValues() (secrets []string) {
 		}
 	}
 	for name, values := range s.Header {
+		if slices.ContainsFunc(s.PublicHeaders, func(public string) bool { return strings.EqualFold(public, name) }) {
+			continue
+		}
 		if words := strings.Fields(strings.Join(values, " ")); secret.IsName(name) && len(words) > 0 {
 			secrets = append(secrets, words[len(words)-1]) // the token without a scheme such as "Bearer"
 		}

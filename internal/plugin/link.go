@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"sync/atomic"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -24,6 +25,15 @@ type link struct {
 
 func (l *link) takesCalls() bool { return l != nil && l.ctx.Err() == nil && !l.ended.Load() }
 
+// grace is how long a call in flight waits for its answer after the link has failed. A server
+// that has lost the session is still there, and its answer shows whether the call ran.
+func (l *link) grace() time.Duration {
+	if errors.Is(context.Cause(l.ctx), mcp.ErrSessionMissing) {
+		return probeTimeout
+	}
+	return 50 * time.Millisecond
+}
+
 func (p *Plugin) open() (*link, mcp.Transport, error) {
 	l := new(link)
 	l.ctx, l.fail = context.WithCancelCause(context.Background())
@@ -36,7 +46,7 @@ func (p *Plugin) open() (*link, mcp.Transport, error) {
 	if err != nil || home.Host == "" {
 		return nil, nil, errors.New("the plugin's URL is not valid")
 	}
-	client := &http.Client{Transport: &roundTripper{home, p.Header, meter}}
+	client := &http.Client{Transport: &roundTripper{home: home, header: p.Header, meter: meter, sse: p.SSE}}
 	if p.SSE {
 		return l, &mcp.SSEClientTransport{Endpoint: p.URL, HTTPClient: client}, nil
 	}
@@ -67,6 +77,7 @@ type roundTripper struct {
 	home   *url.URL
 	header http.Header
 	meter  *meter
+	sse    bool
 }
 
 func (t *roundTripper) RoundTrip(r *http.Request) (*http.Response, error) {
@@ -77,12 +88,42 @@ func (t *roundTripper) RoundTrip(r *http.Request) (*http.Response, error) {
 	for name, values := range t.header {
 		r.Header[http.CanonicalHeaderKey(name)] = values
 	}
-	response, err := http.DefaultTransport.RoundTrip(r)
-	if err == nil {
-		response.Body = struct {
-			io.Reader
-			io.Closer
-		}{&metered{Reader: response.Body, meter: t.meter}, response.Body}
+	var response *http.Response
+	var err error
+	call := exchangeOf(r)
+	if call != nil {
+		call.posted.Store(true)
 	}
-	return response, err
+	if call != nil && call.guard != nil {
+		response, err = call.guard.RoundTrip(transportForWrites(), r)
+	} else {
+		response, err = http.DefaultTransport.RoundTrip(r)
+	}
+	if err != nil {
+		return nil, err
+	}
+	response.Body = struct {
+		io.Reader
+		io.Closer
+	}{&metered{Reader: response.Body, meter: t.meter}, response.Body}
+	if call != nil && response.StatusCode >= http.StatusBadRequest {
+		// The older transport names its session in the URL.
+		inSession := t.sse || r.Header.Get("Mcp-Session-Id") != ""
+		refusal := readStatusError(response, inSession)
+		call.refusal.Store(refusal)
+		return nil, refusal
+	}
+	return response, nil
+}
+
+// transportForWrites gives a write a connection of its own. If a reused one turned out to
+// be closed, it would be unknown whether the write ran.
+func transportForWrites() http.RoundTripper {
+	pooled, ok := http.DefaultTransport.(*http.Transport)
+	if !ok {
+		return http.DefaultTransport
+	}
+	single := pooled.Clone()
+	single.DisableKeepAlives = true
+	return single
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/delivery"
 	"github.com/helve/helve/internal/secret"
 )
 
@@ -32,6 +33,10 @@ type Settings struct {
 
 	URL    string
 	Header http.Header
+	// PublicHeaders names those of Header whose values are no secrets, whatever their names suggest.
+	PublicHeaders []string
+	// NoEffectStatuses are further HTTP statuses with which the server says that a write had no effect.
+	NoEffectStatuses delivery.NoEffectStatuses
 	// SSE chooses the transport that came before streamable HTTP.
 	SSE bool
 
@@ -64,6 +69,8 @@ type Plugin struct {
 	calls   int
 	tools   []Offered
 	changed chan struct{}
+	// lastFailure says why the link is down, with secrets removed.
+	lastFailure error
 }
 
 // Start connects to a server and lists its tools. ctx limits only that.
@@ -147,6 +154,7 @@ func (p *Plugin) connect(ctx context.Context) (*link, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.link = l
+	p.lastFailure = nil
 	return l, nil
 }
 
@@ -170,6 +178,9 @@ func (p *Plugin) supervise(ctx context.Context, l *link) {
 			if ctx.Err() != nil {
 				return
 			}
+			p.mu.Lock()
+			p.lastFailure = err
+			p.mu.Unlock()
 			p.Logger.Warn("helve: a plugin is down", "error", err, "retry", backoff.String())
 			select {
 			case <-time.After(backoff):

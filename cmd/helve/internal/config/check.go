@@ -8,17 +8,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helve/helve/internal/delivery"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/suggest"
 )
 
-var httpKeys = []string{"base_url", "headers", "auth", "delegation", "max_response_bytes", "timeout", "trusted"}
+var httpKeys = []string{"base_url", "headers", "public_headers", "no_effect_statuses", "auth", "delegation", "max_response_bytes", "timeout", "trusted"}
 
 // kinds has the keys that go with each kind of source.
 var kinds = map[string][]string{
 	"openapi":     append(httpKeys, "only", "remote_refs"),
 	"keelbase":    httpKeys,
-	"mcp":         {"headers", "sandbox", "timeout", "trusted"},
-	"mcp_servers": {"prefix_servers", "sandbox", "timeout", "trusted"},
+	"mcp":         {"headers", "public_headers", "no_effect_statuses", "sandbox", "timeout", "trusted"},
+	"mcp_servers": {"prefix_servers", "no_effect_statuses", "sandbox", "timeout", "trusted"},
 	"commands":    {},
 	"shell":       {},
 }
@@ -48,6 +50,17 @@ func (c *Config) check() error {
 			local := s.MCP.Command != nil
 			if remote == local || remote && s.Sandbox != nil || local && s.Headers != nil {
 				fail(at+"/mcp", "give either command, which can have a sandbox, or url, which can have headers")
+			}
+			if local && s.NoEffectStatuses != nil {
+				fail(at+"/no_effect_statuses", "this key goes with a plugin's url, not its command")
+			}
+		}
+		if err := delivery.NoEffectStatuses(s.NoEffectStatuses).Check(); err != nil {
+			fail(at+"/no_effect_statuses", "%v", err)
+		}
+		for j, name := range s.PublicHeaders {
+			if err := s.checkPublicHeader(name); err != nil {
+				fail(fmt.Sprint(at, "/public_headers/", j), "%v", err)
 			}
 		}
 		// At most one setting may send the Authorization header.
@@ -81,4 +94,15 @@ func (c *Config) check() error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func (s Source) checkPublicHeader(name string) error {
+	names := slices.Sorted(maps.Keys(s.Headers))
+	switch {
+	case strings.EqualFold(name, "Authorization"):
+		return errors.New("the Authorization header is always a secret")
+	case !slices.ContainsFunc(names, func(given string) bool { return strings.EqualFold(given, name) }):
+		return fmt.Errorf("headers has no %q%s", name, suggest.Hint(name, names))
+	}
+	return nil
 }

@@ -85,6 +85,10 @@ type Source struct {
 	Auth             *Auth             `json:"auth"`
 	Delegation       *Delegation       `json:"delegation"`
 	MaxResponseBytes int               `json:"max_response_bytes,omitempty" helve:"min=1"`
+	// PublicHeaders names those of Headers whose values are no secrets.
+	PublicHeaders []string `json:"public_headers,omitempty"`
+	// NoEffectStatuses are further HTTP statuses with which the source says that a write had no effect.
+	NoEffectStatuses []int `json:"no_effect_statuses,omitempty"`
 
 	Only       Filter `json:"only,omitzero"`
 	RemoteRefs bool   `json:"remote_refs,omitempty"`

@@ -5,6 +5,8 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/helve/helve/delegation"
 	"github.com/helve/helve/endpoint"
@@ -101,13 +103,15 @@ func (set *Set) service(s *Source) (endpoint.Service, error) {
 	if _, err := service.Tools(); err != nil {
 		return service, set.config.Errorf(s.at+"/base_url", "%v", err)
 	}
+	service.NoEffectStatuses = s.NoEffectStatuses
 	add := func(c endpoint.Credential) { service.Credentials = append(service.Credentials, c) }
 	for name, value := range s.Headers {
 		at := s.at + jsontree.Pointer("headers", name)
 		if _, err := (endpoint.Service{Header: http.Header{name: {value}}}).Tools(); err != nil {
 			return service, set.config.Errorf(at, "%v", err)
 		}
-		if secret.IsName(name) || set.config.FromVariable(at) {
+		isPublic := slices.ContainsFunc(s.PublicHeaders, func(public string) bool { return strings.EqualFold(public, name) })
+		if !isPublic && (secret.IsName(name) || set.config.FromVariable(at)) {
 			add(endpoint.APIKey(endpoint.InHeader, name, value))
 		} else {
 			service.Header.Set(name, value)

@@ -46,6 +46,9 @@ func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error 
 		SSE:     s.MCP.SSE,
 		Trusted: s.Trusted,
 		Timeout: s.Timeout,
+
+		PublicHeaders:    s.PublicHeaders,
+		NoEffectStatuses: s.NoEffectStatuses,
 	}
 	for name, value := range s.Headers {
 		settings.Header.Set(name, value)
@@ -62,7 +65,7 @@ func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error 
 			return policy.Cmd(argv...)
 		}
 	}
-	launch, err := json.Marshal([]any{s.Name, s.MCP, s.Headers, s.Sandbox, s.Trusted, s.Timeout})
+	launch, err := json.Marshal([]any{s.Name, s.MCP, s.Headers, s.PublicHeaders, s.NoEffectStatuses, s.Sandbox, s.Trusted, s.Timeout})
 	if err != nil {
 		return err
 	}
