@@ -1,14 +1,8 @@
 package dbtest
 
 import (
-	"io"
-	"net"
-	"net/url"
 	"strings"
-	"sync"
 	"testing"
-
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/helve/helve/internal/testkit/expect"
 )
@@ -27,65 +21,6 @@ func Unreliable(tb testing.TB, database string) (location string, setDown func(b
 			expect.Must(db.ExecContext(tb.Context(), statement))
 		}
 	}
-	config := expect.Must(pgconn.ParseConfig(database))
-	listener := expect.Must(net.Listen("tcp", "127.0.0.1:0"))
-	p := new(proxy)
-	p.network, p.address = pgconn.NetworkAddress(config.Host, config.Port)
-	tb.Cleanup(func() {
-		listener.Close()
-		p.setDown(true)
-	})
-	go func() {
-		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
-			p.join(client)
-		}
-	}()
-	u := expect.Must(url.Parse(database))
-	query := u.Query()
-	query.Del("host")
-	query.Del("port")
-	u.Host = listener.Addr().String()
-	u.RawQuery = query.Encode()
-	return u.String(), p.setDown
-}
-
-type proxy struct {
-	network, address string
-
-	mu   sync.Mutex
-	down bool
-	open []net.Conn
-}
-
-func (p *proxy) join(client net.Conn) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.down {
-		client.Close()
-		return
-	}
-	server, err := net.Dial(p.network, p.address)
-	if err != nil {
-		client.Close()
-		return
-	}
-	p.open = append(p.open, client, server)
-	pass := func(to, from net.Conn) {
-		_, _ = io.Copy(to, from) // either way, the connection has ended
-		to.Close()
-	}
-	go pass(client, server)
-	go pass(server, client)
-}
-
-func (p *proxy) setDown(down bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.down = down
-	if down {
-		for _, conn := range p.open {
-			conn.Close()
-		}
-		p.open = nil
-	}
+	proxy := NewProxy(tb, database, 0)
+	return proxy.URL, proxy.SetDown
 }
