@@ -1,0 +1,2 @@
+// Package pgbouncer tests the gateway behind PgBouncer in transaction mode.
+package pgbouncer
