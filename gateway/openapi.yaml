@@ -99,7 +99,14 @@ paths:
       responses: *operation
   /v1/operations/{id}/undo:
     parameters: *id
-    post: {operationId: undoOperation, summary: Begin to undo an operation, responses: *operation}
+    post:
+      operationId: undoOperation
+      summary: Begin to undo an operation
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {force: {type: boolean, description: Undo it although a check has failed.}}}
+      responses: *operation
   /v1/operations/{id}/undo-conversation:
     parameters: *id
     post: {operationId: undoConversation, summary: "Undo all the writes of its conversation, newest first, and wait for that", responses: *operations}

@@ -19,8 +19,9 @@ func usesTools(c access.Caller) bool    { return c.Role != access.Monitor }
 func seesAllTools(c access.Caller) bool { return c.Selector == "" }
 
 func (g *Gateway) route(mcp, console http.Handler) {
+	bodies := newBodyLimiter()
 	guard := func(pattern string, may func(access.Caller) bool, handler http.HandlerFunc) {
-		g.mux.Handle(pattern, g.guard(may, handler))
+		g.mux.Handle(pattern, g.guard(may, bodies.limit(handler)))
 	}
 	guard("GET /v1/tools", usesTools, g.listTools)
 	guard("POST /v1/tools/{name}/call", usesTools, g.callTool)

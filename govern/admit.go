@@ -55,7 +55,7 @@ func (g *Governor) newAdmission(ctx context.Context, req *helve.Request, parsed 
 		Fingerprint:   req.Fingerprint(),
 		Target:        req.Target(),
 		ArgumentBytes: int64(len(parsed.Text)),
-		Weight:        weightOf(parsed.Text),
+		Weight:        accepted.Weight(parsed.Text),
 		Digest:        ring.Digest("call", by.ID, call.Name, string(sorted)),
 		StatedKey:     call.IdempotencyKey != "" && !accepted.IsDerivedKey(ctx, call.IdempotencyKey),
 		NotifyEnd:     g.ended != nil,

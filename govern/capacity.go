@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -18,12 +17,6 @@ const (
 	maxWeight      = 24 << 20
 	weightPatience = time.Minute
 )
-
-// weightOf estimates the memory that a call's arguments take, as a number of bytes of plain
-// text. Each value is also a node of a tree, so many short ones weigh more than their text.
-func weightOf(arguments string) int64 {
-	return int64(len(arguments) + 16*strings.Count(arguments, ","))
-}
 
 // capacity bounds the work that one process takes on, and so its memory.
 type capacity struct {

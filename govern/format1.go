@@ -10,6 +10,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/ledger"
 	"github.com/helve/helve/internal/store"
@@ -56,7 +57,7 @@ func (g *Governor) migrateOperations(t *txn) (found bool, _ error) {
 		op.Seq = old.Seq
 		op.Digest = old.Digest
 		op.ArgumentBytes = int64(len(op.Arguments))
-		op.Weight = weightOf(string(op.Arguments))
+		op.Weight = accepted.Weight([]byte(op.Arguments))
 		op.setPart(partArguments, op.Arguments)
 		t.save(op, 0)
 	}

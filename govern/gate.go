@@ -52,7 +52,7 @@ func (g *Governor) passWrite(ctx context.Context, req *helve.Request, parsed acc
 	if !g.enter() {
 		return failure(helve.CodeInternal, "%s did not run: the service is shutting down", name)
 	}
-	release, err := g.capacity.admitWrite(ctx, weightOf(parsed.Text))
+	release, err := g.capacity.admitWrite(ctx, accepted.Weight(parsed.Text))
 	if err != nil {
 		g.running.Done()
 		return g.refuse(ctx, req, helve.CodeRateLimited, "%s did not run: %v. Try again later", name, err)

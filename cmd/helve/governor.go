@@ -27,12 +27,14 @@ func (a *cli) isGoverned(c *config.Config) bool {
 func (a *cli) governor(cmd *cobra.Command, c *config.Config, more ...govern.Option) (*govern.Governor, error) {
 	database := a.databaseOf(c)
 	approval := c.Approval
-	options := []govern.Option{govern.WithRules(c.Rules...), govern.WithWait(approval.Wait)}
-	if c.Key != "" {
-		options = append(options, govern.WithKey([]byte(c.Key)))
-	}
-	if c.KeyFile != "" || c.Key == "" && store.IsPostgres(database) {
-		options = append(options, govern.WithKeyFile(c.Path(cmp.Or(c.KeyFile, "helve.key"))))
+	keys := a.keySource(c)
+	options := []govern.Option{
+		govern.WithKey(keys.Key),
+		govern.WithKeyFile(keys.File),
+		govern.WithPreviousKeys(keys.Previous...),
+		govern.WithRules(c.Rules...),
+		govern.WithWait(approval.Wait),
+		govern.WithRetention(c.Retention),
 	}
 	if c.URL != "" {
 		options = append(options, gateway.Links(c.URL))

@@ -94,9 +94,9 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 			if verb == "approve" || verb == "undo" {
 				runs = a.install(cmd, gov, op.Tool)
 			}
-			if runs && gov.Check(ctx, op.ID) != nil {
+			if runs && !decision.Force && gov.Check(ctx, op.ID) != nil {
 				return fmt.Errorf("nothing was decided: %s here has another schema or base URL than when it was called. "+
-					"Use the flags of the server that took the call, or deny it", op.Tool)
+					"Use the flags of the server that took the call, or deny it; an undo may need --force", op.Tool)
 			}
 			if conversation {
 				undone, err := gov.UndoConversation(ctx, op.Principal.ID, op.Conversation, a.operator())
@@ -127,6 +127,8 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 	switch verb {
 	case "undo":
 		cmd.Flags().BoolVar(&conversation, "conversation", false, "undo all the writes of its conversation, newest first")
+		cmd.Flags().BoolVar(&decision.Force, "force", false, "undo it although its tool's schema has changed since storage format 1")
+		cmd.MarkFlagsMutuallyExclusive("conversation", "force")
 	case "settle":
 		cmd.Flags().BoolVar(&decision.TookEffect, "took-effect", false, "what was found: --took-effect or --took-effect=false")
 		_ = cmd.MarkFlagRequired("took-effect")

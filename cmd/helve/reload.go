@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/ledger"
 )
 
 // keepCurrent reloads the tools and rules on SIGHUP and when a file changes, until stop
@@ -43,6 +44,9 @@ func (a *cli) reload(ctx context.Context, w *workspace, gov *govern.Governor) er
 	case gov == nil && len(c.Rules) > 0:
 		return errors.New("rules need a database, and so a restart")
 	}
+	if gov != nil { // ahead of the rest, so that a source that is down cannot hold up a rotation
+		ledger.Of(gov).Keys.SetSource(a.keySource(c))
+	}
 	setRules := func(rules ...govern.Rule) {
 		if gov != nil {
 			_ = gov.SetRules(rules...) // the configuration has checked them
@@ -59,7 +63,7 @@ func (a *cli) reload(ctx context.Context, w *workspace, gov *govern.Governor) er
 	setRules(c.Rules...)
 	w.stamps.AddSet(w.live.Set())
 	for _, key := range c.Differs(w.started) {
-		if !slices.Contains([]string{"sources", "tools", "rules", "lock"}, key) {
+		if !slices.Contains([]string{"sources", "tools", "rules", "lock", "key", "key_file", "previous_keys"}, key) {
 			warnings = append(warnings, "the change to "+key+" takes effect at the next start")
 		}
 	}

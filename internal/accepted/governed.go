@@ -29,3 +29,16 @@ func CheckClaim(ctx context.Context) error {
 	}
 	return nil
 }
+
+// Weight estimates the memory that a call takes, as a number of bytes of plain text. Each
+// JSON value is also a node of a tree, so many short ones weigh more than their text.
+func Weight[Text string | []byte](arguments Text) int64 {
+	const perValue = 16
+	weight := int64(len(arguments))
+	for i := range len(arguments) {
+		if c := arguments[i]; c == ',' || c == '[' || c == '{' {
+			weight += perValue
+		}
+	}
+	return weight
+}

@@ -27,6 +27,10 @@ type Config struct {
 	Database string `json:"database,omitempty" helve:"secret"`
 	Key      string `json:"key,omitempty" helve:"secret,min=32"`
 	KeyFile  string `json:"key_file,omitempty"`
+	// PreviousKeys open the database until "helve keys rotate" has put it under the key.
+	PreviousKeys []string `json:"previous_keys,omitempty" helve:"secret,item_min=32"`
+	// Retention is how long records and ended operations are kept. Zero is for ever.
+	Retention time.Duration `json:"retention,omitempty" helve:"min=0s"`
 
 	Rules    []govern.Rule `json:"rules,omitempty"`
 	Approval Approval      `json:"approval,omitzero"`
