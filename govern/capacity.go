@@ -60,11 +60,3 @@ func (c *capacity) load(ctx context.Context, weight int64) (unload func(), _ err
 	}
 	return func() { c.weight.Release(weight) }, nil
 }
-
-func (c *capacity) hasIdleWorker() bool {
-	idle := c.workers.TryAcquire(1)
-	if idle {
-		c.workers.Release(1)
-	}
-	return idle
-}

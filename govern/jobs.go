@@ -102,27 +102,44 @@ func (g *Governor) logStuck(id string, err error) {
 
 // queueIfDue has a worker take an operation that needs one now. It returns when it did so, or 0.
 //
-// If this process has an idle worker, that starts right after the commit, which is much
-// quicker than a job. Should the process die first, sweep queues one.
+// A process that has workers hands the operation to one of its own right after the commit,
+// which is much quicker than a job. Should it die first, sweep queues a job.
 func (t *txn) queueIfDue(op *operation) (queuedAt int64) {
 	if !op.isDue(t.Now) {
 		return 0
 	}
 	g := t.g
-	if g.runner.Load() == nil || g.isClosing() || !g.capacity.hasIdleWorker() {
+	if g.workers == 0 || g.runner.Load() == nil || g.isClosing() {
 		t.AddJob(advanceJob{op.ID})
-		return t.Now.UnixMicro()
-	}
-	t.AfterCommit(func() {
+	} else {
 		seen := &operation{Operation: Operation{ID: op.ID, State: op.State}, Weight: op.Weight}
-		g.spawn(func() {
-			if g.capacity.workers.Acquire(g.life, 1) == nil {
-				defer g.capacity.workers.Release(1)
-				g.advanceOrLog(seen)
-			}
-		})
-	})
+		t.AfterCommit(func() { g.spawn(func() { g.handOver(seen) }) })
+	}
 	return t.Now.UnixMicro()
+}
+
+// handOverPatience is how long an operation waits for a worker of this process, before it
+// is offered to all processes.
+const handOverPatience = time.Second
+
+func (g *Governor) handOver(seen *operation) {
+	ctx, cancel := context.WithTimeout(g.life, handOverPatience)
+	defer cancel()
+	if g.capacity.workers.Acquire(ctx, 1) == nil {
+		defer g.capacity.workers.Release(1)
+		g.advanceOrLog(seen)
+	} else if err := g.queue([]string{seen.ID}); err != nil {
+		g.logStuck(seen.ID, err)
+	}
+}
+
+func (g *Governor) queue(ids []string) error {
+	return g.ledger.Write(g.life, func(t *ledger.Txn) error {
+		for _, id := range ids {
+			t.AddJob(advanceJob{id})
+		}
+		return nil
+	})
 }
 
 // work runs the job queue, and queues the operations that have come due, until Close.
@@ -164,12 +181,7 @@ func (g *Governor) sweep() error {
 	if err != nil {
 		return err
 	}
-	return g.ledger.Write(g.life, func(t *ledger.Txn) error {
-		for _, id := range ids {
-			t.AddJob(advanceJob{id})
-		}
-		return nil
-	})
+	return g.queue(ids)
 }
 
 // warningsOnly keeps River's account of its routine out of the application's log.

@@ -60,7 +60,7 @@ func (db *DB) Operations(ctx context.Context, f OperationFilter, part string) (_
 	if cut || len(page) == f.Limit {
 		next = page[len(page)-1]
 	}
-	found, err := query(ctx, db, scanWithPart, withParts+" = $1 WHERE o.seq"+db.among(2)+" ORDER BY o.seq DESC", part, list(db, page))
+	found, err := query(ctx, db, scanWithPart, withParts+"p.name = $1 WHERE o.seq"+db.among(2)+" ORDER BY o.seq DESC", part, list(db, page))
 	// An operation can have moved on between the two queries.
 	if len(f.States) > 0 {
 		found = slices.DeleteFunc(found, func(op *Operation) bool { return !slices.Contains(f.States, op.State) })

@@ -52,13 +52,15 @@ func scanWithPart(rows *sql.Rows) (*Operation, error) {
 }
 
 const withParts = "SELECT " + operationColumns + `, coalesce(p.name, ''), coalesce(p.generation, 0), p.sealed
-	FROM helve_ops o LEFT JOIN helve_parts p ON p.operation = o.id AND p.name`
+	FROM helve_ops o LEFT JOIN helve_parts p ON p.operation = o.id AND `
 
 // Operation returns one operation with up to three of its parts, or nil if there is none.
 func (db *DB) Operation(ctx context.Context, id string, parts ...string) (*Operation, error) {
 	var names [3]string
 	copy(names[:], parts)
-	rows, err := query(ctx, db, scanWithPart, withParts+" IN ($2, $3, $4) WHERE o.id = $1", Clean(id), names[0], names[1], names[2])
+	// For a list after IN, SQLite would make a temporary table each time.
+	const text = withParts + "CASE p.name WHEN $2 THEN TRUE WHEN $3 THEN TRUE ELSE p.name = $4 END WHERE o.id = $1"
+	rows, err := query(ctx, db, scanWithPart, text, Clean(id), names[0], names[1], names[2])
 	if err != nil || rows == nil {
 		return nil, err
 	}
@@ -100,8 +102,9 @@ func (db *DB) Backlog(ctx context.Context, principal string, now int64) (Backlog
 		err = rows.Scan(&b.Count, &b.Bytes)
 		return b, err
 	}
-	return first(query(ctx, db, scan, `SELECT count(*), coalesce(sum(size), 0) FROM helve_ops
-		WHERE principal = $1 AND state IN ('approved', 'pending') AND (state = 'approved' OR due_at > $2)`, principal, now))
+	return first(query(ctx, db, scan, `SELECT count(*), coalesce(sum(size), 0) FROM (
+		SELECT size FROM helve_ops WHERE principal = $1 AND state = 'approved' UNION ALL
+		SELECT size FROM helve_ops WHERE principal = $1 AND state = 'pending' AND due_at > $2) AS waiting`, principal, now))
 }
 
 // CountOperations returns how many are in a state.
