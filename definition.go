@@ -30,7 +30,8 @@ type Definition struct {
 	// A property with "writeOnly": true is a secret.
 	InputSchema json.RawMessage `json:"inputSchema"`
 	// OutputSchema is the JSON Schema of the result, if that is JSON. Results
-	// are not checked against it: by then the call has run.
+	// are not checked against it: by then the call has run. A property with
+	// "writeOnly": true is masked by [Request.MaskedResult].
 	OutputSchema json.RawMessage `json:"outputSchema,omitempty"`
 
 	Metadata Metadata `json:"metadata,omitempty"`
@@ -60,7 +61,7 @@ type Definition struct {
 	// Timeout limits one run. Zero leaves it to the registry.
 	Timeout time.Duration `json:"-"`
 	// Target names what the tool acts on, such as a URL. Models never see it.
-	// A stored call does not run once its tool has another target.
+	// A stored call is neither run nor undone once its tool has another target.
 	Target string `json:"-"`
 }
 
@@ -100,6 +101,12 @@ func (d Definition) fingerprint() string {
 	jsonschema.Walk(schema, func(s *jsontree.Value) { s.Delete("title", "description", "examples", "$comment") })
 	sum := sha256.Sum256(jsontree.NewStrings(d.Name, d.Target, schema.String()).Append(nil))
 	return hex.EncodeToString(sum[:])
+}
+
+// targetDigest identifies what a tool acts on. Gates store it, so it must never change.
+func targetDigest(name, target string) string {
+	sum := sha256.Sum256(jsontree.NewStrings(name, target).Append(nil))
+	return hex.EncodeToString(sum[:16])
 }
 
 // listOrder is the order of every list: highest priority first, then by name.

@@ -60,8 +60,10 @@ func (g *laterGate) Install(runner *helve.Runner) helve.Installation {
 	return helve.Installation{}
 }
 
-func (g *laterGate) Pass(_ context.Context, req *helve.Request, _ helve.Next) helve.Result {
+func (g *laterGate) Pass(ctx context.Context, req *helve.Request, _ helve.Next) helve.Result {
 	g.stored = helve.StoredCall{Call: helve.Call{Name: req.Call().Name, Arguments: req.Arguments()}, Fingerprint: req.Fingerprint()}
+	g.stored.Target = req.Target()
+	g.stored.Principal, _ = helve.PrincipalFrom(ctx)
 	return helve.Result{Failure: &helve.Failure{Code: helve.CodePending}}
 }
 

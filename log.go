@@ -10,6 +10,9 @@ import (
 // at Info, an internal fault or unknown outcome at Error, and any other failure
 // at Warn. A logger that takes Debug also gets the arguments, with secrets masked.
 // Results are never logged.
+//
+// The message is "tool call". For a try to run or undo a stored call, it is
+// "stored tool run" or "tool undo".
 func LogCalls(logger *slog.Logger) Observer {
 	return func(ctx context.Context, report Report) {
 		call := report.Request.Call()
@@ -42,6 +45,9 @@ func LogCalls(logger *slog.Logger) Observer {
 		add("principal", principal.ID)
 		add("conversation", call.Conversation)
 		add("operation", result.Operation)
+		if report.Stage > StageGate {
+			add("idempotency_key", call.IdempotencyKey)
+		}
 		if level > slog.LevelInfo {
 			add("error", result.Failure.Error())
 		}
@@ -49,6 +55,17 @@ func LogCalls(logger *slog.Logger) Observer {
 			add("arguments", string(report.Request.MaskedArguments()))
 		}
 		attrs = append(attrs, slog.Int("repairs", len(result.Repairs)), slog.Duration("duration", report.Duration))
-		logger.LogAttrs(ctx, level, "tool call", attrs...)
+		logger.LogAttrs(ctx, level, logMessage(report.Stage), attrs...)
+	}
+}
+
+func logMessage(stage Stage) string {
+	switch stage {
+	case StageStoredRun:
+		return "stored tool run"
+	case StageUndo:
+		return "tool undo"
+	default:
+		return "tool call"
 	}
 }

@@ -12,11 +12,15 @@ type Next func(context.Context) Result
 // before the gate, and may refuse the call by returning a result without calling
 // next, or retry it by calling next again. It is called concurrently.
 //
-// A stored call that a gate runs later does not pass through middleware again.
+// A stored call that a gate runs later does not pass through middleware again, and its
+// context has none of the values that middleware added. See [WithStoredContext].
 type Middleware func(ctx context.Context, req *Request, next Next) Result
 
 // Observer is told of every call once it has its result, refused ones included.
 // It is called concurrently, before the caller gets that result.
+//
+// It is also told of each try to run or undo a stored call. To count calls, leave out
+// the reports whose Stage is after StageGate.
 type Observer func(context.Context, Report)
 
 // Report tells an observer how a call went.
@@ -38,4 +42,9 @@ const (
 	StageArguments
 	StageMiddleware
 	StageGate // the gate answered, with or without running the tool
+
+	// The stages after StageGate report on a call that has a report of its own.
+
+	StageStoredRun // the gate tried to run a call that it had stored
+	StageUndo      // the gate tried to undo a call
 )

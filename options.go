@@ -15,6 +15,7 @@ type settings struct {
 	gate         Gate
 	middleware   []Middleware
 	observers    []Observer
+	contextHooks []contextHook
 	limits       Limits
 	timeout      time.Duration
 	log          *slog.Logger

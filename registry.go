@@ -30,15 +30,26 @@ var _ Toolset = (*Registry)(nil)
 type entry struct {
 	tool *tool
 	def  Definition
+	// schemaChanged is set on the entry for one undo, if the stored arguments were
+	// accepted under another schema than today's.
+	schemaChanged bool
 
 	gateView atomic.Pointer[accepted.Tool] // made on first use
+}
+
+// withRisk returns a copy of the entry for one run or undo.
+func (e *entry) withRisk(risk Risk) *entry {
+	rated := &entry{tool: e.tool, def: e.def}
+	rated.def.Risk = risk
+	rated.gateView.Store(e.forGate())
+	return rated
 }
 
 // forGate returns what Helve's own gate needs of the definition, without a copy at each call.
 func (e *entry) forGate() *accepted.Tool {
 	if e.gateView.Load() == nil {
 		metadata, _ := jsontree.FromAny(e.def.Metadata) // it was checked when the tool was made
-		e.gateView.Store(&accepted.Tool{
+		e.gateView.CompareAndSwap(nil, &accepted.Tool{
 			Background: e.def.Background,
 			Builtin:    e.def.Builtin,
 			Idempotent: e.def.Idempotent,

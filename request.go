@@ -20,6 +20,9 @@ type Request struct {
 	// accepted them. That path builds no tree.
 	parsedLater atomic.Pointer[accepted.Arguments]
 
+	// storedFor is the principal of a stored call, and nil for any other.
+	storedFor *Principal
+
 	frame   execution
 	repairs int
 	used    atomic.Bool // frame has been handed to the tool
@@ -63,7 +66,8 @@ func (r *Request) Definition() Definition {
 	return r.entry.def.clone()
 }
 
-// Risk returns the tool's risk without copying its definition.
+// Risk returns the tool's risk without copying its definition. For a stored run or an
+// undo, it is the risk of that try, which may be higher.
 func (r *Request) Risk() Risk {
 	if r.entry == nil {
 		return Unrated
@@ -80,11 +84,14 @@ func (r *Request) Fingerprint() string {
 	return r.entry.tool.fingerprint()
 }
 
-// Target identifies what the tool acts on, apart from its schema.
-func (r *Request) Target() string { return r.Fingerprint() }
-
-// MaskedResult returns the text of the request's result, for people and logs.
-func (r *Request) MaskedResult(result Result) string { return r.Scrub(result.Text()) }
+// Target is a short digest of the tool's name and of what it acts on, apart from its
+// schema. It is empty only if the tool is unknown.
+func (r *Request) Target() string {
+	if r.entry == nil {
+		return ""
+	}
+	return r.entry.tool.target()
+}
 
 // Arguments returns exactly what the tool gets: compact JSON that is repaired,
 // valid and completed with defaults. It returns nil if the call was refused
@@ -124,6 +131,9 @@ func (r *Request) schema() *arguments.Schema {
 	schema, err := r.entry.tool.schema()
 	if err != nil {
 		panic(toolError(r.name(), err))
+	}
+	if r.entry.schemaChanged {
+		return schema.ForOlderValues()
 	}
 	return schema
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/helve/helve/codec"
 	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/jsontree"
 )
 
 // Result is the answer to a call. A failure is a result too: the model reads it
@@ -33,15 +34,39 @@ type Result struct {
 // small enough to be passed in registers.
 type output struct {
 	text   string
-	parts  *[]Content // nil unless the tool returned content
+	extras *extras // nil for most results
 	isJSON bool
 }
 
+// extras is what few outputs have. It does not change once an output points to it.
+type extras struct {
+	isContent bool // the tool returned content, which may have no parts
+	parts     []Content
+	secrets   []jsontree.Member // the fields tagged secret, for MaskedResult
+}
+
+func (o output) isContent() bool { return o.extras != nil && o.extras.isContent }
+
 func (o output) content() []Content {
-	if o.parts == nil {
+	if o.extras == nil {
 		return nil
 	}
-	return *o.parts
+	return o.extras.parts
+}
+
+func (o output) secrets() []jsontree.Member {
+	if o.extras == nil {
+		return nil
+	}
+	return o.extras.secrets
+}
+
+// withSecrets returns the output with more secret fields noted.
+func (o output) withSecrets(secrets []jsontree.Member) output {
+	if len(secrets) > 0 {
+		o.extras = &extras{isContent: o.isContent(), parts: o.content(), secrets: slices.Concat(o.secrets(), secrets)}
+	}
+	return o
 }
 
 // NewResult returns a success that holds v, as if a tool had returned it: a
@@ -88,7 +113,7 @@ func contentOutput(content []Content) output {
 		c.Text = strings.ToValidUTF8(c.Text, "\uFFFD")
 		texts[i] = c.String()
 	}
-	return output{text: strings.Join(texts, "\n"), parts: &content}
+	return output{text: strings.Join(texts, "\n"), extras: &extras{isContent: true, parts: content}}
 }
 
 // Text returns what the model reads, on success or failure. Text beyond the

@@ -73,7 +73,7 @@ func (r *Request) invoke(ctx context.Context, result *Result) {
 		result.output = streamed.output()
 		err = streamed.unshown
 	} else {
-		result.output, err = frame.show()
+		result.output, err = frame.show(r.isWatched())
 	}
 	if err != nil {
 		r.registry.logger().ErrorContext(ctx, "helve: a result could not be encoded", "tool", r.name(), "error", r.Scrub(err.Error()))

@@ -3,8 +3,8 @@ package helve
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"math"
+	"time"
 
 	"github.com/helve/helve/internal/arguments"
 	"github.com/helve/helve/internal/jsontree"
@@ -44,7 +44,7 @@ type Outcome struct {
 type Attempt struct {
 	// IdempotencyKey replaces the call's own. Give the same one at each try.
 	IdempotencyKey string
-	// Risk is the call's own, if a rule has raised it above its tool's.
+	// Risk is the call's own, if a rule has raised it above its tool's. A lower one is ignored.
 	Risk Risk
 	// Progress, if set, gets what the tool reports, in place of whoever follows the call.
 	Progress func(Progress)
@@ -64,6 +64,7 @@ func (r *Runner) Inspect(stored StoredCall) (req *Request, failure *Failure) {
 		return nil, noPrincipal(name).Failure
 	}
 	req = r.registry.newRequest(e, &stored.Call)
+	req.storedFor = &stored.Principal
 	failure = req.guarded(context.Background(), func() Result {
 		options := arguments.Options{MaxBytes: math.MaxInt, MaxDepth: jsontree.DefaultDepth, NoRepairs: true, NoDefaults: true}
 		_, failure := req.readCarefully(stored.Call.Arguments, options)
@@ -96,10 +97,32 @@ func (r *Runner) Run(ctx context.Context, stored StoredCall) Outcome {
 
 // Execute runs a request that came from Pass or Resume, without reading its arguments
 // again. Unlike the function that Pass gets, it also returns what an undo needs.
+//
+// A request from Resume is a stored call: it runs as its principal, the hooks of
+// [WithStoredContext] prepare its context, and observers hear of it.
 func (r *Runner) Execute(ctx context.Context, from *Request, attempt Attempt) Outcome {
-	if from.Risk() == R5 {
-		return Outcome{Result: Result{CallID: from.id, Failure: blocked(from.name()).Failure}}
+	req := from.forAttempt(attempt)
+	if req.Risk() == R5 {
+		return Outcome{Result: Result{CallID: req.id, Failure: blocked(req.name()).Failure}}
 	}
+	if req.storedFor == nil {
+		return req.execute(ctx, attempt)
+	}
+	start := time.Now()
+	ctx, failure := req.prepare(ctx)
+	var out Outcome
+	if failure == nil {
+		out = req.execute(ctx, attempt)
+	} else {
+		out.Result.Failure = failure
+		req.stamp(&out.Result)
+	}
+	req.registry.observe(ctx, Report{Request: req, Result: out.Result, Start: start, Duration: time.Since(start), Stage: StageStoredRun})
+	return out
+}
+
+// execute runs the tool, and makes the receipt if it succeeds.
+func (r *Request) execute(ctx context.Context, attempt Attempt) Outcome {
 	if attempt.Progress != nil {
 		ctx = context.WithValue(ctx, listenerKey{}, listener(func(_ context.Context, event Event) {
 			if event.Progress != nil {
@@ -107,12 +130,11 @@ func (r *Runner) Execute(ctx context.Context, from *Request, attempt Attempt) Ou
 			}
 		}))
 	}
-	req := from.forAttempt(attempt)
 	var out Outcome
-	req.run(ctx, &out.Result)
-	req.stamp(&out.Result)
+	r.run(ctx, &out.Result)
+	r.stamp(&out.Result)
 	if out.Result.Failure == nil {
-		out.Receipt, out.NoUndo = req.receipt(ctx)
+		out.Receipt, out.NoUndo = r.receipt(ctx)
 	}
 	return out
 }
@@ -121,9 +143,13 @@ func (r *Runner) Execute(ctx context.Context, from *Request, attempt Attempt) Ou
 func (r *Request) forAttempt(attempt Attempt) *Request {
 	call := r.Call()
 	call.IdempotencyKey = attempt.IdempotencyKey
-	req := &Request{facts: r.facts, registry: r.registry, frame: r.takeFrame(), repairs: r.repairs}
+	req := &Request{facts: r.facts, registry: r.registry, frame: r.takeFrame(), repairs: r.repairs, storedFor: r.storedFor}
 	req.call = &call
 	req.parsed = r.arguments()
+	// An unrated tool may write, so a read's risk would lower it.
+	if attempt.Risk > r.Risk() && (r.Risk() != Unrated || !attempt.Risk.IsRead()) {
+		req.entry = r.entry.withRisk(attempt.Risk)
+	}
 	return req
 }
 
@@ -141,30 +167,4 @@ func (r *Request) receipt(ctx context.Context) (receipt json.RawMessage, noUndo 
 		return nil, r.Scrub(err.Error())
 	}
 	return receipt, ""
-}
-
-// Undo takes back a stored call that succeeded, as its principal. An error it
-// returns is a *Failure.
-func (r *Runner) Undo(ctx context.Context, stored StoredCall, receipt json.RawMessage) error {
-	req, failure := r.Inspect(stored)
-	if failure != nil {
-		return failure
-	}
-	result := req.timed(WithPrincipal(ctx, stored.Principal), func(ctx context.Context) Result {
-		tree, err := jsontree.Parse(string(receipt))
-		switch {
-		case !req.entry.def.Undoable:
-			err = errors.New("the tool declares no undo")
-		case err == nil:
-			err = req.frame.undo(ctx, req, tree.String())
-		}
-		if err != nil {
-			return Result{Failure: req.toolFailure(ctx, err)}
-		}
-		return Result{}
-	})
-	if result.Failure != nil {
-		return result.Failure
-	}
-	return nil
 }

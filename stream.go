@@ -121,9 +121,11 @@ func (c *collector) partial() output {
 func (c *collector) output() output {
 	var content []Content
 	var texts []string
+	var secrets []jsontree.Member
 	rich := false
 	for _, item := range c.items {
-		if item.parts != nil {
+		secrets = append(secrets, item.secrets()...)
+		if item.isContent() {
 			content = append(content, item.content()...)
 			rich = true
 			continue
@@ -136,7 +138,7 @@ func (c *collector) output() output {
 	}
 	out := output{text: "[" + strings.Join(texts, ",") + "]", isJSON: true}
 	if !rich && c.dropped == 0 {
-		return out
+		return out.withSecrets(secrets)
 	}
 	if !rich {
 		content = []Content{{Text: out.text}}
@@ -145,5 +147,5 @@ func (c *collector) output() output {
 		notice := Content{Text: fmt.Sprintf("[Truncated: the last %d items of the stream were not kept.]", c.dropped)}
 		content = append([]Content{notice}, content...)
 	}
-	return contentOutput(content)
+	return contentOutput(content).withSecrets(secrets)
 }

@@ -29,6 +29,9 @@ type tool struct {
 	// Generated tools seldom need these, so they are made on first use.
 	schema      func() (*arguments.Schema, error)
 	fingerprint func() string
+	target      func() string
+	// secretOutput gives the output schema if it marks a secret, and nil otherwise.
+	secretOutput func() (*arguments.Schema, error)
 }
 
 func (t *tool) newFrame() execution { return t.frames.Get().(execution) }
@@ -132,6 +135,12 @@ func newTool(def Definition, undoable bool) *tool {
 		t.err = toolError(def.Name, err)
 	}
 	t.fingerprint = sync.OnceValue(t.def.fingerprint)
+	t.secretOutput = sync.OnceValues(func() (*arguments.Schema, error) {
+		if !bytes.Contains(t.def.OutputSchema, []byte(`"writeOnly"`)) {
+			return nil, nil
+		}
+		return compile(t.def.OutputSchema)
+	})
 	t.schema = sync.OnceValues(func() (*arguments.Schema, error) {
 		schema, err := compile(t.def.InputSchema)
 		if err == nil && (!schema.AllowsObject() || bytes.TrimSpace(t.def.InputSchema)[0] != '{') {

@@ -29,12 +29,13 @@ func WithConverter[Out, Shown any](convert func(context.Context, Out) (Shown, er
 		var encode func(*codec.Writer, *Shown)
 		encode, def.OutputSchema, err = reflectResult[Shown]()
 		present := presenter(encode)
-		b.setConvert(func(ctx context.Context, out Out) (any, error) {
-			shown, err := convert(ctx, out)
+		b.setConvert(func(ctx context.Context, result Out) (any, error) {
+			shown, err := convert(ctx, result)
 			if err != nil {
 				return nil, err
 			}
-			return present(&shown)
+			out, err := present(&shown)
+			return converted{out, &shown}, err
 		})
 		return err
 	}}
@@ -87,3 +88,14 @@ func WithUndoCheck(check func(result, args json.RawMessage) error) ToolOption {
 func (b *Binding[In, Out]) setUndoCheck(check func(result, args json.RawMessage) error) {
 	b.undoCheck = check
 }
+
+// WithUndoTarget says what a tool acts on, for one whose [Definition.Target] also covers
+// details that an undo can do without. A call can be undone while this target is the same.
+func WithUndoTarget(target string) ToolOption {
+	return ToolOption{func(_ *Definition, binding any) error {
+		binding.(interface{ setUndoTarget(string) }).setUndoTarget(target)
+		return nil
+	}}
+}
+
+func (b *Binding[In, Out]) setUndoTarget(target string) { b.undoTarget = target }

@@ -131,7 +131,8 @@ func (s *Service) tool(op Operation) (helve.Tool, error) {
 	}
 	def.Target = fmt.Sprintf("%s %s%s %.8x", op.Method, b.base, op.Path, sha256.Sum256([]byte(b.layout())))
 
-	var options []helve.ToolOption
+	// The undo's own route is left out, so that a wrong one can be corrected and tried again.
+	options := []helve.ToolOption{helve.WithUndoTarget(op.Method + " " + b.base + op.Path)}
 	if op.Undo != "" {
 		if b.undo, err = b.parseUndo(op.Undo); err != nil {
 			return helve.Tool{}, fmt.Errorf("the undo %q: %w", op.Undo, err)

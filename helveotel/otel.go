@@ -6,6 +6,10 @@
 // Each call gets a span named "execute_tool NAME", refused calls included, and a
 // point in the histogram gen_ai.execute_tool.duration. A failure's code is the
 // attribute error.type. The counter helve.tool.repairs counts repaired arguments.
+//
+// A try to run or undo a stored call is not a new call. It gets a span named
+// "run_stored_tool NAME" or "undo_tool NAME", and a point in the histogram
+// helve.stored_call.duration.
 package helveotel
 
 import (
@@ -23,6 +27,15 @@ import (
 )
 
 const scope = "github.com/helve/helve/helveotel"
+
+// operation is a value of the attribute gen_ai.operation.name.
+type operation string
+
+const (
+	executeTool   operation = "execute_tool"
+	runStoredTool operation = "run_stored_tool"
+	undoTool      operation = "undo_tool"
+)
 
 // Option configures [Instrument].
 type Option func(*instruments)
@@ -46,8 +59,9 @@ type instruments struct {
 	meter     metric.Meter
 	arguments bool
 
-	duration metric.Float64Histogram
-	repairs  metric.Int64Counter
+	duration       metric.Float64Histogram
+	storedDuration metric.Float64Histogram
+	repairs        metric.Int64Counter
 }
 
 // Instrument returns the registry option that reports calls. Give it before any
@@ -57,36 +71,58 @@ func Instrument(options ...Option) helve.Option {
 	for _, option := range options {
 		option(in)
 	}
-	var durationErr, repairsErr error
+	buckets := metric.WithExplicitBucketBoundaries(0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56, 5.12, 10.24, 20.48, 40.96, 81.92)
+	var durationErr, storedErr, repairsErr error
 	in.duration, durationErr = in.meter.Float64Histogram("gen_ai.execute_tool.duration",
-		metric.WithUnit("s"), metric.WithDescription("How long a tool call took."),
-		metric.WithExplicitBucketBoundaries(0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56, 5.12, 10.24, 20.48, 40.96, 81.92))
+		metric.WithUnit("s"), metric.WithDescription("How long a tool call took."), buckets)
+	in.storedDuration, storedErr = in.meter.Float64Histogram("helve.stored_call.duration",
+		metric.WithUnit("s"), metric.WithDescription("How long a try to run or undo a stored call took."), buckets)
 	in.repairs, repairsErr = in.meter.Int64Counter("helve.tool.repairs",
 		metric.WithUnit("{repair}"), metric.WithDescription("Slips that were mended in the arguments of calls."))
-	if err := errors.Join(durationErr, repairsErr); err != nil {
+	if err := errors.Join(durationErr, storedErr, repairsErr); err != nil {
 		otel.Handle(err)
 	}
 	return helve.WithOptions(helve.WithMiddleware(in.trace), helve.WithObserver(in.observe))
 }
 
 func (in *instruments) trace(ctx context.Context, req *helve.Request, next helve.Next) helve.Result {
-	ctx, span := in.start(ctx, req, req.Call().Name)
+	ctx, span := in.start(ctx, executeTool, req, req.Call().Name)
 	result := next(ctx)
 	end(span, result)
 	return result
 }
 
 func (in *instruments) observe(ctx context.Context, report helve.Report) {
+	switch report.Stage {
+	case helve.StageStoredRun:
+		in.observeStored(ctx, runStoredTool, report)
+	case helve.StageUndo:
+		in.observeStored(ctx, undoTool, report)
+	default:
+		in.observeCall(ctx, report)
+	}
+}
+
+// observeStored makes the span afterwards, since a stored call passes no middleware.
+func (in *instruments) observeStored(ctx context.Context, op operation, report helve.Report) {
+	name := report.Request.Call().Name
+	_, span := in.start(ctx, op, report.Request, name, trace.WithTimestamp(report.Start))
+	end(span, report.Result)
+	attrs := append(toolAttributes(op, name), errorType(report.Result)...)
+	in.storedDuration.Record(ctx, report.Duration.Seconds(), metric.WithAttributes(attrs...))
+}
+
+func (in *instruments) observeCall(ctx context.Context, report helve.Report) {
 	name := report.Request.Call().Name
 	if failure := report.Result.Failure; failure != nil && failure.Code == helve.CodeUnknownTool {
 		name = "_OTHER" // a model can make up any number of names, and each would be a new series
 	}
 	// A call that was refused before the middleware has no span yet.
 	if report.Stage < helve.StageMiddleware {
-		_, span := in.start(ctx, report.Request, name, trace.WithTimestamp(report.Start))
+		_, span := in.start(ctx, executeTool, report.Request, name, trace.WithTimestamp(report.Start))
 		end(span, report.Result)
 	}
-	attrs := toolAttributes(name)
+	attrs := toolAttributes(executeTool, name)
 	if n := len(report.Result.Repairs); n > 0 {
 		in.repairs.Add(ctx, int64(n), metric.WithAttributes(attrs...))
 	}
@@ -94,9 +130,9 @@ func (in *instruments) observe(ctx context.Context, report helve.Report) {
 	in.duration.Record(ctx, report.Duration.Seconds(), metric.WithAttributes(attrs...))
 }
 
-func (in *instruments) start(ctx context.Context, req *helve.Request, name string, options ...trace.SpanStartOption) (context.Context, trace.Span) {
-	options = append(options, trace.WithAttributes(toolAttributes(name)...))
-	ctx, span := in.tracer.Start(ctx, "execute_tool "+name, options...)
+func (in *instruments) start(ctx context.Context, op operation, req *helve.Request, name string, options ...trace.SpanStartOption) (context.Context, trace.Span) {
+	options = append(options, trace.WithAttributes(toolAttributes(op, name)...))
+	ctx, span := in.tracer.Start(ctx, string(op)+" "+name, options...)
 	if !span.IsRecording() {
 		return ctx, span
 	}
@@ -126,9 +162,9 @@ func end(span trace.Span, result helve.Result) {
 	span.End()
 }
 
-func toolAttributes(name string) []attribute.KeyValue {
+func toolAttributes(op operation, name string) []attribute.KeyValue {
 	return []attribute.KeyValue{
-		attribute.String("gen_ai.operation.name", "execute_tool"),
+		attribute.String("gen_ai.operation.name", string(op)),
 		attribute.String("gen_ai.tool.name", name),
 		attribute.String("gen_ai.tool.type", "function"),
 	}

@@ -2,20 +2,27 @@ package helvetest
 
 import (
 	"context"
+	"crypto/rand"
 	"slices"
 	"sync"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
 )
 
 // Approver is a gate that stands in for the people who decide R3 and R4 calls.
 // The zero value approves them all.
+//
+// As under package govern, an approved call and a background one run as stored calls. The
+// tool gets the principal, an idempotency key and what [helve.WithStoredContext] prepares,
+// but no value of the caller's or of middleware. Unlike there, the caller waits for it.
 type Approver struct {
 	// Deny names the tools whose calls are declined.
 	Deny []string
 
-	mu    sync.Mutex
-	asked []helve.Call
+	mu      sync.Mutex
+	asked   []helve.Call
+	runners []*helve.Runner // one for each registry that has this gate
 }
 
 // Asked returns the calls that needed approval, with the arguments that a person would have seen.
@@ -25,12 +32,20 @@ func (a *Approver) Asked() []helve.Call {
 	return slices.Clone(a.asked)
 }
 
-// Install adds nothing.
-func (*Approver) Install(*helve.Runner) helve.Installation { return helve.Installation{} }
+// Install adds nothing to the registry.
+func (a *Approver) Install(runner *helve.Runner) helve.Installation {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.runners = append(a.runners, runner)
+	return helve.Installation{}
+}
 
 // Pass decides a call.
 func (a *Approver) Pass(ctx context.Context, req *helve.Request, run helve.Next) helve.Result {
 	if req.Risk() < helve.R3 {
+		if req.Definition().Background {
+			return a.runStored(ctx, req, run)
+		}
 		return run(ctx)
 	}
 	call := req.Call()
@@ -42,5 +57,30 @@ func (a *Approver) Pass(ctx context.Context, req *helve.Request, run helve.Next)
 		message := "the approver declined this call, so " + call.Name + " did not run"
 		return helve.Result{Failure: &helve.Failure{Code: helve.CodeDenied, Message: message}}
 	}
-	return run(ctx)
+	return a.runStored(ctx, req, run)
 }
+
+// runStored runs a call as a durable gate would after storing it.
+func (a *Approver) runStored(ctx context.Context, req *helve.Request, run helve.Next) helve.Result {
+	stored := helve.StoredCall{Call: req.Call(), Fingerprint: req.Fingerprint()}
+	stored.Call.Arguments = req.Arguments()
+	stored.Principal, _ = helve.PrincipalFrom(ctx)
+	a.mu.Lock()
+	runners := slices.Clone(a.runners)
+	a.mu.Unlock()
+
+	for _, runner := range runners {
+		later, resumed, failure := runner.Resume(withoutValues{ctx}, stored)
+		// Another registry may have a tool of the same name, so compare the tools themselves.
+		if failure == nil && accepted.From(later).Tool == accepted.From(ctx).Tool {
+			return runner.Execute(later, resumed, helve.Attempt{IdempotencyKey: "op_" + rand.Text()}).Result
+		}
+	}
+	// The tool has just been replaced, or a gate that wraps this one did not call Install.
+	return run(helve.WithPrincipal(withoutValues{ctx}, stored.Principal))
+}
+
+// withoutValues is a context that ends with its parent, and has none of its values.
+type withoutValues struct{ context.Context }
+
+func (withoutValues) Value(any) any { return nil }

@@ -74,3 +74,32 @@ func TestGoldenNamesWhatChanged(t *testing.T) {
 	expect.Equal(t, check(helve.R3), "")
 	expect.Contains(t, check(helve.R2), `buy/risk was "R3" and is "R2"`)
 }
+
+func TestApprovedAndBackgroundCallsRunAsStoredOnes(t *testing.T) {
+	type key string
+	approver := new(helvetest.Approver) // shared by the registries
+	for i, test := range []struct {
+		def  helve.Definition
+		want string
+	}{
+		{helve.Definition{Risk: helve.R2}, "middleware <nil> test-user false"},
+		{helve.Definition{Risk: helve.R3}, "<nil> hook test-user true"},
+		{helve.Definition{Risk: helve.R4}, "<nil> hook test-user true"},
+		{helve.Definition{Risk: helve.R1, Background: true}, "<nil> hook test-user true"},
+	} {
+		reg := helve.NewRegistry(helve.WithGate(approver),
+			helve.WithMiddleware(func(ctx context.Context, _ *helve.Request, next helve.Next) helve.Result {
+				return next(context.WithValue(ctx, key("middleware"), "middleware"))
+			}),
+			helve.WithStoredContext(func(ctx context.Context, _ *helve.Request) (context.Context, error) {
+				return context.WithValue(ctx, key("hook"), "hook"), nil
+			}))
+		test.def.Name = "t"
+		expect.OK(t, reg.Add(expect.Must(helve.Func(test.def, func(ctx context.Context, _ struct{}) (string, error) {
+			by, _ := helve.PrincipalFrom(ctx)
+			call, _ := helve.CallFrom(ctx)
+			return fmt.Sprintf("%d %v %v %s %t", i, ctx.Value(key("middleware")), ctx.Value(key("hook")), by.ID, call.IdempotencyKey != ""), nil
+		}))))
+		expect.Equal(t, helvetest.Call[string](t, reg, "t", ""), fmt.Sprintf("%d %s", i, test.want))
+	}
+}

@@ -20,6 +20,7 @@ type Schema struct {
 	root     *jsonschema.Node
 	secrets  bool // some value is marked secret
 	defaults bool // some value has a default
+	older    bool // values were accepted under an earlier schema; see ForOlderValues
 }
 
 // Compile is [jsonschema.Compile], with a schema's mistakes worded like those of arguments.

@@ -81,7 +81,8 @@ func readFingerprintFile(name string) []byte {
 
 type fingerprintedTool struct {
 	helve.Definition
-	fingerprint string
+	fingerprint  string
+	targetDigest string
 }
 
 // fingerprintTools returns the tools that add puts in a registry. Only a request tells a
@@ -89,7 +90,7 @@ type fingerprintedTool struct {
 func fingerprintTools(t *testing.T, add func(*testing.T, *helve.Registry)) []fingerprintedTool {
 	var tools []fingerprintedTool
 	observe := func(_ context.Context, report helve.Report) {
-		tools = append(tools, fingerprintedTool{report.Request.Definition(), report.Request.Fingerprint()})
+		tools = append(tools, fingerprintedTool{report.Request.Definition(), report.Request.Fingerprint(), report.Request.Target()})
 	}
 	refuse := func(context.Context, *helve.Request, helve.Next) helve.Result {
 		return helve.Result{Failure: &helve.Failure{Code: helve.CodeDenied}}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/helveotel"
+	"github.com/helve/helve/helvetest"
 	"github.com/helve/helve/internal/testkit/expect"
 )
 
@@ -49,4 +50,31 @@ func TestEveryCallGetsOneSpanAndOnePoint(t *testing.T) {
 	metrics := data.ScopeMetrics[0].Metrics
 	expect.Equal(t, len(metrics[0].Data.(metricdata.Histogram[float64]).DataPoints), 3)
 	expect.Equal(t, metrics[1].Data.(metricdata.Sum[int64]).DataPoints[0].Value, 1)
+}
+
+func TestAStoredRunIsNotCountedAsACall(t *testing.T) {
+	spans := tracetest.NewSpanRecorder()
+	reader := metric.NewManualReader()
+	reg := helve.NewRegistry(helve.WithGate(new(helvetest.Approver)), helveotel.Instrument(
+		helveotel.WithTracerProvider(sdktrace.NewTracerProvider(sdktrace.WithSpanProcessor(spans))),
+		helveotel.WithMeterProvider(metric.NewMeterProvider(metric.WithReader(reader)))))
+	pay := func(context.Context, struct{}) (string, error) { return "paid", nil }
+	expect.OK(t, reg.Add(expect.Must(helve.Func(helve.Definition{Name: "pay", Risk: helve.R3}, pay))))
+	helvetest.Call[string](t, reg, "pay", "")
+
+	var names []string
+	for _, span := range spans.Ended() {
+		names = append(names, span.Name())
+	}
+	expect.Equal(t, names, []string{"run_stored_tool pay", "execute_tool pay"})
+
+	var data metricdata.ResourceMetrics
+	expect.OK(t, reader.Collect(t.Context(), &data))
+	counts := map[string]uint64{}
+	for _, m := range data.ScopeMetrics[0].Metrics {
+		for _, point := range m.Data.(metricdata.Histogram[float64]).DataPoints {
+			counts[m.Name] += point.Count
+		}
+	}
+	expect.Equal(t, counts, map[string]uint64{"gen_ai.execute_tool.duration": 1, "helve.stored_call.duration": 1})
 }

@@ -149,7 +149,12 @@ func (f *file) convert(b *block, t *model.Tool, stem string) {
 		b.line("return %s, nil", converted("string", t.Shown, f.shown))
 		return
 	}
-	b.line("return %s.Marshal(&%s, %s)", f.codec(), f.shown, f.helper(encoding, t.Shown, stem+"Shown", f.typeExpr(t.Shown.Go)))
+	encode := f.helper(encoding, t.Shown, stem+"Shown", f.typeExpr(t.Shown.Go))
+	if t.Shown.MayHoldSecret() {
+		b.line("return %s.Converted(&%s, %s)", f.helve(), f.shown, encode)
+		return
+	}
+	b.line("return %s.Marshal(&%s, %s)", f.codec(), f.shown, encode)
 }
 
 func (f *file) undo(b *block, fn *model.Func) {

@@ -622,6 +622,68 @@ func helveLedgerBook(recv *Ledger) helve.Tool {
 	})
 }
 
+// HelveTools returns the methods of Vault that are tools.
+func (recv *Vault) HelveTools() []helve.Tool {
+	return []helve.Tool{
+		helveVaultIssue(recv),
+		helveVaultList(recv),
+	}
+}
+
+func helveVaultIssue(recv *Vault) helve.Tool {
+	return helve.Bind(helve.Definition{
+		Name:        "issue",
+		Description: "Makes a credential.",
+		InputSchema: json.RawMessage(`{
+			"type": "object",
+			"properties": {"days":{"type":"integer","maximum":30}},
+			"required": ["days"],
+			"additionalProperties": false
+		}`),
+		OutputSchema: json.RawMessage(`{
+			"type": "object",
+			"properties": {"active":{"type":"boolean"},"name":{"type":"string"}},
+			"required": ["active","name"]
+		}`),
+	}, helve.Binding[Lease, Credential]{
+		Decode: helveDecodeLease,
+		Run: func(ctx context.Context, in *Lease) (Credential, error) {
+			return recv.Issue(*in), nil
+		},
+		Encode:  helveEncodeCredential,
+		Restore: helveRestoreCredential,
+		Undo: func(ctx context.Context, out Credential, in *Lease) error {
+			recv.Revoke(out, *in)
+			return nil
+		},
+	})
+}
+
+func helveVaultList(recv *Vault) helve.Tool {
+	return helve.Bind(helve.Definition{
+		Name:        "list",
+		Description: "Streams credentials, through a converter.",
+		InputSchema: json.RawMessage(`{"type":"object","properties":{},"additionalProperties":false}`),
+		OutputSchema: json.RawMessage(`{
+			"type": "array",
+			"items": {
+				"type": "object",
+				"properties": {"active":{"type":"boolean"},"name":{"type":"string"}},
+				"required": ["active","name"]
+			}
+		}`),
+	}, helve.Binding[struct{}, string]{
+		Decode: helveDecodeVaultListArgs,
+		Stream: func(ctx context.Context, in *struct{}) iter.Seq2[string, error] {
+			return recv.List()
+		},
+		Convert: func(ctx context.Context, out string) (any, error) {
+			shown := credential(out)
+			return helve.Converted(&shown, helveEncodeCredential)
+		},
+	})
+}
+
 func helveDecodeNumbers(r *codec.Reader, v *Numbers) {
 	var seen [24]bool
 	for more := r.Object(); more; more = r.NextField() {
@@ -1530,6 +1592,54 @@ func helveRestorePageTimeDuration(r *codec.Reader, v *Page[time.Duration]) {
 		default:
 			r.Unknown()
 		}
+	}
+}
+
+func helveDecodeLease(r *codec.Reader, v *Lease) {
+	var seen [1]bool
+	for more := r.Object(); more; more = r.NextField() {
+		switch r.Key() {
+		case "days":
+			r.Once(&seen[0])
+			codec.Int(r, &v.Days)
+			codec.Max(r, v.Days, 30)
+		default:
+			r.Unknown()
+		}
+	}
+	r.Check(seen[0])
+}
+
+func helveEncodeCredential(w *codec.Writer, v *Credential) {
+	w.Byte('{')
+	w.Field(`"active":`)
+	w.Bool(v.Active)
+	w.Field(`"name":`)
+	w.String(v.Name)
+	w.Byte('}')
+}
+
+func helveRestoreCredential(r *codec.Reader, v *Credential) {
+	var seen [2]bool
+	for more := r.Object(); more; more = r.NextField() {
+		switch r.Key() {
+		case "active":
+			r.Once(&seen[0])
+			codec.Bool(r, &v.Active)
+		case "name":
+			r.Once(&seen[1])
+			codec.String(r, &v.Name)
+		default:
+			r.Unknown()
+		}
+	}
+}
+
+func helveDecodeVaultListArgs(r *codec.Reader, v *struct{}) {
+	_ = v
+	for more := r.Object(); more; more = r.NextField() {
+		r.Key()
+		r.Unknown()
 	}
 }
 

@@ -116,3 +116,35 @@ func (l *Ledger) Cancel(_ context.Context, by helve.Principal, booked Page[time.
 func receipt(ctx context.Context, booked Page[time.Duration]) (Extra, error) {
 	return Extra{len(booked.Items)}, ctx.Err()
 }
+
+// Credential has a field that only the model may see.
+type Credential struct {
+	Active bool   `json:"active" helve:"secret"`
+	Name   string `json:"name"`
+}
+
+// Vault has the tools whose results hold secrets.
+type Vault struct{ Revoked int }
+
+// Issue makes a credential.
+//
+//helve:tool
+//helve:undo Revoke
+func (*Vault) Issue(_ Lease) Credential { return Credential{true, "a"} }
+
+// Lease says how long a credential lasts.
+type Lease struct {
+	Days int `json:"days" helve:"max=30"`
+}
+
+// Revoke takes a credential back.
+func (v *Vault) Revoke(_ Credential, lease Lease) { v.Revoked = lease.Days }
+
+// List streams credentials, through a converter.
+//
+//helve:tool convert=credential
+func (*Vault) List() iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) { yield("a", nil) }
+}
+
+func credential(name string) Credential { return Credential{true, name} }

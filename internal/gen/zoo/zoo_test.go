@@ -129,3 +129,25 @@ func TestUndoGetsTheResultAndNotWhatTheModelSaw(t *testing.T) {
 	expect.OK(t, gate.runner.Undo(t.Context(), gate.stored, outcome.Receipt))
 	expect.Equal(t, ledger.Log, []string{"book A 3", "cancel u17 [1m0s] 3"})
 }
+
+func TestGeneratedToolsMaskResultsAndUndoBeyondTodaysBounds(t *testing.T) {
+	gate := new(storingGate)
+	vault := new(Vault)
+	reg := helve.NewRegistry(helve.WithGate(gate))
+	expect.OK(t, reg.Add(vault.HelveTools()...))
+	run := func(name, args string) (masked string, receipt json.RawMessage) {
+		reg.Call(t.Context(), helve.Call{Name: name, Arguments: json.RawMessage(args)})
+		ctx, req, _ := gate.runner.Resume(t.Context(), gate.stored)
+		outcome := gate.runner.Execute(ctx, req, helve.Attempt{})
+		expect.Contains(t, outcome.Result.Text(), `"active":true`)
+		return req.MaskedResult(outcome.Result), outcome.Receipt
+	}
+	masked, _ := run("list", `{}`)
+	expect.Equal(t, masked, `[{"active":"[secret]","name":"a"}]`)
+	masked, receipt := run("issue", `{"days":1}`)
+	expect.Equal(t, masked, `{"active":"[secret]","name":"a"}`)
+
+	gate.stored.Call.Arguments = json.RawMessage(`{"days":90}`)
+	expect.OK(t, gate.runner.Undo(t.Context(), gate.stored, receipt))
+	expect.Equal(t, vault.Revoked, 90)
+}

@@ -85,18 +85,25 @@ func encodeLeaf(w *codec.Writer, t *shape.Type, v reflect.Value) {
 func encodeStruct(w *codec.Writer, t *shape.Type, v reflect.Value) {
 	w.Byte('{')
 	for _, f := range t.Fields {
-		var index []int
-		for _, step := range f.Path {
-			index = append(index, step.Index)
-		}
-		field, err := v.FieldByIndexErr(index) // fails at a nil embedded pointer
-		if err != nil || f.OmitEmpty && isEmpty(field) || f.OmitZero && isZero(f.Type, field) {
+		field, present := encodedField(f, v)
+		if !present {
 			continue
 		}
 		w.Key(f.Name)
 		encode(w, f.Type, f.Rules.Quoted, field)
 	}
 	w.Byte('}')
+}
+
+// encodedField returns a field of the struct v, and whether it is in v's JSON.
+func encodedField(f *shape.Field, v reflect.Value) (field reflect.Value, present bool) {
+	var index []int
+	for _, step := range f.Path {
+		index = append(index, step.Index)
+	}
+	field, err := v.FieldByIndexErr(index) // fails at a nil embedded pointer
+	omitted := err != nil || f.OmitEmpty && isEmpty(field) || f.OmitZero && isZero(f.Type, field)
+	return field, !omitted
 }
 
 func isEmpty(v reflect.Value) bool {

@@ -100,6 +100,7 @@ func (b *Builder) Field(name string, path []GoField, c Constraints) *Field {
 		Description: cmp.Or(c["description"], at.Doc),
 		OmitEmpty:   slices.Contains(options, "omitempty"),
 		OmitZero:    slices.Contains(options, "omitzero"),
+		Secret:      c.has("secret"),
 	}
 	switch f.Type.Deref().Kind {
 	case Bool, Int, Uint, Float, String, Number:
@@ -121,7 +122,6 @@ func (b *Builder) Field(name string, path []GoField, c Constraints) *Field {
 	if b.direction.fromModel() {
 		f.Required = c.has("required") ||
 			(!optional && f.Type.Kind != Pointer && !c.has("optional") && !c.has("default"))
-		f.Secret = c.has("secret")
 	} else {
 		f.Required = !optional
 		c = c.only("type")

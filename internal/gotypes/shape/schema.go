@@ -28,7 +28,7 @@ func Schema(t *Type, direction Direction) *jsontree.Value {
 // FieldSchema returns the JSON Schema of an input's field, as one that stands alone.
 func FieldSchema(f *Field) *jsontree.Value {
 	w := newSchemaWriter(Input)
-	return w.withDefs(annotate(w.inline(f.Type.Deref(), f.Rules), f))
+	return w.withDefs(w.annotate(w.inline(f.Type.Deref(), f.Rules), f))
 }
 
 type schemaWriter struct {
@@ -207,7 +207,7 @@ func (w schemaWriter) object(t *Type) *jsontree.Value {
 	properties := jsontree.NewObject()
 	var required []string
 	for _, f := range t.Fields {
-		properties.Set(f.Name, annotate(w.schema(f.Type, f.Rules), f))
+		properties.Set(f.Name, w.annotate(w.schema(f.Type, f.Rules), f))
 		if f.Required {
 			required = append(required, f.Name)
 		}
@@ -223,14 +223,15 @@ func (w schemaWriter) object(t *Type) *jsontree.Value {
 }
 
 // annotate adds what a field says beside its type.
-func annotate(s *jsontree.Value, f *Field) *jsontree.Value {
+func (w schemaWriter) annotate(s *jsontree.Value, f *Field) *jsontree.Value {
 	if description := strings.TrimSpace(f.Description + " " + s.Get("description").Str()); description != "" {
 		s.Set("description", jsontree.NewString(description))
 	}
 	if f.Default != nil {
 		s.Set("default", f.Default)
 	}
-	if f.Secret {
+	// In an output schema, writeOnly would tell clients that the field is never sent.
+	if f.Secret && w.input {
 		s.Set("writeOnly", jsontree.NewBool(true))
 	}
 	return s
