@@ -24,6 +24,8 @@ type execution interface {
 	// decode is the fast path, and review the end of the careful one.
 	decode(text string, maxDepth int) bool
 	review(text string) []arguments.Rejection
+	// clearArguments removes what a decode that gave up has left.
+	clearArguments()
 
 	// run calls the tool. Only a stream gives output here, even when it fails.
 	run(context.Context, *Request) (*collector, error)
@@ -58,18 +60,17 @@ func (f *frame[In, Out]) recycle() {
 }
 
 func (f *frame[In, Out]) decode(text string, maxDepth int) bool {
-	clean := codec.Decode(text, maxDepth, &f.in, f.binding.Decode)
-	if !clean {
-		f.in = *new(In) // it holds part of the text
-	}
-	return clean
+	return codec.Decode(text, maxDepth, &f.in, f.binding.Decode)
 }
+
+func (f *frame[In, Out]) clearArguments() { f.in = *new(In) }
 
 func (f *frame[In, Out]) review(text string) []arguments.Rejection {
 	if f.binding.takeText != nil {
 		f.binding.takeText(text, &f.in)
 		return nil
 	}
+	f.clearArguments()
 	return arguments.Review(text, &f.in, f.binding.Decode)
 }
 

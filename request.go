@@ -173,6 +173,12 @@ func (r *Request) read(data []byte) ([]Repair, *Failure) {
 			return nil, nil
 		}
 	}
+	return r.readWithRepairs(data)
+}
+
+// readWithRepairs takes the careful path, under the registry's settings.
+func (r *Request) readWithRepairs(data []byte) ([]Repair, *Failure) {
+	limits := &r.registry.limits
 	options := arguments.Options{
 		MaxBytes:   limits.ArgumentBytes,
 		MaxDepth:   limits.ArgumentDepth,
@@ -180,7 +186,10 @@ func (r *Request) read(data []byte) ([]Repair, *Failure) {
 		NoDefaults: r.entry.def.LeaveDefaults,
 	}
 	if r.entry.tool.hasFastPath {
-		options.DecodeFast = func(text string) bool { return r.frame.decode(text, limits.ArgumentDepth) }
+		options.DecodeFast = func(text string) bool {
+			r.frame.clearArguments()
+			return r.frame.decode(text, limits.ArgumentDepth)
+		}
 	}
 	return r.readCarefully(data, options)
 }

@@ -1,6 +1,7 @@
 package helvetest
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"slices"
@@ -15,7 +16,8 @@ import (
 //
 // As under package govern, an approved call and a background one run as stored calls. The
 // tool gets the principal, an idempotency key and what [helve.WithStoredContext] prepares,
-// but no value of the caller's or of middleware. Unlike there, the caller waits for it.
+// but no value of the caller's or of middleware. Unlike there, the caller waits for it,
+// and a key that the caller states is kept.
 type Approver struct {
 	// Deny names the tools whose calls are declined.
 	Deny []string
@@ -73,7 +75,8 @@ func (a *Approver) runStored(ctx context.Context, req *helve.Request, run helve.
 		later, resumed, failure := runner.Resume(withoutValues{ctx}, stored)
 		// Another registry may have a tool of the same name, so compare the tools themselves.
 		if failure == nil && accepted.From(later).Tool == accepted.From(ctx).Tool {
-			return runner.Execute(later, resumed, helve.Attempt{IdempotencyKey: "op_" + rand.Text()}).Result
+			key := cmp.Or(stored.Call.IdempotencyKey, "op_"+rand.Text())
+			return runner.Execute(later, resumed, helve.Attempt{IdempotencyKey: key}).Result
 		}
 	}
 	// The tool has just been replaced, or a gate that wraps this one did not call Install.
