@@ -108,7 +108,7 @@ func answerOutput(answer accepted.Answer) (output, error) {
 	for _, part := range answer.Attachments {
 		content = append(content, Content{Kind: ContentKind(part.Kind), Text: part.Text, Data: part.Data, MIMEType: part.MIMEType, URI: part.URI})
 	}
-	out.parts = &content
+	out.extras = &extras{isContent: out.isContent(), parts: content, secrets: out.secrets()}
 	return out, nil
 }
 
