@@ -6,6 +6,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -72,7 +73,7 @@ func Events(ctx context.Context, tools Toolset, call Call) iter.Seq[Event] {
 	}
 }
 
-type listenerKey struct{}
+type listenerKey = accepted.ListenerKey
 
 // listener takes the events of one call. It gets the context of the running tool, and
 // stops waiting when that ends.

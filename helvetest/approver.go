@@ -16,8 +16,8 @@ import (
 //
 // As under package govern, an approved call and a background one run as stored calls. The
 // tool gets the principal, an idempotency key and what [helve.WithStoredContext] prepares,
-// but no value of the caller's or of middleware. Unlike there, the caller waits for it,
-// and a key that the caller states is kept.
+// but no value of the caller's or of middleware. Unlike there, the caller waits for it
+// and gets its events, and a key that the caller states is kept.
 type Approver struct {
 	// Deny names the tools whose calls are declined.
 	Deny []string
@@ -83,7 +83,13 @@ func (a *Approver) runStored(ctx context.Context, req *helve.Request, run helve.
 	return run(helve.WithPrincipal(withoutValues{ctx}, stored.Principal))
 }
 
-// withoutValues is a context that ends with its parent, and has none of its values.
+// withoutValues is a context that ends with its parent, and has none of its values but
+// the listener of [helve.Events].
 type withoutValues struct{ context.Context }
 
-func (withoutValues) Value(any) any { return nil }
+func (c withoutValues) Value(key any) any {
+	if _, ok := key.(accepted.ListenerKey); ok {
+		return c.Context.Value(key)
+	}
+	return nil
+}

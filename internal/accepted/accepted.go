@@ -40,6 +40,9 @@ type Tool struct {
 // Key is the context key under which a registry offers the Call.
 type Key struct{}
 
+// ListenerKey is the context key of whoever follows a call's progress and items.
+type ListenerKey struct{}
+
 // From returns the call that a context was made for. The context must be one that a
 // registry gave to its gate, to a tool or to an undo.
 func From(ctx context.Context) Call { return ctx.Value(Key{}).(Call) }
