@@ -17,8 +17,8 @@ const (
 	smallBody = 16 << 10
 	// maxReading is how many large bodies are read at once, and maxBodyWeight what those
 	// that are being answered may weigh together.
-	maxReading    = 4
-	maxBodyWeight = 16 << 20
+	maxReading    = 3
+	maxBodyWeight = 12 << 20
 	// bodyPatience is how long a request waits for its turn.
 	bodyPatience = 45 * time.Second
 )

@@ -8,6 +8,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/ledger"
 )
 
 func (g *Gateway) listTools(w http.ResponseWriter, r *http.Request) {
@@ -56,12 +57,15 @@ func (g *Gateway) callTool(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	result := g.authorizer.Tools.Call(r.Context(), helve.Call{
+	ctx, answered := ledger.WithAnswered[govern.Operation](r.Context())
+	result := g.authorizer.Tools.Call(ctx, helve.Call{
 		Name: r.PathValue("name"), Arguments: arguments,
 		Conversation: r.Header.Get("Helve-Conversation"), IdempotencyKey: strings.Trim(r.Header.Get("Idempotency-Key"), `"`),
 	})
 	body, status := answer{Repairs: result.Repairs}, http.StatusOK
-	if result.Operation != "" {
+	if op := answered.Operation; op != nil && op.ID == result.Operation {
+		body.Operation = op
+	} else if result.Operation != "" {
 		op, _ := g.governor.Operation(r.Context(), result.Operation) // the id alone is still worth telling
 		op.ID = result.Operation
 		op.State = cmp.Or(op.State, stateOf(result))

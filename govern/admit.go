@@ -43,7 +43,7 @@ func (g *Governor) newAdmission(ctx context.Context, req *helve.Request, parsed 
 	sorted := parsed.Tree.AppendSorted(make([]byte, 0, len(parsed.Text)))
 	op := &operation{
 		Operation: Operation{
-			ID:           "op_" + strings.ToLower(rand.Text()[:20]),
+			ID:           newOperationID(),
 			Tool:         call.Name,
 			Arguments:    req.MaskedArguments(),
 			Risk:         verdict.Risk,
@@ -74,6 +74,18 @@ func (g *Governor) newAdmission(ctx context.Context, req *helve.Request, parsed 
 		a.key = ring.Digest("key", by.ID, call.IdempotencyKey)
 	}
 	return a
+}
+
+// newOperationID returns an id that starts with the time and ends in 70 random bits. New
+// ids then lie together in the indexes, so that a commit has few pages to write.
+func newOperationID() string {
+	const digits = "234567abcdefghijklmnopqrstuvwxyz"
+	second := time.Now().Unix()
+	id := []byte("op_")
+	for shift := 25; shift >= 0; shift -= 5 {
+		id = append(id, digits[second>>shift&31])
+	}
+	return string(id) + strings.ToLower(rand.Text()[:14])
 }
 
 // runsAtOnce reports whether the call needs neither a person nor a worker.

@@ -15,6 +15,7 @@ import (
 
 // Pass is called by the registry for each call that has valid arguments.
 func (g *Governor) Pass(ctx context.Context, req *helve.Request, run helve.Next) helve.Result {
+	ctx, answered := ledger.TakeAnswered[Operation](ctx)
 	call := req.Call()
 	parsed := accepted.From(ctx)
 	by, _ := helve.PrincipalFrom(ctx)
@@ -31,7 +32,11 @@ func (g *Governor) Pass(ctx context.Context, req *helve.Request, run helve.Next)
 	case ctx.Err() != nil:
 		return g.refuse(ctx, req, helve.CodeCanceled, "%s did not run: the call had already ended", call.Name)
 	}
-	return g.passWrite(ctx, req, parsed, verdict)
+	result, op := g.passWrite(ctx, req, parsed, verdict)
+	if op != nil && op.Arguments != nil {
+		answered.Operation = &op.Operation
+	}
+	return result
 }
 
 // passRead runs a call that changes nothing. Its result is given out only once it is on record.
@@ -47,15 +52,16 @@ func (g *Governor) passRead(ctx context.Context, req *helve.Request, run helve.N
 }
 
 // passWrite stores a call as an operation, and runs it now if it needs no one's approval.
-func (g *Governor) passWrite(ctx context.Context, req *helve.Request, parsed accepted.Call, verdict policy.Verdict) helve.Result {
+// It also returns the operation that the result is about, if it has that.
+func (g *Governor) passWrite(ctx context.Context, req *helve.Request, parsed accepted.Call, verdict policy.Verdict) (helve.Result, *operation) {
 	name := req.Call().Name
 	if !g.enter() {
-		return failure(helve.CodeInternal, "%s did not run: the service is shutting down", name)
+		return failure(helve.CodeInternal, "%s did not run: the service is shutting down", name), nil
 	}
 	release, err := g.capacity.admitWrite(ctx, accepted.Weight(parsed.Text))
 	if err != nil {
 		g.running.Done()
-		return g.refuse(ctx, req, helve.CodeRateLimited, "%s did not run: %v. Try again later", name, err)
+		return g.refuse(ctx, req, helve.CodeRateLimited, "%s did not run: %v. Try again later", name, err), nil
 	}
 	leave := func() {
 		release()
@@ -69,12 +75,12 @@ func (g *Governor) passWrite(ctx context.Context, req *helve.Request, parsed acc
 	}
 	leave()
 	if err != nil {
-		return g.notStored(ctx, req, a, err)
+		return g.notStored(ctx, req, a, err), nil
 	}
 	if g.wait > 0 {
 		op = g.waitForEnd(ctx, op, g.wait)
 	}
-	return op.answer()
+	return op.answer(), op
 }
 
 // notStored answers a call whose admission failed.
@@ -97,18 +103,20 @@ func (g *Governor) notStored(ctx context.Context, req *helve.Request, a *admissi
 
 // runNow runs a write that needs no approval, and then calls done. If the caller leaves,
 // it goes on: an interrupted write is worse than a late one.
-func (g *Governor) runNow(ctx context.Context, op *operation, req *helve.Request, done func()) helve.Result {
-	underWay := op.answer()
-	results := make(chan helve.Result, 1)
+func (g *Governor) runNow(ctx context.Context, op *operation, req *helve.Request, done func()) (helve.Result, *operation) {
+	var result helve.Result
+	var latest *operation
+	ended := make(chan struct{})
 	go func() {
 		defer done()
-		results <- g.run(context.WithoutCancel(ctx), op, req, false)
+		defer close(ended)
+		result, latest = g.run(context.WithoutCancel(ctx), op, req, false)
 	}()
 	select {
-	case result := <-results:
-		return result
+	case <-ended:
+		return result, latest
 	case <-ctx.Done():
-		return underWay
+		return op.answer(), nil
 	}
 }
 

@@ -28,8 +28,9 @@ func (r try) mayHaveTakenEffect() bool {
 }
 
 // run calls the tool of an operation whose claim is on disk, and stores what came of it.
-// In the background it also stores the tool's progress.
-func (g *Governor) run(ctx context.Context, op *operation, req *helve.Request, inBackground bool) helve.Result {
+// In the background it also stores the tool's progress. It returns what the model is told,
+// and the operation as it then is, which is nil if it could not be stored.
+func (g *Governor) run(ctx context.Context, op *operation, req *helve.Request, inBackground bool) (helve.Result, *operation) {
 	ctx, lease := g.hold(ctx, op)
 	defer lease.release()
 	attempt := helve.Attempt{IdempotencyKey: op.ID, Risk: op.Risk}
@@ -56,13 +57,12 @@ func (g *Governor) run(ctx context.Context, op *operation, req *helve.Request, i
 	result.Operation = op.ID
 	switch {
 	case result.Failure == nil, latest != nil && latest.State == Failed:
-		return result
 	case latest != nil:
-		return latest.answer()
+		result = latest.answer()
 	case done.mayHaveTakenEffect() && !op.IsRead:
 		result.Failure = failure(helve.CodeOutcomeUnknown, "%s may or may not have taken effect. Do not repeat it; it is operation %s", op.Tool, op.ID).Failure
 	}
-	return result
+	return result, latest
 }
 
 // finish stores the end of a try. The effect has happened, so it does not give up while

@@ -31,7 +31,10 @@ func (g *Governor) within(outer *ledger.Txn, f func(*txn) error) error {
 	}
 	for _, op := range t.touched {
 		t.save(op, t.queueIfDue(op))
-		t.AfterCommit(func() { g.waiters.wake(op.ID, op.row.Version) })
+		t.AfterCommit(func() {
+			op.Seq = op.row.Seq
+			g.waiters.wake(op.ID, op.row.Version)
+		})
 	}
 	return nil
 }

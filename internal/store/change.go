@@ -43,6 +43,8 @@ type statement struct {
 	args []any
 	// required makes the commit fail with ErrConflict unless the statement changes a row.
 	required bool
+	// seq, if set, gets the number of the row that the statement inserts.
+	seq *int64
 }
 
 // NewChange returns an empty change. Its commit fails with [ErrKeysChanged] unless the
@@ -50,11 +52,11 @@ type statement struct {
 func (db *DB) NewChange(signer Signer) *Change { return &Change{db: db, signer: signer} }
 
 func (c *Change) exec(text string, args ...any) {
-	c.statements = append(c.statements, statement{text, args, false})
+	c.statements = append(c.statements, statement{text: text, args: args})
 }
 
 func (c *Change) require(text string, args ...any) {
-	c.statements = append(c.statements, statement{text, args, true})
+	c.statements = append(c.statements, statement{text: text, args: args, required: true})
 }
 
 // AddRecord adds a record to the audit log.

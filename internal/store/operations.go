@@ -118,12 +118,13 @@ const (
 )
 
 // InsertOperation conflicts with an operation that has the same id or slot. One that has
-// no Seq gets the next.
+// no Seq gets the next, at the commit.
 func (c *Change) InsertOperation(op *Operation) {
 	values := []any{op.ID, op.Version, op.State, op.Principal, op.Via, op.Tool, op.Conversation, op.Digest, op.Slot,
 		op.Claim, op.Size, op.UpdatedAt, op.DueAt, op.QueuedAt, op.Sealed.Generation, op.Sealed.Data}
 	if op.Seq == 0 {
-		c.exec("INSERT INTO helve_ops ("+insertedColumns+") VALUES ("+insertedValues+")", values...)
+		const insert = "INSERT INTO helve_ops (" + insertedColumns + ") VALUES (" + insertedValues + ")"
+		c.statements = append(c.statements, statement{text: insert, args: values, seq: &op.Seq})
 	} else {
 		c.exec("INSERT INTO helve_ops ("+insertedColumns+", seq) VALUES ("+insertedValues+", $17)", append(values, op.Seq)...)
 	}

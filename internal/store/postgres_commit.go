@@ -93,10 +93,15 @@ func (db *DB) commitWithJobs(ctx context.Context, conn *sql.Conn, c *Change) err
 func (c *Change) queueWrites(batch *pgx.Batch) {
 	batch.Queue(transactionSettings)
 	for _, st := range slices.Concat(c.statements, c.journalStatements()) {
-		if st.required {
-			st.text = "WITH changed AS (" + st.text + " RETURNING 1) SELECT helve_require(count(*) > 0, '" + codeConflict + "') FROM changed"
+		switch {
+		case st.required:
+			const check = " RETURNING 1) SELECT helve_require(count(*) > 0, '" + codeConflict + "') FROM changed"
+			batch.Queue("WITH changed AS ("+st.text+check, st.args...)
+		case st.seq != nil:
+			batch.Queue(st.text+" RETURNING seq", st.args...).QueryRow(func(row pgx.Row) error { return row.Scan(st.seq) })
+		default:
+			batch.Queue(st.text, st.args...)
 		}
-		batch.Queue(st.text, st.args...)
 	}
 	batch.Queue(checkGeneration, strconv.FormatInt(c.signer.Generation(), 10))
 }

@@ -142,6 +142,9 @@ func (t sqliteTx) apply(st statement) error {
 	switch code := sqliteCode(err); {
 	case code == sqlitelib.SQLITE_CONSTRAINT_UNIQUE, code == sqlitelib.SQLITE_CONSTRAINT_PRIMARYKEY:
 		return ErrConflict
+	case err == nil && st.seq != nil:
+		*st.seq, err = result.LastInsertId()
+		return err
 	case err != nil || !st.required:
 		return err
 	}
