@@ -54,6 +54,12 @@ type Definition struct {
 
 	// Undoable is set by Helve: the tool declares an undo.
 	Undoable bool `json:"undoable,omitempty"`
+	// Previewed is set by Helve: the tool has a before, from which its calls are previewed.
+	Previewed bool `json:"previewed,omitempty"`
+	// BeforeNote and UndoNote are set by Helve, for operators. They say what the before and
+	// the undo are, or why none was inferred. Models never see them.
+	BeforeNote string `json:"-"`
+	UndoNote   string `json:"-"`
 	// Builtin is set by Helve: the tool is Helve's own, as a gate's are, and no
 	// view hides or renames it.
 	Builtin bool `json:"builtin,omitempty"`
@@ -84,6 +90,9 @@ func (d Definition) normalized(undoable bool) (_ Definition, err error) {
 		return d, errors.New("the timeout is negative")
 	}
 	d.Builtin = false
+	d.Previewed = false
+	d.BeforeNote = ""
+	d.UndoNote = ""
 	d.Undoable = undoable
 	if undoable {
 		d.Risk = d.Risk.Effective()

@@ -22,6 +22,7 @@ func (r *Registry) Call(ctx context.Context, call Call) (result Result) {
 		}
 	}
 	req := r.newRequest(e, &call)
+	req.visible = visible
 	if e == nil {
 		result = unknownTool(call.Name, r.offeredNames(visible))
 	} else {
@@ -83,9 +84,18 @@ func (r *Request) dispatch(ctx context.Context, arguments []byte, result *Result
 	result.Failure = failure
 	if failure == nil {
 		r.reach(StageMiddleware)
-		r.pass(ctx, r.registry.middleware, result)
+		r.pass(ctx, r.middleware(), result)
 	}
 	result.Repairs = repairs
+}
+
+// middleware returns what the call must pass. The read of a write's subject passes it only
+// if the write is passing it too, since a stored call has none of the values that it may need.
+func (r *Request) middleware() []Middleware {
+	if r.onBehalfOf != nil && r.onBehalfOf.storedFor != nil {
+		return nil
+	}
+	return r.registry.middleware
 }
 
 // reach notes how far the call has come, for observers.

@@ -36,7 +36,7 @@ type execution interface {
 	resultSecrets() []jsontree.Member
 
 	// receipt returns what undo will need, or why the call cannot be undone.
-	receipt(*Request) (json.RawMessage, error)
+	receipt(context.Context, *Request) (json.RawMessage, error)
 	// restoreArguments decodes stored arguments for undo, or says why they no longer fit.
 	restoreArguments(schema *arguments.Schema, stored *jsontree.Value) error
 	undo(ctx context.Context, req *Request, receipt *jsontree.Value) error
@@ -136,14 +136,14 @@ func (f *frame[In, Out]) showConverted(noteSecrets bool) (output, error) {
 	return c.output.withSecrets(reflected.Secrets(c.value)).withSecrets(secretsOfConverted(f.out)), nil
 }
 
-func (f *frame[In, Out]) receipt(req *Request) (receipt json.RawMessage, err error) {
+func (f *frame[In, Out]) receipt(ctx context.Context, req *Request) (receipt json.RawMessage, err error) {
 	b := f.binding
 	text := "null"
 	if b.Undo == nil {
 		return nil, errors.New("the tool declares no undo")
 	}
-	if answer, ok := any(f.out).(accepted.Answer); ok {
-		return answer.Receipt()
+	if answer, ok := any(f.out).(accepted.Answer); ok && answer.Receipt != nil {
+		return answer.Receipt(ctx)
 	}
 	if b.Encode != nil {
 		if text, err = codec.Encode(&f.out, b.Encode); err != nil {

@@ -29,7 +29,12 @@ type gateContext struct {
 
 func (c gateContext) Value(key any) any {
 	if _, ok := key.(accepted.Key); ok {
-		return c.req.accepted()
+		call := c.req.accepted()
+		call.IsBefore = c.req.onBehalfOf != nil
+		if c.req.entry.tool.plan != nil {
+			call.Write = c.req.write()
+		}
+		return call
 	}
 	return c.Context.Value(key)
 }
@@ -47,6 +52,9 @@ type Installation struct {
 // Confirm is the simplest gate: it is asked before each R3 call, and the call
 // runs if it answers true. An error counts as no answer. An R4 call needs two
 // people, so it is refused without asking. Other calls run.
+//
+// It can show the person [Request.Preview]. If what the preview showed has moved by the time
+// they answer, it is asked again.
 type Confirm func(context.Context, *Request) (bool, error)
 
 // Install adds nothing.
@@ -60,15 +68,26 @@ func (confirm Confirm) Pass(ctx context.Context, req *Request, run Next) Result 
 	if req.Risk() > R3 || confirm == nil {
 		return approvalRequired(req)
 	}
-	switch approved, err := confirm(ctx, req); {
-	case err != nil:
-		req.registry.logger().ErrorContext(ctx, "helve: confirmation failed", "tool", req.name(), "error", req.Scrub(err.Error()))
-		return approvalRequired(req)
-	case !approved:
-		return failed(CodeDenied, "the user declined this call, so %s did not run. Do not repeat it unless they ask", req.name())
+	for range maxConfirmations {
+		approved, err := confirm(ctx, req)
+		if look := req.look.Load(); look != nil && req.write().IsPointless(look.Before) {
+			return req.noSubject(look.Before)
+		}
+		switch {
+		case err != nil:
+			req.registry.logger().ErrorContext(ctx, "helve: confirmation failed", "tool", req.name(), "error", req.Scrub(err.Error()))
+			return approvalRequired(req)
+		case !approved:
+			return failed(CodeDenied, "the user declined this call, so %s did not run. Do not repeat it unless they ask", req.name())
+		case !req.hasMoved(ctx):
+			return run(ctx)
+		}
 	}
-	return run(ctx)
+	return failed(CodeToolError, "%s did not run: what it acts on keeps changing", req.name())
 }
+
+// maxConfirmations is how often a person is asked about one call.
+const maxConfirmations = 3
 
 func approvalRequired(req *Request) Result {
 	who := "a person's approval"

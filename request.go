@@ -7,6 +7,7 @@ import (
 
 	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/arguments"
+	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -22,6 +23,14 @@ type Request struct {
 
 	// storedFor is the principal of a stored call, and nil for any other.
 	storedFor *Principal
+	// isPrepared says that the hooks of WithStoredContext have prepared its context.
+	isPrepared bool
+	// onBehalfOf is the write whose subject this call reads, or nil.
+	onBehalfOf *Request
+	// visible is what the views that the call came through show.
+	visible visibility
+	// look is what Preview has shown.
+	look atomic.Pointer[change.Look]
 
 	frame   execution
 	repairs int
@@ -112,8 +121,10 @@ func (r *Request) MaskedArguments() json.RawMessage {
 	if !r.schema().HasSecrets() {
 		return r.Arguments()
 	}
-	return r.schema().Mask(r.arguments().Tree).Append(nil)
+	return r.maskedTree().Append(nil)
 }
+
+func (r *Request) maskedTree() *jsontree.Value { return r.schema().Mask(r.arguments().Tree) }
 
 // Repairs returns how many slips were repaired in the arguments.
 func (r *Request) Repairs() int { return r.repairs }

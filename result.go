@@ -40,9 +40,11 @@ type output struct {
 
 // extras is what few outputs have. It does not change once an output points to it.
 type extras struct {
-	isContent bool // the tool returned content, which may have no parts
-	parts     []Content
-	secrets   []jsontree.Member // the fields tagged secret, for MaskedResult
+	isContent  bool // the tool returned content, which may have no parts
+	parts      []Content
+	structured *jsontree.Value // see accepted.Answer
+	unfit      string
+	secrets    []jsontree.Member // the fields tagged secret, for MaskedResult
 }
 
 func (o output) isContent() bool { return o.extras != nil && o.extras.isContent }
@@ -98,17 +100,17 @@ func outputOf(v any) (output, error) {
 // answerOutput keeps a value's text and JSON as they are. Only its content has the attachments.
 func answerOutput(answer accepted.Answer) (output, error) {
 	out, err := outputOf(answer.Value)
-	if err != nil || answer.Attachments == nil {
+	if err != nil || answer.Attachments == nil && answer.Structured == nil && answer.Unfit == "" {
 		return out, err
 	}
-	content := out.content()
-	if content == nil {
-		content = []Content{{Kind: KindText, Text: out.text}}
+	more := extras{isContent: out.isContent(), parts: out.content(), secrets: out.secrets(), structured: answer.Structured, unfit: answer.Unfit}
+	if more.parts == nil && answer.Attachments != nil {
+		more.parts = []Content{{Kind: KindText, Text: out.text}}
 	}
 	for _, part := range answer.Attachments {
-		content = append(content, Content{Kind: ContentKind(part.Kind), Text: part.Text, Data: part.Data, MIMEType: part.MIMEType, URI: part.URI})
+		more.parts = append(more.parts, Content{Kind: ContentKind(part.Kind), Text: part.Text, Data: part.Data, MIMEType: part.MIMEType, URI: part.URI})
 	}
-	out.extras = &extras{isContent: out.isContent(), parts: content, secrets: out.secrets()}
+	out.extras = &more
 	return out, nil
 }
 

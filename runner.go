@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/helve/helve/internal/arguments"
+	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -110,6 +111,7 @@ func (r *Runner) Execute(ctx context.Context, from *Request, attempt Attempt) Ou
 	}
 	start := time.Now()
 	ctx, failure := req.prepare(ctx)
+	req.isPrepared = true
 	var out Outcome
 	if failure == nil {
 		out = req.execute(ctx, attempt)
@@ -130,11 +132,15 @@ func (r *Request) execute(ctx context.Context, attempt Attempt) Outcome {
 			}
 		}))
 	}
+	ctx, before, wasRead := change.TakeBefore(ctx)
+	if plan := r.entry.tool.plan; !wasRead && plan != nil && r.entry.def.Undoable {
+		before = r.write().ReadBefore(ctx)
+	}
 	var out Outcome
 	r.run(ctx, &out.Result)
 	r.stamp(&out.Result)
 	if out.Result.Failure == nil {
-		out.Receipt, out.NoUndo = r.receipt(ctx)
+		out.Receipt, out.NoUndo = r.receipt(ctx, before, out.Result)
 	}
 	return out
 }
@@ -143,7 +149,7 @@ func (r *Request) execute(ctx context.Context, attempt Attempt) Outcome {
 func (r *Request) forAttempt(attempt Attempt) *Request {
 	call := r.Call()
 	call.IdempotencyKey = attempt.IdempotencyKey
-	req := &Request{facts: r.facts, registry: r.registry, frame: r.takeFrame(), repairs: r.repairs, storedFor: r.storedFor}
+	req := &Request{facts: r.facts, registry: r.registry, frame: r.takeFrame(), repairs: r.repairs, storedFor: r.storedFor, visible: r.visible}
 	req.call = &call
 	req.parsed = r.arguments()
 	// An unrated tool may write, so a read's risk would lower it.
@@ -153,18 +159,16 @@ func (r *Request) forAttempt(attempt Attempt) *Request {
 	return req
 }
 
-// receipt returns what an undo of the run will need, or why there can be none.
-func (r *Request) receipt(ctx context.Context) (receipt json.RawMessage, noUndo string) {
-	var err error
-	panicked := r.guarded(ctx, func() Result {
-		receipt, err = r.frame.receipt(r)
-		return Result{}
-	})
-	switch {
-	case panicked.Failure != nil:
-		return nil, "its result could not be stored"
-	case err != nil:
-		return nil, r.Scrub(err.Error())
+// Call makes a stored call anew, as its principal, with other arguments. They
+// are repaired and validated, and it passes middleware and the gate. The hooks of
+// [WithStoredContext] prepare its context. It is for a gate that lets a person edit a call.
+func (r *Runner) Call(ctx context.Context, original StoredCall, arguments json.RawMessage) Result {
+	req, failure := r.Inspect(original)
+	if failure == nil {
+		ctx, failure = req.prepare(ctx)
 	}
-	return receipt, ""
+	if failure != nil {
+		return Result{CallID: original.Call.ID, Failure: failure}
+	}
+	return r.registry.Call(withVisibility(ctx, nil), Call{ID: original.Call.ID, Name: original.Call.Name, Arguments: arguments, Conversation: original.Call.Conversation})
 }

@@ -53,7 +53,8 @@ type account struct {
 
 func (t *throttle) pass(ctx context.Context, req *Request, next Next) Result {
 	name := req.name()
-	if len(t.Tools) > 0 && !slices.Contains(t.Tools, name) {
+	// The read of a write's subject is part of that write, which has been counted.
+	if req.onBehalfOf != nil || len(t.Tools) > 0 && !slices.Contains(t.Tools, name) {
 		return next(ctx)
 	}
 	var key accountKey

@@ -10,6 +10,7 @@ import (
 
 	"github.com/helve/helve/codec"
 	"github.com/helve/helve/internal/arguments"
+	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/gotypes/reflected"
 	"github.com/helve/helve/internal/gotypes/shape"
 	"github.com/helve/helve/internal/jsontree"
@@ -23,8 +24,9 @@ type tool struct {
 	def            Definition
 	err            error // why a generated tool cannot be added
 	needsPrincipal bool
-	hasFastPath    bool      // its decoder is generated, and so checks what it reads
-	frames         sync.Pool // of execution
+	hasFastPath    bool         // its decoder is generated, and so checks what it reads
+	plan           *change.Plan // nil for a tool without a before or an inferred undo
+	frames         sync.Pool    // of execution
 
 	// Generated tools seldom need these, so they are made on first use.
 	schema      func() (*arguments.Schema, error)
@@ -100,10 +102,8 @@ func build[In, Out any](def Definition, handler func(context.Context, In) (Out, 
 		return Tool{}, toolError(def.Name, errors.New("the handler is nil"))
 	}
 	b.Run = func(ctx context.Context, in *In) (Out, error) { return handler(ctx, *in) }
-	for _, option := range options {
-		if err := option.apply(&def, &b); err != nil {
-			return Tool{}, toolError(def.Name, err)
-		}
+	if err := b.apply(&def, options); err != nil {
+		return Tool{}, toolError(def.Name, err)
 	}
 	def.InputSchema = withoutBOM(def.InputSchema)
 	def.OutputSchema = withoutBOM(def.OutputSchema)

@@ -3,10 +3,12 @@ package helve
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -30,6 +32,7 @@ func (r *Runner) Undo(ctx context.Context, stored StoredCall, receipt json.RawMe
 	}
 	start := time.Now()
 	ctx, failure = req.prepare(ctx)
+	req.isPrepared = true
 	if failure == nil {
 		failure = req.undo(ctx, receipt)
 	}
@@ -91,29 +94,123 @@ func (r *Request) readForUndo(data json.RawMessage) *Failure {
 	return nil
 }
 
-// undo calls the tool's undo, and returns its failure or nil.
-func (r *Request) undo(ctx context.Context, receipt json.RawMessage) *Failure {
-	tree, err := jsontree.Parse(string(receipt))
+// receipt returns what an undo of the run will need, or why there can be none.
+func (r *Request) receipt(ctx context.Context, before change.Reading, result Result) (receipt json.RawMessage, noUndo string) {
+	var err error
+	panicked := r.guarded(ctx, func() Result {
+		receipt, err = r.makeReceipt(ctx, before, result)
+		return Result{}
+	})
+	switch {
+	case panicked.Failure != nil:
+		return nil, "its result could not be stored"
+	case err != nil:
+		return nil, r.Scrub(err.Error())
+	}
+	return receipt, ""
+}
+
+func (r *Request) makeReceipt(ctx context.Context, before change.Reading, result Result) (json.RawMessage, error) {
+	if !r.entry.def.Undoable {
+		return nil, errors.New("the tool declares no undo")
+	}
+	w := r.write()
+	answer := result.subject(result.text)
+	if result.extras != nil && result.extras.structured != nil {
+		answer = result.extras.structured
+	}
+	own := answer
+	if w.Plan.UndoCall == nil {
+		text, err := r.frame.receipt(change.WithState(ctx, &change.State{Before: before.Value, Read: w.Read}), r)
+		if err == nil {
+			own, err = jsontree.Parse(string(text))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	receipt, err := w.Receipt(ctx, before, own, answer)
+	if err != nil {
+		return nil, err
+	}
+	return receipt.Marshal(), nil
+}
+
+// undo takes the call back, between the checks of its subject. It returns the failure or nil.
+func (r *Request) undo(ctx context.Context, stored json.RawMessage) *Failure {
+	receipt, err := change.ParseReceipt(stored)
 	if err != nil {
 		return notUndone(r.name(), "its stored result is not JSON")
 	}
+	w := r.write()
+	var failure *Failure
+	err = w.Undo(ctx, receipt, change.UndoingFrom(ctx), func(ctx context.Context) error {
+		if w.Plan.UndoCall != nil {
+			failure = r.undoByCall(ctx, w.Plan.UndoCall, receipt)
+		} else {
+			failure = r.ownUndo(ctx, receipt.Own)
+		}
+		if failure != nil {
+			return failure
+		}
+		return nil
+	})
+	if err != nil && failure == nil {
+		failure = &Failure{Code: CodeToolError, Message: r.Scrub(err.Error()), cause: err}
+	}
+	if failure != nil && (failure.Code == CodeDenied || failure.Code == CodeUnknownTool) {
+		failure.Code = CodeToolError // those say that the undo was never tried
+	}
+	return failure
+}
+
+// ownUndo calls the tool's undo.
+func (r *Request) ownUndo(ctx context.Context, receipt *jsontree.Value) *Failure {
 	return r.timed(ctx, func(ctx context.Context) Result {
 		frame := r.takeFrame()
-		err := frame.undo(ctx, r, tree)
+		err := frame.undo(ctx, r, receipt)
 		if err == nil {
 			return Result{}
 		}
 		failure := r.toolFailure(ctx, err)
-		scrub := r.receiptScrubber(frame, tree)
+		scrub := r.receiptScrubber(frame, receipt)
 		failure.Message = scrub(failure.Message)
 		for i, problem := range failure.Problems {
 			failure.Problems[i].Message = scrub(problem.Message)
 		}
-		if failure.Code == CodeDenied {
-			failure.Code = CodeToolError // denied would say that the undo was never tried
-		}
 		return Result{Failure: failure}
 	}).Failure
+}
+
+// undoByCall runs another tool as the undo. Its arguments are validated like any others. It
+// passes no gate, since the person who asked for the undo has decided.
+func (r *Request) undoByCall(ctx context.Context, call *change.Template, receipt change.Receipt) *Failure {
+	e := r.registry.find(call.Tool)
+	if e == nil || e.def.Risk == R5 {
+		return notUndone(r.name(), "its undo calls "+call.Tool+", which is not offered")
+	}
+	filled, err := call.Fill(change.Values{Arguments: r.arguments().Tree, Result: receipt.Own, Before: receipt.Before})
+	if err != nil {
+		return notUndone(r.name(), err.Error())
+	}
+	undo := Call{Name: call.Tool, Conversation: r.Call().Conversation}
+	if key := r.Call().IdempotencyKey; key != "" {
+		undo.IdempotencyKey = key + "-undo"
+	}
+	req := r.registry.newRequest(e.withRisk(max(e.def.Risk, R2)), &undo)
+	result := req.guarded(ctx, func() (result Result) {
+		if _, result.Failure = req.read(filled.Append(nil)); result.Failure == nil {
+			req.run(ctx, &result)
+		}
+		return result
+	})
+	if result.Failure == nil && result.extras != nil && result.extras.unfit != "" {
+		return notUndone(r.name(), call.Tool+" failed: "+result.extras.unfit)
+	}
+	if result.Failure != nil {
+		result.Failure = &Failure{Code: result.Failure.Code, Message: r.Scrub(result.Failure.Error()), cause: result.Failure.cause}
+	}
+	return result.Failure
 }
 
 func notUndone(name, reason string) *Failure {

@@ -164,6 +164,6 @@ func (b *binding) call(ctx context.Context, _ json.RawMessage) (any, error) {
 	if err != nil || b.undo == nil {
 		return reply.result, err
 	}
-	receipt := func() (json.RawMessage, error) { return b.undo.receipt(reply, call.Tree) }
+	receipt := func(context.Context) (json.RawMessage, error) { return b.undo.receipt(reply, call.Tree) }
 	return accepted.Answer{Value: reply.result, Receipt: receipt}, nil
 }

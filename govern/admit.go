@@ -10,6 +10,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/policy"
 	"github.com/helve/helve/internal/store"
 )
@@ -31,6 +32,10 @@ type admission struct {
 	// key is the digest of the call's idempotency key, or "".
 	key    string
 	ticket *ticket
+	// write is set until the subject has been read, if the tool has a plan for that.
+	write *change.Write
+	// revising is set if the call is a person's edit of another.
+	revising *revision
 
 	// triedToCreate says that fresh has been sent to the database.
 	triedToCreate bool
@@ -69,7 +74,7 @@ func (g *Governor) newAdmission(ctx context.Context, req *helve.Request, parsed 
 		op.setPart(partSecrets, []byte(parsed.Text))
 	}
 
-	a := &admission{g: g, fresh: op, record: callRecord(ctx, req, helve.Result{}), reason: verdict.Reason, background: parsed.Tool.Background}
+	a := &admission{g: g, fresh: op, write: parsed.Write, record: callRecord(ctx, req, helve.Result{}), reason: verdict.Reason, background: parsed.Tool.Background}
 	if call.IdempotencyKey != "" {
 		a.key = ring.Digest("key", by.ID, call.IdempotencyKey)
 	}
@@ -98,17 +103,23 @@ func (a *admission) store(ctx context.Context) (op *operation, claimed bool, _ e
 		a.ticket = a.g.admissions.enter(a.fresh.Principal.ID, a.fresh.ArgumentBytes)
 		defer a.ticket.leave()
 	}
-	var change string
-	err := a.g.write(ctx, func(t *txn) (err error) {
+	var txnID string
+	write := func(t *txn) (err error) {
 		t.Verifiable()
-		change = t.ID
+		txnID = t.ID
 		op, err = a.try(t)
 		return err
-	})
+	}
+	err := a.g.write(ctx, write)
+	if errors.Is(err, errNeedsPreview) {
+		if err = a.preview(ctx); err == nil {
+			err = a.g.write(ctx, write)
+		}
+	}
 	if err != nil {
 		return nil, false, err
 	}
-	return op, op.ID == a.fresh.ID && op.Held && op.LastChange == change, nil
+	return op, op.ID == a.fresh.ID && op.Held && op.LastChange == txnID, nil
 }
 
 func (a *admission) try(t *txn) (*operation, error) {
@@ -147,6 +158,9 @@ func (a *admission) try(t *txn) (*operation, error) {
 		err = errors.New("the call now repeats another operation, and its own may still arrive")
 	default:
 		a.join(t, repeated)
+	}
+	if err == nil && a.revising != nil {
+		err = a.revising.supersede(t, op, a.fresh.Arguments)
 	}
 	if err == nil && isNewKey {
 		t.InsertIdempotencyKey(a.key, op.ID)
@@ -235,6 +249,9 @@ func (a *admission) create(t *txn, siblings []store.Sibling) (*operation, error)
 			return nil, failure(helve.CodeDenied, "%s did not run: this call has been denied %d times. That is final; do not make it again", op.Tool, denials).Failure
 		}
 		first = Pending
+	}
+	if a.write != nil {
+		return nil, errNeedsPreview
 	}
 	r := a.record
 	r.Detail = a.reason

@@ -2,6 +2,7 @@ package govern
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -9,6 +10,8 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/auditlog"
+	"github.com/helve/helve/internal/change"
+	"github.com/helve/helve/internal/policy"
 )
 
 // maxMisses is how often an absent tool is looked for, which takes at least ten leases.
@@ -19,93 +22,137 @@ func (op *operation) isDue(now time.Time) bool { return op.dueAt > 0 && op.dueAt
 // advance does whatever an operation is due for. It may be called at any time, by any
 // number of workers: of those that find the same thing due, one commits its claim first.
 func (g *Governor) advance(ctx context.Context, seen *operation) error {
-	var parts []string
-	if seen.State == Approved || seen.State == Undoing {
+	switch seen.State {
+	case Approved, Undoing:
 		unload, err := g.capacity.load(ctx, seen.Weight)
 		if err != nil {
 			return err
 		}
 		defer unload()
-		parts = []string{partArguments, partSecrets, partEnding}
-	}
-
-	var req *helve.Request
-	var change string
-	op, err := g.update(ctx, seen.ID, parts, func(t *txn, op *operation) (err error) {
-		change = t.ID
-		switch {
-		case !op.isDue(t.Now) || op.State != seen.State:
-		case op.State == Approved:
-			req, err = t.start(op)
-		case op.State == Running:
-			t.interrupted(op, Record{Kind: KindRun, Detail: "the process that ran it stopped answering"})
-		case op.State == Undoing:
-			t.startUndo(op)
+		if seen.State == Approved {
+			return g.advanceApproved(ctx, seen.ID)
 		}
-		return err
+		return g.advanceUndo(ctx, seen.ID)
+	}
+	// One that is pending has expired by the time that the function is called.
+	_, err := g.update(ctx, seen.ID, nil, func(t *txn, op *operation) error {
+		if op.State == Running && op.isDue(t.Now) {
+			t.interrupted(op, Record{Kind: KindRun, Detail: "the process that ran it stopped answering"})
+		}
+		return nil
 	})
-	switch {
-	case err != nil || !op.Held || op.LastChange != change:
-		// Nothing was claimed, or not by this worker.
-	case op.State == Undoing:
-		g.undo(ctx, op)
-	case req != nil:
+	return err
+}
+
+func (g *Governor) advanceApproved(ctx context.Context, id string) error {
+	op, req, err := g.claimApproved(ctx, id)
+	if req != nil {
 		g.run(helve.WithPrincipal(ctx, op.Principal), op, req, true)
 	}
 	return err
 }
 
-// start claims an approved operation and returns its request, if its tool and policy still
-// allow it. Otherwise it returns nil, and has moved or rescheduled the operation.
-func (t *txn) start(op *operation) (*helve.Request, error) {
-	refuse := func(reason string) (*helve.Request, error) {
-		t.cancel(op, Record{Kind: KindDecision, Detail: reason})
-		return nil, nil
-	}
-	outcomes, err := t.g.db.Outcomes(t.Context, op.ID)
-	if err != nil {
-		return nil, err
-	}
-	if wasRolledBack(op, outcomes) {
-		t.move(op, Unknown, Record{Kind: KindDecision, Detail: "the audit log shows that it was past this point, so its row has been put back to an earlier state"})
-		return nil, nil
-	}
-	call, err := op.storedCall()
-	if err != nil {
-		return refuse(err.Error())
-	}
-	ctx, req, fault := t.g.runner.Load().Resume(t.Context, call)
-	if fault != nil {
-		if t.waitForTool(op, fault) {
-			return nil, nil
+// claimApproved claims an approved operation and returns its request, if its tool, policy and
+// subject still allow it. Otherwise the request is nil, and the operation may have moved on.
+func (g *Governor) claimApproved(ctx context.Context, id string) (*operation, *helve.Request, error) {
+	for {
+		seen, err := g.load(ctx, id, partArguments, partSecrets, partBefore)
+		if err != nil || seen.State != Approved || !seen.isDue(time.Now()) {
+			return seen, nil, err
 		}
-		return refuse(fault.Error())
+		// This can take as long as a read of the backend, so it comes before the transaction.
+		s, err := g.examine(ctx, seen)
+		if err != nil {
+			return nil, nil, err
+		}
+		var txnID string
+		op, err := g.updateFrom(ctx, g.knownFirst(seen, partArguments, partSecrets, partBefore), func(t *txn, op *operation) error {
+			txnID = t.ID
+			if op.Version != seen.Version {
+				return errOvertaken
+			}
+			t.start(op, s)
+			return nil
+		})
+		switch {
+		case errors.Is(err, errOvertaken):
+			continue
+		case err != nil || !op.Held || op.LastChange != txnID:
+			return op, nil, err
+		}
+		return op, s.req, nil
 	}
+}
 
-	parsed := accepted.From(ctx)
-	verdict := t.g.policy.Load().Judge(req, parsed, op.Principal)
-	if verdict.Refusal != "" {
-		return refuse(verdict.Reason)
+var errOvertaken = errors.New("the operation changed while it was examined")
+
+// findings is what decides whether an approved operation starts.
+type findings struct {
+	rolledBack bool
+	// fault says why it cannot be called. If it is nil, the rest is set.
+	fault   *helve.Failure
+	req     *helve.Request
+	call    accepted.Call
+	verdict policy.Verdict
+	// look is the subject as it is now. It is nil if that was not read.
+	look *change.Look
+}
+
+func (g *Governor) examine(ctx context.Context, op *operation) (f findings, _ error) {
+	outcomes, err := g.db.Outcomes(ctx, op.ID)
+	if err != nil {
+		return f, err
 	}
-	op.Risk = max(op.Risk, verdict.Risk)
-	if op.Tries > 0 && !parsed.Tool.Idempotent && !op.Risk.IsRead() {
-		return refuse("the tool is no longer idempotent")
+	f.rolledBack = wasRolledBack(op, outcomes)
+	stored, err := op.storedCall()
+	if err != nil {
+		f.fault = &helve.Failure{Message: err.Error()}
+		return f, nil //nolint:nilerr // it is a finding
 	}
-	if op.Missing() > 0 {
-		reason := fmt.Sprintf("its risk is now %s, so it needs more approval", op.Risk)
-		if op.Tries > 0 {
-			return refuse(reason)
+	ctx, f.req, f.fault = g.runner.Load().Resume(ctx, stored)
+	if f.fault != nil {
+		return f, nil
+	}
+	f.call = accepted.From(ctx)
+	f.verdict = g.policy.Load().Judge(f.req, f.call, op.Principal)
+	if f.verdict.Refusal == "" && !f.rolledBack {
+		f.look = op.lookAgain(ctx, f.call.Write)
+	}
+	return f, nil
+}
+
+// start claims an approved operation, or else moves or reschedules it, as the findings ask.
+func (t *txn) start(op *operation, f findings) {
+	refuse := func(reason string) { t.cancel(op, Record{Kind: KindDecision, Detail: reason}) }
+	op.Risk = max(op.Risk, min(f.verdict.Risk, helve.R4))
+	needsMore := fmt.Sprintf("its risk is now %s, so it needs more approval", op.Risk)
+	switch {
+	case f.rolledBack:
+		t.move(op, Unknown, Record{Kind: KindDecision, Detail: "the audit log shows that it was past this point, so its row has been put back to an earlier state"})
+	case f.fault != nil:
+		if !t.waitForTool(op, f.fault) {
+			refuse(f.fault.Error())
 		}
+	case f.verdict.Refusal != "":
+		refuse(f.verdict.Reason)
+	case op.Tries > 0 && !f.call.Tool.Idempotent && !op.Risk.IsRead():
+		refuse("the tool is no longer idempotent")
+	case op.Tries > 0 && op.Missing() > 0:
+		refuse(needsMore)
+	case f.look != nil && t.stopIfMoved(op, f.call.Write, *f.look):
+	case op.Missing() > 0:
 		// Whoever gave an erased approval could give it a second time.
 		op.Approvals = slices.DeleteFunc(op.Approvals, func(a Approval) bool { return a.By == auditlog.Erased })
-		t.move(op, Pending, Record{Kind: KindDecision, Detail: reason})
-		return nil, nil
+		t.move(op, Pending, Record{Kind: KindDecision, Detail: needsMore})
+	default:
+		if f.look != nil {
+			op.keepBefore(*f.look)
+		}
+		op.IsRead = op.Risk.IsRead()
+		op.Idempotent = f.call.Tool.Idempotent
+		op.Target = f.req.Target() // format 1 stored none
+		t.move(op, Running, Record{Kind: KindRun})
 	}
-	op.IsRead = op.Risk.IsRead()
-	op.Idempotent = parsed.Tool.Idempotent
-	op.Target = req.Target() // format 1 stored none
-	t.move(op, Running, Record{Kind: KindRun})
-	return req, nil
 }
 
 // wasRolledBack reports whether the records of an approved operation show a try or a denial

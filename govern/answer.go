@@ -28,6 +28,9 @@ func (op *operation) answer() (result helve.Result) {
 	case Unknown:
 		return failure(helve.CodeOutcomeUnknown, "%s may or may not have taken effect. Do not repeat it; tell the user that a person must settle operation %s. Cause: %s", op.Tool, op.ID, op.Reason)
 	case Denied:
+		if op.SupersededBy != "" {
+			return failure(helve.CodeDenied, "%s did not run as it was called: %s. It goes on as operation %s. %s", op.Tool, op.Reason, op.SupersededBy, later)
+		}
 		return failure(helve.CodeDenied, "%s did not run, and will not: %s. Do not repeat the call unless the user asks", op.Tool, op.Reason)
 	case Expired:
 		return failure(helve.CodeDenied, "%s did not run: no one approved it in time", op.Tool)

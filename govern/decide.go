@@ -17,7 +17,9 @@ func (g *Governor) decide(ctx context.Context, id string, by helve.Principal, ve
 	op, err := g.update(ctx, id, []string{partArguments}, func(t *txn, op *operation) error {
 		refusal = ErrForbidden
 		if op.MayDecide(by) {
-			refusal = f(t, op)
+			if refusal = checkVersion(ctx, op); refusal == nil {
+				refusal = f(t, op)
+			}
 		}
 		if refusal != nil {
 			t.record(op, Record{Kind: KindDecision, Outcome: "refused", Actor: ledger.Actor(by), Detail: fmt.Sprintf("tried to %s: %v", verb, refusal)})
@@ -31,6 +33,21 @@ func (g *Governor) decide(ctx context.Context, id string, by helve.Principal, ve
 		return Operation{}, refusal
 	}
 	return op.Operation, refusal
+}
+
+type versionKey struct{}
+
+// IfVersion returns a context for one decision, which then gives [ErrConflict] unless the
+// operation still has the version that the person was shown.
+func IfVersion(ctx context.Context, version int64) context.Context {
+	return context.WithValue(ctx, versionKey{}, version)
+}
+
+func checkVersion(ctx context.Context, op *operation) error {
+	if shown, given := ctx.Value(versionKey{}).(int64); given && shown != op.Version {
+		return fmt.Errorf("%w: it has changed since it was shown, and is now %s, at version %d", ErrConflict, op.State, op.Version)
+	}
+	return nil
 }
 
 func conflict(op *operation) error { return fmt.Errorf("%w: it is %s", ErrConflict, op.State) }
@@ -110,12 +127,22 @@ func (t *txn) cancel(op *operation, r Record) {
 }
 
 // Settle ends an unknown operation, once a person has found out whether it took effect.
+//
+// It also closes one that is undo_failed. There tookEffect is about the undo: the operation
+// is undone if the write has been taken back by some means, and succeeded if it stands.
 func (g *Governor) Settle(ctx context.Context, id string, by helve.Principal, tookEffect bool, note string) (Operation, error) {
 	return g.decide(ctx, id, by, "settle", func(t *txn, op *operation) error {
-		if op.State != Unknown {
+		r := because("settled", by, note)
+		switch {
+		case op.State == UndoFailed && tookEffect:
+			t.move(op, Undone, r)
+			return nil
+		case op.State == UndoFailed:
+			t.move(op, Succeeded, r)
+			return nil
+		case op.State != Unknown:
 			return conflict(op)
 		}
-		r := because("settled", by, note)
 		op.Undoable = false
 		if tookEffect {
 			op.setEnding(ending{Content: []helve.Content{{Text: op.Tool + " took effect, as " + r.Detail}}})

@@ -49,6 +49,9 @@ func (g *Governor) Step(ctx context.Context, id string) error {
 
 // Crash claims an approved operation, and goes no further.
 func (g *Governor) Crash(ctx context.Context, id string) error {
+	if err := g.Age(ctx, id); err != nil {
+		return err
+	}
 	_, err := g.Freeze(ctx, id)
 	return err
 }
@@ -56,11 +59,7 @@ func (g *Governor) Crash(ctx context.Context, id string) error {
 // Freeze claims an approved operation. Wake goes on from there, as a process would that
 // was paused for as long as its lease.
 func (g *Governor) Freeze(ctx context.Context, id string) (wake func(), _ error) {
-	var req *helve.Request
-	op, err := g.update(ctx, id, []string{partArguments, partSecrets}, func(t *txn, op *operation) (err error) {
-		req, err = t.start(op)
-		return err
-	})
+	op, req, err := g.claimApproved(ctx, id)
 	return func() {
 		op.dueAt = time.Now().UnixMicro()
 		g.run(helve.WithPrincipal(ctx, op.Principal), op, req, true)

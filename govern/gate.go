@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/change"
+	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/ledger"
 	"github.com/helve/helve/internal/policy"
 	"github.com/helve/helve/internal/store"
@@ -16,6 +19,7 @@ import (
 // Pass is called by the registry for each call that has valid arguments.
 func (g *Governor) Pass(ctx context.Context, req *helve.Request, run helve.Next) helve.Result {
 	ctx, answered := ledger.TakeAnswered[Operation](ctx)
+	ctx, revising := takeRevision(ctx)
 	call := req.Call()
 	parsed := accepted.From(ctx)
 	by, _ := helve.PrincipalFrom(ctx)
@@ -23,16 +27,23 @@ func (g *Governor) Pass(ctx context.Context, req *helve.Request, run helve.Next)
 	switch {
 	case verdict.Refusal != "":
 		return g.refuse(ctx, req, verdict.Refusal, "%s did not run: %s. Do not repeat the call", call.Name, verdict.Reason)
-	case verdict.Risk.IsRead() && !parsed.Tool.Background:
+	case parsed.IsBefore && !verdict.Risk.IsRead():
+		return g.refuse(ctx, req, helve.CodeDenied, "%s did not run: it needs approval, since %s", call.Name, verdict.Reason)
+	case parsed.IsBefore, verdict.Risk.IsRead() && !parsed.Tool.Background && revising == nil:
 		return g.passRead(ctx, req, run)
 	case !isPlain(by.ID):
 		return g.refuse(ctx, req, helve.CodeDenied, "%s did not run: it must be made for someone, and this call has no valid principal", call.Name)
 	case call.Conversation != "" && !isPlain(call.Conversation):
 		return g.refuse(ctx, req, helve.CodeDenied, "%s did not run: the id of its conversation is not plain text of up to %d bytes", call.Name, maxName)
+	case revising != nil && change.HasMask(parsed.Tree, jsontree.MustParse(string(req.MaskedArguments()))):
+		return g.refuse(ctx, req, helve.CodeInvalidArguments, "%s was not edited: a secret has moved, so its value must be given again", call.Name)
 	case ctx.Err() != nil:
 		return g.refuse(ctx, req, helve.CodeCanceled, "%s did not run: the call had already ended", call.Name)
 	}
-	result, op := g.passWrite(ctx, req, parsed, verdict)
+	if revising != nil { // a person has asked to see it, so it waits whatever the rules now say
+		verdict.Risk = max(verdict.Risk, helve.R3)
+	}
+	result, op := g.passWrite(ctx, req, parsed, verdict, revising)
 	if op != nil && op.Arguments != nil {
 		answered.Operation = &op.Operation
 	}
@@ -45,6 +56,9 @@ func (g *Governor) passRead(ctx context.Context, req *helve.Request, run helve.N
 	result := run(ctx)
 	r := callRecord(ctx, req, result)
 	r.Duration = max(time.Since(start), time.Microsecond)
+	if id, ok := ctx.Value(readForKey{}).(string); ok && accepted.From(ctx).IsBefore {
+		r.Detail = strings.TrimSpace("read by Helve for " + id + ". " + r.Detail)
+	}
 	if !g.append(ctx, r) {
 		return failure(helve.CodeInternal, "the result of %s is withheld, because the call could not be recorded. Try again later", r.Tool)
 	}
@@ -53,7 +67,7 @@ func (g *Governor) passRead(ctx context.Context, req *helve.Request, run helve.N
 
 // passWrite stores a call as an operation, and runs it now if it needs no one's approval.
 // It also returns the operation that the result is about, if it has that.
-func (g *Governor) passWrite(ctx context.Context, req *helve.Request, parsed accepted.Call, verdict policy.Verdict) (helve.Result, *operation) {
+func (g *Governor) passWrite(ctx context.Context, req *helve.Request, parsed accepted.Call, verdict policy.Verdict, revising *revision) (helve.Result, *operation) {
 	name := req.Call().Name
 	if !g.enter() {
 		return failure(helve.CodeInternal, "%s did not run: the service is shutting down", name), nil
@@ -69,6 +83,7 @@ func (g *Governor) passWrite(ctx context.Context, req *helve.Request, parsed acc
 	}
 
 	a := g.newAdmission(ctx, req, parsed, verdict)
+	a.revising = revising
 	op, claimed, err := a.store(ctx)
 	if err == nil && claimed {
 		return g.runNow(ctx, op, req, leave)
@@ -77,7 +92,7 @@ func (g *Governor) passWrite(ctx context.Context, req *helve.Request, parsed acc
 	if err != nil {
 		return g.notStored(ctx, req, a, err), nil
 	}
-	if g.wait > 0 {
+	if g.wait > 0 && revising == nil {
 		op = g.waitForEnd(ctx, op, g.wait)
 	}
 	return op.answer(), op
@@ -85,6 +100,9 @@ func (g *Governor) passWrite(ctx context.Context, req *helve.Request, parsed acc
 
 // notStored answers a call whose admission failed.
 func (g *Governor) notStored(ctx context.Context, req *helve.Request, a *admission, err error) helve.Result {
+	if a.revising != nil {
+		a.revising.err = err
+	}
 	inDoubt := a.triedToCreate && errors.Is(err, store.ErrInDoubt)
 	if refusal, ok := errors.AsType[*helve.Failure](err); ok && !inDoubt {
 		return g.refuse(ctx, req, refusal.Code, "%s", refusal.Message)

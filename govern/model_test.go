@@ -52,6 +52,10 @@ func (m *model) decide(verb, who string) error {
 		m.state = govern.Succeeded
 	case verb == "rule out" && state == govern.Unknown:
 		m.state = govern.Failed
+	case verb == "confirm" && state == govern.UndoFailed:
+		m.state = govern.Undone
+	case verb == "rule out" && state == govern.UndoFailed:
+		m.state = govern.Succeeded
 	case verb == "undo" && m.undoable && (state == govern.Succeeded || state == govern.UndoFailed):
 		m.state, m.tries = govern.Undoing, 0
 	case verb == "undo" && (state == govern.Undoing || state == govern.Undone):
@@ -156,7 +160,7 @@ var (
 	// onward is drawn from more often, or few walks would get far.
 	onward = map[govern.State][]string{
 		govern.Pending: {"approve"}, govern.Approved: {"step", "crash", "raise"}, govern.Running: {"step", "cancel"},
-		govern.Unknown: {"confirm", "rule out"}, govern.Succeeded: {"undo"}, govern.Undoing: {"steps"}, govern.UndoFailed: {"undo"},
+		govern.Unknown: {"confirm", "rule out"}, govern.Succeeded: {"undo"}, govern.Undoing: {"steps"}, govern.UndoFailed: {"undo", "confirm", "rule out"},
 	}
 	anyFault = rapid.SampledFrom([]error{nil, errInterrupted, errRefused})
 )

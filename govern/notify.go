@@ -41,7 +41,9 @@ func (j notifyJob) part() string { return partNotification + j.MessageID }
 func (t *txn) notify(op *operation) {
 	for _, to := range t.g.listeners(op) {
 		job := notifyJob{To: to, MessageID: "msg_" + rand.Text(), Operation: op.ID}
-		op.setPart(job.part(), marshal(op.snapshot()))
+		then := op.snapshot()
+		then.Version = op.nextVersion()
+		op.setPart(job.part(), marshal(then))
 		t.AddJob(job)
 	}
 	if op.State == Unknown || op.State == UndoFailed {

@@ -20,6 +20,8 @@ type Operation struct {
 	State State  `json:"state"`
 	// Seq orders operations: a later call has a higher one.
 	Seq int64 `json:"seq"`
+	// Version grows with each change. See [IfVersion].
+	Version int64 `json:"version"`
 
 	Tool string `json:"tool"`
 	// Arguments are exactly those that run, with secrets masked.
@@ -29,8 +31,13 @@ type Operation struct {
 	Principal    helve.Principal `json:"principal"`
 	Conversation string          `json:"conversation,omitempty"`
 
+	// Preview says what it will change, if its tool has a before or was given to inference.
+	Preview *helve.Preview `json:"preview,omitempty"`
+	// SupersededBy is the operation that took its place when a person edited it.
+	SupersededBy string `json:"supersededBy,omitempty"`
+
 	Approvals []Approval `json:"approvals,omitempty"`
-	// Undoable says that the tool has an undo or, once it has run, that this call can be undone.
+	// Undoable says that an undo is expected or, once it has run, that this call can be undone.
 	Undoable bool `json:"undoable"`
 	// Reason explains the state, where there is something to explain.
 	Reason string `json:"reason,omitempty"`

@@ -21,7 +21,9 @@ type outcome struct {
 	Tool     string          `json:"tool"`
 	State    State           `json:"state"`
 	Progress *helve.Progress `json:"progress,omitempty"`
-	Note     string          `json:"note,omitempty"`
+	// SupersededBy is the operation that took its place when a person edited it.
+	SupersededBy string `json:"supersededBy,omitempty"`
+	Note         string `json:"note,omitempty"`
 	// Result is the tool's JSON, or else its text.
 	Result any `json:"result,omitempty"`
 }
@@ -63,7 +65,7 @@ func (g *Governor) outcome(ctx context.Context, in outcomeRequest) (any, error) 
 		op = g.waitForEnd(ctx, op, time.Duration(in.Wait)*time.Second)
 	}
 
-	out := outcome{ID: op.ID, Tool: op.Tool, State: op.State, Progress: op.Progress, Note: undoNotes[op.State]}
+	out := outcome{ID: op.ID, Tool: op.Tool, State: op.State, Progress: op.Progress, SupersededBy: op.SupersededBy, Note: undoNotes[op.State]}
 	result := op.answer()
 	switch {
 	case result.Failure != nil:

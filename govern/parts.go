@@ -16,6 +16,8 @@ const (
 	partArguments = "arguments"
 	// partSecrets has them as they run, if that differs. It goes once nothing can need it.
 	partSecrets = "secrets"
+	// partBefore has the subject as it was last read, until the outcome is certain.
+	partBefore = "before"
 	// partEnding has an ending.
 	partEnding = "ending"
 	// partNotification, followed by an id, has the operation as it was at some change,

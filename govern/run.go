@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/change"
 )
 
 // maxTries is how often an idempotent call or an undo is tried.
@@ -33,6 +34,9 @@ func (r try) mayHaveTakenEffect() bool {
 func (g *Governor) run(ctx context.Context, op *operation, req *helve.Request, inBackground bool) (helve.Result, *operation) {
 	ctx, lease := g.hold(ctx, op)
 	defer lease.release()
+	if op.Preview != nil {
+		ctx = change.WithBefore(readingFor(ctx, op), op.before())
+	}
 	attempt := helve.Attempt{IdempotencyKey: op.ID, Risk: op.Risk}
 	if inBackground {
 		attempt.Progress = lease.keepProgress
@@ -52,7 +56,10 @@ func (g *Governor) run(ctx context.Context, op *operation, req *helve.Request, i
 		done.shown = fmt.Sprintf("%.16384s", req.MaskedResult(done.Result))
 	}
 
-	latest := g.finish(ctx, lease, func(t *txn, now *operation) { t.end(now, op.Claim, done) })
+	latest := g.finish(ctx, lease, func(t *txn, now *operation) error {
+		t.end(now, op.Claim, done)
+		return nil
+	})
 	result := done.Result
 	result.Operation = op.ID
 	switch {
@@ -67,25 +74,20 @@ func (g *Governor) run(ctx context.Context, op *operation, req *helve.Request, i
 
 // finish stores the end of a try. The effect has happened, so it does not give up while
 // the governor lives. It returns the operation as it then is, or nil if it could not.
-func (g *Governor) finish(ctx context.Context, lease *lease, end func(*txn, *operation)) *operation {
+func (g *Governor) finish(ctx context.Context, lease *lease, end func(*txn, *operation) error) *operation {
 	claimed := lease.claimed
-	// Mostly the row is still as this worker stored it, which saves reading it.
-	isCurrent := !lease.wasRenewed()
-	load := func(ctx context.Context) (*operation, error) {
-		if isCurrent {
-			isCurrent = false
-			return claimed.clone(), nil
-		}
-		return g.load(ctx, claimed.ID, partEnding)
+	load := func(ctx context.Context) (*operation, error) { return g.load(ctx, claimed.ID, partEnding) }
+	if !lease.wasRenewed() {
+		load = g.knownFirst(claimed, partEnding)
 	}
 	var inDoubt string
 	for {
 		latest, err := g.updateFrom(ctx, load, func(t *txn, op *operation) error {
-			if op.LastChange != inDoubt {
-				inDoubt = t.ID
-				end(t, op)
+			if op.LastChange == inDoubt {
+				return nil // an earlier commit, which seemed to fail, was stored
 			}
-			return nil
+			inDoubt = t.ID
+			return end(t, op)
 		})
 		if err == nil {
 			return latest
@@ -129,8 +131,11 @@ func (t *txn) conclude(op *operation, done try) {
 	to := Succeeded
 	if done.Result.Failure != nil {
 		to = Failed
-	} else if op.Undoable && done.Receipt == nil {
+	} else if (op.Undoable || op.Preview != nil) && done.Receipt == nil {
 		done.record.Detail = "it cannot be undone: " + done.NoUndo
+	}
+	if op.Preview != nil {
+		op.setPart(partBefore, nil) // the receipt has what an undo needs of it
 	}
 	op.Result = done.shown
 	op.Undoable = done.Receipt != nil

@@ -30,7 +30,7 @@ var transitions = map[State][]State{
 	Running:    {Succeeded, Failed, Unknown, Approved},
 	Unknown:    {Succeeded, Failed},
 	Succeeded:  {Undoing},
-	UndoFailed: {Undoing},
+	UndoFailed: {Undoing, Undone, Succeeded}, // the last two when a person settles it
 	// To unknown from these three if a try that was given up on turns out to have gone out.
 	Undoing: {Undone, UndoFailed, Unknown},
 	Undone:  {Unknown},

@@ -44,6 +44,8 @@ type operation struct {
 	Tries int `json:"tries,omitempty"`
 	// Misses counts the times that it could not start because its tool was absent.
 	Misses int `json:"misses,omitempty"`
+	// ReadFailures counts the times that it could not start because its subject could not be read.
+	ReadFailures int `json:"readFailures,omitempty"`
 	// Claim grows with each try. It tells a worker that was given up on from the one that
 	// took its place. Held says that the try is under way.
 	Claim int64 `json:"claim,omitempty"`
@@ -53,6 +55,10 @@ type operation struct {
 	Canceled bool  `json:"canceled,omitempty"`
 	// Forced says that a person has asked for the undo in spite of a check.
 	Forced bool `json:"forced,omitempty"`
+	// UndoList is set in the first operation of an undo job: the ids of them all, in order.
+	// UndoJob is the id of that first operation, while this one is undone as part of the job.
+	UndoList []string `json:"undoList,omitempty"`
+	UndoJob  string   `json:"undoJob,omitempty"`
 	// LastChange is the ID of the transaction that last stored it.
 	LastChange string `json:"lastChange"`
 
@@ -108,6 +114,7 @@ func (g *Governor) unseal(ctx context.Context, row *store.Operation, parts ...st
 	row.Parts = nil // they can be large
 
 	op.Seq = row.Seq
+	op.Version = row.Version
 	op.Link = g.link(op.ID)
 	op.Arguments = op.parts[partArguments]
 	if op.Arguments == nil && slices.Contains(parts, partArguments) {
@@ -170,7 +177,7 @@ func (t *txn) save(op *operation, queuedAt int64) {
 	row := &store.Operation{
 		Seq:          op.Seq,
 		ID:           op.ID,
-		Version:      1,
+		Version:      op.nextVersion(),
 		State:        string(op.State),
 		Principal:    op.Principal.ID,
 		Via:          store.Clean(op.Principal.Attributes[Via]),
@@ -180,10 +187,8 @@ func (t *txn) save(op *operation, queuedAt int64) {
 		DueAt:        op.dueAt,
 		QueuedAt:     queuedAt,
 	}
-	if op.row != nil {
-		row.Version = op.row.Version + 1
-	}
-	if op.State.takesRepeats() || op.State == Denied { // denials are counted
+	op.Version = row.Version
+	if op.State.takesRepeats() || op.State == Denied && op.SupersededBy == "" { // denials are counted
 		row.Digest = op.Digest
 	}
 	if op.HasSlot {
@@ -205,6 +210,14 @@ func (t *txn) save(op *operation, queuedAt int64) {
 	}
 	op.row = row
 	t.saveParts(op)
+}
+
+// nextVersion is the version that the operation has once it is saved.
+func (op *operation) nextVersion() int64 {
+	if op.row == nil {
+		return 1
+	}
+	return op.row.Version + 1
 }
 
 // snapshot returns the operation as it now is, without what is stored elsewhere or not at all.

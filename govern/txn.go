@@ -1,6 +1,7 @@
 package govern
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -66,6 +67,19 @@ func (g *Governor) updateFrom(ctx context.Context, load func(context.Context) (*
 	return op, nil
 }
 
+// knownFirst returns a load for updateFrom that starts with an operation as it was last seen.
+// Mostly its row has not changed since, which saves reading it.
+func (g *Governor) knownFirst(known *operation, parts ...string) func(context.Context) (*operation, error) {
+	isFirst := true
+	return func(ctx context.Context) (*operation, error) {
+		if !isFirst {
+			return g.load(ctx, known.ID, parts...)
+		}
+		isFirst = false
+		return known.clone(), nil
+	}
+}
+
 // touch has an operation saved.
 func (t *txn) touch(op *operation) {
 	if !slices.Contains(t.touched, op) {
@@ -110,13 +124,16 @@ func (t *txn) move(op *operation, to State, r Record) {
 	case Running:
 		t.claim(op)
 	case Succeeded:
-		op.Ended = t.Now.UnixMicro()
+		op.Ended = cmp.Or(op.Ended, t.Now.UnixMicro())
 		op.Tries = 0
 	case Failed, Denied, Expired, Undone:
 		op.Undoable = false
 	}
 	if op.HasSecrets && !op.mayBeCalled() {
 		op.setPart(partSecrets, nil)
+	}
+	if op.Preview != nil && (to == Denied || to == Expired || to == Failed) {
+		op.setPart(partBefore, nil)
 	}
 	r.Outcome = string(to)
 	t.record(op, r)

@@ -3,11 +3,13 @@ package govern
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/auditlog"
+	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/ledger"
 )
 
@@ -18,41 +20,68 @@ func (g *Governor) Undo(ctx context.Context, id string, by helve.Principal) (Ope
 	return g.askToUndo(ctx, id, by, false)
 }
 
-// ForceUndo is Undo for an operation of storage format 1 whose tool has changed. That format
-// did not keep the target apart from the schema, so a person must vouch that the tool still
-// acts on the same service. A target that is known to differ cannot be forced.
+// ForceUndo is Undo in spite of a check, for a person who has looked. It overwrites a later
+// change to the fields that the write changed. It also undoes a write of storage format 1
+// whose tool's schema has changed, since that format did not keep the target apart from the
+// schema. A target that is known to differ cannot be forced.
 func (g *Governor) ForceUndo(ctx context.Context, id string, by helve.Principal) (Operation, error) {
 	return g.askToUndo(ctx, id, by, true)
 }
 
 func (g *Governor) askToUndo(ctx context.Context, id string, by helve.Principal, force bool) (Operation, error) {
 	return g.decide(ctx, id, by, "undo", func(t *txn, op *operation) error {
-		switch {
-		case op.State == Undoing, op.State == Undone:
+		if op.State == Undoing || op.State == Undone {
 			return nil
-		case !op.State.leadsTo(Undoing):
-			return conflict(op)
-		case !op.Undoable:
-			return fmt.Errorf("%w: %s", ErrConflict, op.whyNoUndo())
 		}
-		op.Tries = 0
-		op.Misses = 0
-		op.Forced = force
-		r := Record{Kind: KindUndo, Actor: ledger.Actor(by)}
+		if why := op.whyNoUndo(); why != "" {
+			return fmt.Errorf("%w: %s", ErrConflict, why)
+		}
+		r := Record{Actor: ledger.Actor(by)}
 		if force {
 			r.Detail = "forced"
 		}
-		t.move(op, Undoing, r)
+		t.beginUndo(op, force, r)
 		return nil
 	})
 }
 
-// whyNoUndo quotes no person, since it goes into a record that an erasure would not find.
+func (t *txn) beginUndo(op *operation, force bool, r Record) {
+	op.Tries = 0
+	op.Misses = 0
+	op.Forced = force
+	op.UndoJob = ""
+	r.Kind = KindUndo
+	t.move(op, Undoing, r)
+}
+
+// whyNoUndo says why an undo cannot begin now, or returns "". It quotes no person, since
+// it goes into a record that an erasure would not find.
 func (op *operation) whyNoUndo() string {
-	if strings.HasPrefix(op.Reason, "settled by ") {
+	switch {
+	case !op.State.leadsTo(Undoing):
+		return "it is " + string(op.State)
+	case op.Undoable:
+		return ""
+	case strings.HasPrefix(op.Reason, "settled by "):
 		return "it was settled by a person, so nothing is known of its result"
 	}
 	return cmp.Or(op.Reason, "its tool had no undo when it ran")
+}
+
+func (g *Governor) advanceUndo(ctx context.Context, id string) error {
+	var txnID string
+	op, err := g.update(ctx, id, []string{partArguments, partSecrets, partEnding}, func(t *txn, op *operation) error {
+		txnID = t.ID
+		if op.State != Undoing || !op.isDue(t.Now) {
+			return nil
+		}
+		t.startUndo(op)
+		return t.continueUndoJob(op)
+	})
+	if err == nil && op.Held && op.LastChange == txnID {
+		g.undo(ctx, op)
+	}
+	return err
 }
 
 // startUndo claims a try. One whose worker stopped answering is simply made again.
@@ -87,9 +116,13 @@ func (g *Governor) undo(ctx context.Context, claimed *operation) {
 		err = lease.check()
 	}
 	if err == nil {
+		ctx = change.WithUndoing(readingFor(ctx, claimed), change.Undoing{Force: claimed.Forced, Retry: claimed.Tries > 1})
 		err = g.runner.Load().Undo(ctx, call, []byte(end.Receipt))
 	}
-	g.finish(ctx, lease, func(t *txn, op *operation) { t.endUndo(op, claimed.Claim, err) })
+	g.finish(ctx, lease, func(t *txn, op *operation) error {
+		t.endUndo(op, claimed.Claim, err)
+		return t.continueUndoJob(op)
+	})
 }
 
 // endUndo takes in what came of the try that had a claim.
@@ -103,7 +136,7 @@ func (t *txn) endUndo(op *operation, claim int64, err error) {
 		t.record(op, Record{Kind: KindUndo, Outcome: "late", Detail: detail})
 	case err == nil:
 		t.move(op, Undone, Record{Kind: KindUndo})
-	case op.Tries >= maxTries:
+	case op.Tries >= maxTries, errors.Is(err, change.ErrChecked):
 		t.move(op, UndoFailed, Record{Kind: KindUndo, Detail: err.Error()})
 	default:
 		op.Held = false

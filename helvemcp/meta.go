@@ -22,6 +22,7 @@ func toolMeta(def helve.Definition) mcp.Meta {
 		"experimental":  def.Experimental,
 		"leaveDefaults": def.LeaveDefaults,
 		"undoable":      def.Undoable,
+		"previewed":     def.Previewed,
 		"builtin":       def.Builtin,
 	})
 	if def.Risk != helve.Unrated {

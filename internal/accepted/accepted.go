@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/jsontree"
 )
 
@@ -21,6 +22,10 @@ type Call struct {
 	// IsRead says that the call's effective risk is a read's. A gate or a rule can raise
 	// that above the risk which the tool declares.
 	IsRead bool
+	// IsBefore says that it reads the subject of a write. It must run at once, or not at all.
+	IsBefore bool
+	// Write is nil unless the tool has a plan for previews and undo. Only a gate gets it.
+	Write *change.Write
 }
 
 // Arguments are exactly what the tool gets: repaired, valid and completed with defaults.
@@ -55,7 +60,13 @@ type Answer struct {
 	Attachments []Part
 	// Receipt returns the JSON that an undo will need, or why the call cannot be undone.
 	// It is called only if a gate wants to know.
-	Receipt func() (json.RawMessage, error)
+	// Its context has a [change.State].
+	Receipt func(context.Context) (json.RawMessage, error)
+
+	// Structured, if set, stands for Value when the call reads the subject of a write.
+	Structured *jsontree.Value
+	// Unfit says why Value cannot serve as such a subject, as when it was cut short.
+	Unfit string
 }
 
 // Part is a helve.Content, which this package cannot name.

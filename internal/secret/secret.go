@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +22,12 @@ func IsName(name string) bool {
 	words := []string{"auth", "key", "token", "secret", "pass", "cookie", "session", "signature", "credential"}
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
 }
+
+var secretField = regexp.MustCompile(`(?i)(password|passwd|passphrase|secret|token|api_?key|private_?key|authorization(_?header)?)$`)
+
+// IsField reports whether a field of some JSON is named like a secret. It is stricter than
+// IsName, since fields such as "author" and "key" are common, and worth showing.
+func IsField(name string) bool { return secretField.MatchString(name) }
 
 // Scrubber masks some secrets in any text. It is safe for concurrent use.
 type Scrubber func(text string) string
