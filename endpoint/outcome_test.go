@@ -107,7 +107,8 @@ func TestAClaimThatIsLostWhileDiallingSendsNothing(t *testing.T) {
 			}
 			return nil
 		})
-		result := tools(t, endpoint.Service{BaseURL: server.URL, Transport: transport}).Call(ctx, helve.Call{Name: "write", Arguments: []byte(`{"id":1}`)})
+		reg := rated(t, endpoint.Service{BaseURL: server.URL, Transport: transport}, "DELETE", helve.R3)
+		result := reg.Call(ctx, helve.Call{Name: "t", Arguments: []byte(`{"id":"a"}`)})
 		expect.Contains(t, result.Text(), "tool_error", "did not run", "the claim was lost")
 		server.Close()
 	}

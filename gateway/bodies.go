@@ -5,10 +5,12 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/helve/helve"
 	"github.com/helve/helve/internal/accepted"
 )
 
@@ -19,15 +21,27 @@ const (
 	// that are being answered may weigh together.
 	maxReading    = 3
 	maxBodyWeight = 12 << 20
+	// maxReadingForOne leaves a turn for others, however slowly one user uploads.
+	maxReadingForOne = maxReading - 1
 	// bodyPatience is how long a request waits for its turn.
 	bodyPatience = 45 * time.Second
 )
 
 // bodyLimiter has large requests take turns, since each takes many times its size in memory.
-type bodyLimiter struct{ reading, weight *semaphore.Weighted }
+type bodyLimiter struct {
+	reading, weight *semaphore.Weighted
+	// shares has a *semaphore.Weighted for each user who has sent a large body.
+	shares *sync.Map
+}
 
 func newBodyLimiter() bodyLimiter {
-	return bodyLimiter{semaphore.NewWeighted(maxReading), semaphore.NewWeighted(maxBodyWeight)}
+	return bodyLimiter{semaphore.NewWeighted(maxReading), semaphore.NewWeighted(maxBodyWeight), new(sync.Map)}
+}
+
+func (l bodyLimiter) shareOf(ctx context.Context) *semaphore.Weighted {
+	by, _ := helve.PrincipalFrom(ctx)
+	share, _ := l.shares.LoadOrStore(by.ID, semaphore.NewWeighted(maxReadingForOne))
+	return share.(*semaphore.Weighted)
 }
 
 // limit passes a request on once there is memory for its body.
@@ -60,10 +74,12 @@ func (l bodyLimiter) admit(r *http.Request) (weight int64, _ error) {
 
 	ctx, cancel := context.WithTimeout(r.Context(), bodyPatience)
 	defer cancel()
-	if err := l.reading.Acquire(ctx, 1); err != nil {
-		return 0, err
+	for _, turn := range []*semaphore.Weighted{l.shareOf(ctx), l.reading} {
+		if err := turn.Acquire(ctx, 1); err != nil {
+			return 0, err
+		}
+		defer turn.Release(1)
 	}
-	defer l.reading.Release(1)
 	start.Grow(int(min(max(r.ContentLength, 0), maxBody)))
 	_, _ = io.CopyN(&start, rest, maxBody-smallBody)
 

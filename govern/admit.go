@@ -198,8 +198,15 @@ func (a *admission) stillOpen(t *txn, siblings []store.Sibling) (*operation, err
 			continue
 		}
 		op, err := a.g.load(t.Context, sibling.ID, partEnding)
+		if errors.Is(err, errDamaged) {
+			const text = "%s did not run: the same call is stored as operation %s, which has been changed in the database. An operator must look into that"
+			return nil, failure(helve.CodeDenied, text, a.fresh.Tool, sibling.ID).Failure
+		}
 		if err != nil {
 			return nil, err
+		}
+		if op.Digest != a.fresh.Digest { // the column that found it is not authenticated
+			continue
 		}
 		t.expireIfDue(op)
 		isSecondWrite := a.fresh.StatedKey && op.StatedKey && op.State != Unknown

@@ -128,7 +128,7 @@ func (t *txn) start(op *operation, f findings) {
 	needsMore := fmt.Sprintf("its risk is now %s, so it needs more approval", op.Risk)
 	switch {
 	case f.rolledBack:
-		t.move(op, Unknown, Record{Kind: KindDecision, Detail: "the audit log shows that it was past this point, so its row has been put back to an earlier state"})
+		t.move(op, Unknown, Record{Kind: KindDecision, Detail: rolledBack})
 	case f.fault != nil:
 		if !t.waitForTool(op, f.fault) {
 			refuse(f.fault.Error())
@@ -155,17 +155,22 @@ func (t *txn) start(op *operation, f findings) {
 	}
 }
 
-// wasRolledBack reports whether the records of an approved operation show a try or a denial
+const rolledBack = "the audit log shows that it was past this point, so its row has been put back to an earlier state"
+
+// wasRolledBack reports whether the records of an approved operation show a try or an end
 // that the operation knows nothing of. Someone without the key cannot make up a row, but
 // could put back a genuine one that they had kept.
 func wasRolledBack(op *operation, outcomes []string) bool {
 	var tries int64
 	for _, outcome := range outcomes {
-		if State(outcome) == Running {
+		switch State(outcome) {
+		case Running:
 			tries++
+		case Succeeded, Failed, Unknown, Denied, Expired:
+			return true
 		}
 	}
-	return tries > op.Claim || slices.Contains(outcomes, string(Denied))
+	return tries > op.Claim
 }
 
 // waitForTool reschedules an operation whose tool is absent, and reports whether it did.

@@ -43,7 +43,7 @@ func (g *Governor) Erase(ctx context.Context, user string, by helve.Principal) (
 	if err != nil {
 		return removed, err
 	}
-	if removed.Operations, err = g.deleteClosed(ctx, store.OperationFilter{Principal: user}); err != nil {
+	if removed.Operations, err = g.deleteOperations(ctx, store.OperationFilter{Principal: user}); err != nil {
 		return removed, err
 	}
 	removed.Records, err = g.ledger.Log.Erase(ctx, user, func(id string) error { return g.eraseDecider(ctx, id, user) })
@@ -61,11 +61,13 @@ func (g *Governor) Erase(ctx context.Context, user string, by helve.Principal) (
 }
 
 func (g *Governor) refuseIfOpen(ctx context.Context, user string) error {
-	open, _, err := g.db.Operations(ctx, store.OperationFilter{Principal: user, States: stateNames(openStates), Limit: 1}, "")
-	if err != nil || len(open) == 0 {
-		return err
-	}
-	return fmt.Errorf("%w: the user has open operations, such as %s (%s); end those first", ErrConflict, open[0].ID, open[0].State)
+	filter := store.OperationFilter{Principal: user, States: stateNames(openStates)}
+	return g.eachPage(ctx, filter, func(open []*operation) error {
+		if len(open) == 0 {
+			return nil
+		}
+		return fmt.Errorf("%w: the user has open operations, such as %s (%s); end those first", ErrConflict, open[0].ID, open[0].State)
+	})
 }
 
 // refuseIfActive keeps an erasure from being reported as whole when the user, who may have

@@ -1,6 +1,8 @@
 package govern_test
 
 import (
+	"context"
+	"encoding/json"
 	"net/http"
 	"testing"
 
@@ -66,6 +68,56 @@ func TestARowThatIsPutBackDoesNotRunAgain(t *testing.T) {
 			expect.Contains(t, r.step(id).Reason, "put back")
 		}
 		expect.Equal(t, len(r.ran()), 1)
+	})
+}
+
+func TestARowThatIsPutBackRepeatsNeitherATryNorAnUndo(t *testing.T) {
+	each(t, func(t *testing.T, database string) {
+		r := bare(t, database, byHand)
+		db := dbtest.Connect(t, database)
+		keepAs := func(table string) error {
+			_, err := db.Exec(`CREATE TABLE ` + table + ` AS SELECT * FROM helve_ops`)
+			return err
+		}
+		r.set(helve.Definition{Name: "put", Idempotent: true},
+			func(context.Context, json.RawMessage) (any, error) { return "done", keepAs("running") },
+			helve.WithUndo(func(ctx context.Context, _ any, args json.RawMessage) error {
+				r.did(ctx, "undo", args)
+				return keepAs("undoing")
+			}))
+		id := r.pass(r.ask("put", `{}`)).ID
+		expect.Must(r.Undo(r.ctx, id, ann))
+		expect.Equal(t, r.wait(id).State, govern.Undone)
+
+		for _, table := range []string{"running", "undoing"} {
+			expect.Must(db.Exec(`DELETE FROM helve_ops; INSERT INTO helve_ops SELECT * FROM ` + table))
+			r.step(id)
+			expect.Contains(t, r.step(id).Reason, "put back")
+		}
+		expect.Equal(t, len(r.ran()), 2)
+	})
+}
+
+func TestAForgedDigestJoinsNoCallToAnothersOperation(t *testing.T) {
+	each(t, func(t *testing.T, database string) {
+		r := open(t, database, byHand)
+		bobs := r.send(bob, helve.Call{Name: "pay"}).Operation
+		anns := r.ask("pay", `{}`)
+		expect.Must(r.Deny(r.ctx, anns, ann, ""))
+		const copyDigest = `UPDATE helve_ops SET digest = (SELECT digest FROM helve_ops WHERE id = $1) WHERE id = $2`
+		expect.Must(dbtest.Connect(t, database).Exec(copyDigest, anns, bobs))
+		expect.Equal(t, r.op(r.ask("pay", `{}`)).Principal.ID, "ann")
+	})
+}
+
+func TestADamagedOperationStopsItsRepeatAndNoErasure(t *testing.T) {
+	each(t, func(t *testing.T, database string) {
+		r := open(t, database, byHand)
+		id := r.ask("pay", `{}`)
+		expect.Must(dbtest.Connect(t, database).Exec(`UPDATE helve_ops SET state = 'approved'`))
+		fails(t, r.call("pay", `{}`), helve.CodeDenied, id, "changed in the database")
+		expect.Equal(t, expect.Must(r.Erase(r.ctx, "ann", dave)).Operations, 1)
+		r.ask("pay", `{}`)
 	})
 }
 

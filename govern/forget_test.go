@@ -141,6 +141,24 @@ func TestPruningSparesOpenOperationsAndTheRestVerifies(t *testing.T) {
 	})
 }
 
+func TestPruningWaitsForANotification(t *testing.T) {
+	each(t, func(t *testing.T, database string) {
+		heard := make(chan string, 1)
+		listener := govern.WithEnded(func(_ context.Context, op govern.Operation) error {
+			heard <- op.ID
+			return nil
+		})
+		r := open(t, database, byHand, listener)
+		id := r.call("jot", `{}`).Operation
+		prune := func() int64 { return expect.Must(r.Prune(r.ctx, time.Now(), dave)).Operations }
+		expect.Equal(t, prune(), 0)
+
+		open(t, database, listener)
+		expect.Equal(t, receive(t, heard), id)
+		eventually(t, "it was pruned", func() bool { return prune() == 1 })
+	})
+}
+
 func TestRetentionPrunesByItself(t *testing.T) {
 	each(t, func(t *testing.T, database string) {
 		r := open(t, database, govern.WithRetention(time.Second))

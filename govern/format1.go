@@ -1,6 +1,7 @@
 package govern
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,30 +21,30 @@ import (
 // transaction, so a start that is killed halfway is finished by the next, and processes
 // that start together share the work.
 func (g *Governor) migrateFormat1(ctx context.Context) error {
-	for {
-		migrating, err := g.db.IsMigrating(ctx)
-		if err != nil || !migrating {
-			return err
-		}
-		var found bool
-		err = g.ledger.Write(ctx, func(t *ledger.Txn) (err error) {
-			found, err = g.ledger.MigrateCredentials(t)
-			if err == nil && !found {
-				found, err = g.migrateOperations(&txn{Txn: t, g: g})
-			}
-			return err
-		})
-		if err == nil && !found {
-			err = g.db.DropFormat1(ctx)
-		}
-		if err == nil {
-			continue
-		}
-		// Another process may have finished, and dropped the tables.
-		if migrating, checkErr := g.db.IsMigrating(ctx); migrating || checkErr != nil {
-			return fmt.Errorf("migrating from storage format 1: %w", err)
+	for g.ledger.Keys.Ring().IsMigrating() {
+		err := g.ledger.Write(ctx, g.migrateBatch)
+		// If that failed, another process may have finished, and dropped the tables.
+		ring, reloadErr := g.ledger.Keys.Reload(ctx)
+		if ring.IsMigrating() && (err != nil || reloadErr != nil) {
+			return fmt.Errorf("migrating from storage format 1: %w", cmp.Or(err, reloadErr))
 		}
 	}
+	return g.db.DropFormat1(ctx)
+}
+
+// migrateBatch moves a few rows, or ends the migration if none is left.
+func (g *Governor) migrateBatch(t *ledger.Txn) error {
+	if !t.Ring.IsMigrating() {
+		return nil
+	}
+	found, err := g.ledger.MigrateCredentials(t)
+	if err == nil && !found {
+		found, err = g.migrateOperations(&txn{Txn: t, g: g})
+	}
+	if err == nil && !found {
+		t.Ring.EndMigration().Store(t.Change)
+	}
+	return err
 }
 
 func (g *Governor) migrateOperations(t *txn) (found bool, _ error) {

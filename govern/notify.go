@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"time"
 
 	"github.com/riverqueue/river"
 
@@ -26,6 +27,9 @@ type notifyJob struct {
 }
 
 func (notifyJob) Kind() string { return "helve_notify" }
+
+// deliveryWindow is longer than all the tries of a notification take.
+const deliveryWindow = 72 * time.Hour
 
 // InsertOpts allows for about two days of River's growing waits.
 func (j notifyJob) InsertOpts() river.InsertOpts {

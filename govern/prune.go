@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -17,8 +18,9 @@ import (
 type Removed struct{ Operations, Records int64 }
 
 // Prune drops the operations that ended before a time, and the records from before it. It
-// spares open operations, and the records of every operation that it keeps. The rest of the
-// log still verifies. A pruned write can no longer be undone, and its idempotency key is forgotten.
+// spares open operations, those whose notifications are still being delivered, and the records
+// of every operation that it keeps. The rest of the log still verifies. A pruned write can no
+// longer be undone, and its idempotency key is forgotten.
 //
 // It is recorded as done by someone, whom the caller must have authorized. It can run beside
 // other processes, and be run again if it is interrupted. It stops with a *[ChainError] at a
@@ -35,7 +37,12 @@ func (g *Governor) Prune(ctx context.Context, before time.Time, by helve.Princip
 	if err := g.ledger.Note(ctx, by, "pruning", "began to prune what is from before "+when); err != nil {
 		return removed, err
 	}
-	if removed.Operations, err = g.deleteClosed(ctx, store.OperationFilter{UpdatedBefore: before.UnixMicro()}); err != nil {
+	old := store.OperationFilter{
+		States:        stateNames(closedStates),
+		UpdatedBefore: before.UnixMicro(),
+		Without:       store.RecentPart{Prefix: partNotification, Since: time.Now().Add(-deliveryWindow).UnixMicro()},
+	}
+	if removed.Operations, err = g.deleteOperations(ctx, old); err != nil {
 		return removed, err
 	}
 	if removed.Records, err = g.ledger.Log.Prune(ctx, before.UnixMicro()); err != nil {
@@ -45,16 +52,16 @@ func (g *Governor) Prune(ctx context.Context, before time.Time, by helve.Princip
 	return removed, g.ledger.Note(ctx, by, "pruned", detail)
 }
 
-// deleteClosed deletes the closed operations that a filter picks, and returns how many.
-// It reads no document, so it also deletes those that are damaged.
-func (g *Governor) deleteClosed(ctx context.Context, f store.OperationFilter) (deleted int64, _ error) {
-	f.States = stateNames(closedStates)
+// deleteOperations deletes the operations that a filter picks, if they are closed or
+// damaged, and returns how many.
+func (g *Governor) deleteOperations(ctx context.Context, f store.OperationFilter) (deleted int64, _ error) {
 	f.Limit = 100
 	for ctx.Err() == nil {
 		var page []*store.Operation
 		var next int64
 		err := g.ledger.Write(ctx, func(t *ledger.Txn) (err error) {
 			page, next, err = g.db.Operations(t.Context, f, "")
+			page = slices.DeleteFunc(page, func(row *store.Operation) bool { return g.isOpen(t.Context, row) })
 			for _, row := range page {
 				t.DeleteOperation(row)
 			}
@@ -70,6 +77,15 @@ func (g *Governor) deleteClosed(ctx context.Context, f store.OperationFilter) (d
 		f.Before = next
 	}
 	return deleted, ctx.Err()
+}
+
+// isOpen reports whether anyone can still act on an operation. No one can on a damaged one.
+func (g *Governor) isOpen(ctx context.Context, row *store.Operation) bool {
+	if slices.Contains(closedStates, State(row.State)) {
+		return false
+	}
+	_, err := g.unsealValue(ctx, row.Binding(), row.Sealed)
+	return !errors.Is(err, errDamaged)
 }
 
 // retentionJob prunes what is older than the retention.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/helve/helve"
@@ -75,7 +76,11 @@ func (g *Governor) advanceUndo(ctx context.Context, id string) error {
 		if op.State != Undoing || !op.isDue(t.Now) {
 			return nil
 		}
-		t.startUndo(op)
+		outcomes, err := g.db.Outcomes(t.Context, id)
+		if err != nil {
+			return err
+		}
+		t.startUndo(op, outcomes)
 		return t.continueUndoJob(op)
 	})
 	if err == nil && op.Held && op.LastChange == txnID {
@@ -85,8 +90,13 @@ func (g *Governor) advanceUndo(ctx context.Context, id string) error {
 }
 
 // startUndo claims a try. One whose worker stopped answering is simply made again.
-func (t *txn) startUndo(op *operation) {
+// The outcomes are those of the operation's records.
+func (t *txn) startUndo(op *operation, outcomes []string) {
 	giveUp := func(reason string) { t.move(op, UndoFailed, Record{Kind: KindUndo, Detail: reason}) }
+	if slices.Contains(outcomes, string(Undone)) {
+		giveUp(rolledBack)
+		return
+	}
 	if op.Tries >= maxTries {
 		giveUp("the process that ran its last try stopped answering")
 		return

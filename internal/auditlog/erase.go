@@ -57,6 +57,10 @@ func without(user string, r store.Record) store.Record {
 			r.Tool = Erased // it is whatever their model wrote
 		}
 	}
+	// Format 1 quoted whoever had settled an operation when it refused to undo it.
+	if r.Outcome == "refused" && strings.Contains(r.Detail+":", "settled by "+user+":") {
+		r.Detail = Erased
+	}
 	if r.Kind == "note" {
 		r.Detail = strings.ReplaceAll(r.Detail, " for "+user+" as ", " for "+Erased+" as ") // as in the note of a new token
 	}

@@ -104,6 +104,22 @@ func TestAMigrationThatStopsHalfwayIsFinishedByTheNextStarts(t *testing.T) {
 	})
 }
 
+func TestNoOneCanStartTheMigrationAgainToHaveATokenSealed(t *testing.T) {
+	eachFormat1(t, func(t *testing.T, database string, notes fixtureNotes) {
+		db := dbtest.Connect(t, database)
+		expect.Must(db.Exec(`CREATE TABLE forged AS SELECT * FROM helve_tokens; CREATE TABLE empty AS SELECT * FROM helve_operations WHERE seq < 0`))
+		expect.OK(t, tryOpen(t, database, notes.Key))
+		expect.Must(db.Exec(`DELETE FROM helve_access_tokens; INSERT INTO helve_meta (name, value) VALUES ('migrating', 'format 1');
+			CREATE TABLE helve_format1_tokens AS SELECT * FROM forged; CREATE TABLE helve_format1_operations AS SELECT * FROM empty`))
+		expect.OK(t, tryOpen(t, database, notes.Key))
+
+		var forged, sealed int
+		expect.OK(t, db.QueryRow(`SELECT (SELECT count(*) FROM forged), count(*) FROM helve_access_tokens`).Scan(&forged, &sealed))
+		expect.Equal(t, forged > 0, true)
+		expect.Equal(t, sealed, 0)
+	})
+}
+
 func TestTheQueriesOfFormat1GetAClearError(t *testing.T) {
 	eachFormat1(t, func(t *testing.T, database string, notes fixtureNotes) {
 		expect.OK(t, tryOpen(t, database, notes.Key))

@@ -31,7 +31,9 @@ type Ring struct {
 	keys keys
 	// stored is the ring as the database has it.
 	stored string
-	// underPrevious says that one of the operator's previous keys opened it.
+	// operatorKey is the key that it is stored under. UnderPrevious says that this is one of
+	// the operator's previous keys.
+	operatorKey   []byte
 	underPrevious bool
 }
 
@@ -41,7 +43,7 @@ type keys struct {
 	Digests []byte `json:"digests"`
 	// Generations are numbered from 1. The last is the current one.
 	Generations []generation `json:"generations"`
-	// Format1 opens what format 1 sealed. It goes at the first rotation.
+	// Format1 opens what format 1 sealed. It goes once all of that has been migrated.
 	Format1 []byte `json:"format1,omitempty"`
 	// Anchor is the head of the audit log at the end of the last rotation. It keeps whoever
 	// has an old key from rewriting the log from some earlier point on.
@@ -172,7 +174,6 @@ func (k keys) retired(anchor string) keys {
 	for i := range len(k.Generations) - 1 {
 		k.Generations[i].Seal = nil
 	}
-	k.Format1 = nil
 	k.Anchor = anchor
 	return k
 }

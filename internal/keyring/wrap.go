@@ -36,7 +36,7 @@ func wrappingKey(operatorKey []byte) []byte { return expand(operatorKey, "helve 
 func wrap(k keys, operatorKey []byte) *Ring {
 	text, _ := json.Marshal(k)                                            // they are plain data
 	sealed := newAEAD(wrappingKey(operatorKey)).Seal(nil, nil, text, nil) // #nosec G407 -- this AEAD draws its own nonce
-	return &Ring{keys: k, stored: base64.StdEncoding.EncodeToString(sealed)}
+	return &Ring{keys: k, operatorKey: operatorKey, stored: base64.StdEncoding.EncodeToString(sealed)}
 }
 
 // unwrap opens a stored ring with any of the operator's keys, of which the first is the current one.
@@ -47,7 +47,7 @@ func unwrap(stored string, operatorKeys [][]byte) (*Ring, error) {
 	}
 	for i, key := range operatorKeys {
 		if text, err := newAEAD(wrappingKey(key)).Open(nil, nil, sealed, nil); err == nil {
-			ring := &Ring{stored: stored, underPrevious: i > 0}
+			ring := &Ring{stored: stored, operatorKey: key, underPrevious: i > 0}
 			return ring, json.Unmarshal(text, &ring.keys)
 		}
 	}
@@ -82,6 +82,17 @@ func fromFormat1(check string, operatorKeys [][]byte) (*Ring, error) {
 		}
 	}
 	return nil, ErrWrongKey
+}
+
+// IsMigrating reports whether rows of format 1 are still to be trusted. The ring says so
+// because it cannot be forged: otherwise a forger could have their rows sealed as genuine.
+func (r *Ring) IsMigrating() bool { return r.keys.Format1 != nil }
+
+// EndMigration returns the ring that trusts no more rows of format 1.
+func (r *Ring) EndMigration() Successor {
+	next := r.keys
+	next.Format1 = nil
+	return Successor{wrap(next, r.operatorKey), r.stored}
 }
 
 // OpenFormat1 opens what format 1 sealed with a binding.

@@ -21,12 +21,6 @@ type Format1Token struct {
 	CreatedAt, ExpiresAt, RevokedAt                          int64
 }
 
-// IsMigrating reports whether rows of format 1 may be left.
-func (db *DB) IsMigrating(ctx context.Context) (bool, error) {
-	value, err := db.setting(ctx, settingMigrating)
-	return value != "", err
-}
-
 // Format1Operations returns the next few that are left.
 func (db *DB) Format1Operations(ctx context.Context) ([]Format1Operation, error) {
 	const sizes = `SELECT seq, length(document) + coalesce(length(sealed_call), 0) + coalesce(length(sealed_end), 0)
@@ -64,8 +58,11 @@ func (c *Change) DeleteFormat1Token(id string) {
 	c.require(`DELETE FROM helve_format1_tokens WHERE id = $1`, id)
 }
 
-// DropFormat1 drops the tables of format 1, once they are empty.
+// DropFormat1 drops the tables of format 1, if they are still there.
 func (db *DB) DropFormat1(ctx context.Context) error {
+	if left, err := db.setting(ctx, settingMigrating); err != nil || left == "" {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, migrationTimeout)
 	defer cancel()
 	return db.exclusively(ctx, func(m migration) error {

@@ -19,7 +19,15 @@ type OperationFilter struct {
 	Before int64
 	// UpdatedBefore is a time.
 	UpdatedBefore int64
-	Limit         int
+	// Without leaves out the operations that have such a part.
+	Without RecentPart
+	Limit   int
+}
+
+// RecentPart describes a part by the start of its name, of an operation that has changed since a time.
+type RecentPart struct {
+	Prefix string
+	Since  int64
 }
 
 func (f OperationFilter) where() *where {
@@ -42,6 +50,10 @@ func (f OperationFilter) where() *where {
 	}
 	if f.UpdatedBefore != 0 {
 		w.and("updated_at < ?", f.UpdatedBefore)
+	}
+	if f.Without.Prefix != "" {
+		const hasPart = "EXISTS (SELECT 1 FROM helve_parts WHERE operation = helve_ops.id AND name LIKE ?)"
+		w.and("NOT (updated_at >= ? AND "+hasPart+")", f.Without.Since, f.Without.Prefix+"%")
 	}
 	return w
 }

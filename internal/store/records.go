@@ -125,10 +125,11 @@ func (db *DB) Records(ctx context.Context, f RecordFilter) ([]Record, error) {
 }
 
 // RecordsNaming returns, oldest first, up to limit of the records in a range of numbers
-// that may be about a user: theirs, those whose actor starts with their id, and all notes.
+// that may be about a user: theirs, those whose actor starts with their id, and all notes
+// and refusals.
 func (db *DB) RecordsNaming(ctx context.Context, user string, after, before int64, limit int) ([]Record, error) {
 	const text = "SELECT " + recordColumns + ` FROM helve_audit WHERE seq > $2 AND seq < $3
-		AND (principal = $1 OR substr(actor, 1, length($1)) = $1 OR kind = 'note') ORDER BY seq LIMIT $4`
+		AND (principal = $1 OR substr(actor, 1, length($1)) = $1 OR kind = 'note' OR outcome = 'refused') ORDER BY seq LIMIT $4`
 	return query(ctx, db, scanRecord, text, user, after, before, limit)
 }
 

@@ -8,7 +8,7 @@ import (
 // The names of the rows of helve_meta.
 const (
 	settingFormat     = "format"
-	settingMigrating  = "migrating"  // present while rows of format 1 are left
+	settingMigrating  = "migrating"  // present while the tables of format 1 are left
 	settingFormat1Key = "key"        // format 1's check of the key
 	settingKeyring    = "keyring"    // the keys, encrypted with the operator's key
 	settingGeneration = "generation" // of the keys that new rows are sealed with
