@@ -44,10 +44,14 @@ func (a *Approver) Install(runner *helve.Runner) helve.Installation {
 
 // Pass decides a call.
 func (a *Approver) Pass(ctx context.Context, req *helve.Request, run helve.Next) helve.Result {
-	if req.Risk() < helve.R3 {
-		if req.Definition().Background {
-			return a.runStored(ctx, req, run)
-		}
+	ctx, p := takeProbe(ctx)
+	switch {
+	case p != nil && p.previewOnly:
+		return p.look(ctx, req)
+	case req.Risk() >= helve.R3:
+	case p != nil || req.Definition().Background:
+		return a.runStored(ctx, req, run, p)
+	default:
 		return run(ctx)
 	}
 	call := req.Call()
@@ -59,12 +63,12 @@ func (a *Approver) Pass(ctx context.Context, req *helve.Request, run helve.Next)
 		message := "the approver declined this call, so " + call.Name + " did not run"
 		return helve.Result{Failure: &helve.Failure{Code: helve.CodeDenied, Message: message}}
 	}
-	return a.runStored(ctx, req, run)
+	return a.runStored(ctx, req, run, p)
 }
 
-// runStored runs a call as a durable gate would after storing it.
-func (a *Approver) runStored(ctx context.Context, req *helve.Request, run helve.Next) helve.Result {
-	stored := helve.StoredCall{Call: req.Call(), Fingerprint: req.Fingerprint()}
+// runStored runs a call as a durable gate would after storing it. The probe may be nil.
+func (a *Approver) runStored(ctx context.Context, req *helve.Request, run helve.Next, p *probe) helve.Result {
+	stored := helve.StoredCall{Call: req.Call(), Fingerprint: req.Fingerprint(), Target: req.Target()}
 	stored.Call.Arguments = req.Arguments()
 	stored.Principal, _ = helve.PrincipalFrom(ctx)
 	a.mu.Lock()
@@ -75,8 +79,14 @@ func (a *Approver) runStored(ctx context.Context, req *helve.Request, run helve.
 		later, resumed, failure := runner.Resume(withoutValues{ctx}, stored)
 		// Another registry may have a tool of the same name, so compare the tools themselves.
 		if failure == nil && accepted.From(later).Tool == accepted.From(ctx).Tool {
-			key := cmp.Or(stored.Call.IdempotencyKey, "op_"+rand.Text())
-			return runner.Execute(later, resumed, helve.Attempt{IdempotencyKey: key}).Result
+			stored.Call.IdempotencyKey = cmp.Or(stored.Call.IdempotencyKey, "op_"+rand.Text())
+			outcome := runner.Execute(later, resumed, helve.Attempt{IdempotencyKey: stored.Call.IdempotencyKey})
+			if p != nil {
+				p.runner = runner
+				p.stored = stored
+				p.outcome = outcome
+			}
+			return outcome.Result
 		}
 	}
 	// The tool has just been replaced, or a gate that wraps this one did not call Install.

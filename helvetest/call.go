@@ -1,8 +1,9 @@
-// Package helvetest helps to test tools: it calls one in a line, stands in for
-// the person who approves, and keeps a golden file of a toolset's contract.
+// Package helvetest helps to test tools: it calls, previews or undoes one in a line, stands
+// in for the person who approves, and keeps a golden file of a toolset's contract.
 package helvetest
 
 import (
+	"context"
 	"encoding/json"
 	"testing"
 
@@ -27,7 +28,7 @@ func Registry(tb testing.TB, tools ...helve.Tool) *helve.Registry {
 // from the JSON. A failure ends the test.
 func Call[T any](tb testing.TB, tools helve.Toolset, name, arguments string) (out T) {
 	tb.Helper()
-	result := call(tb, tools, name, arguments)
+	result := call(tb.Context(), tools, name, arguments)
 	if result.Failure != nil {
 		tb.Fatalf("%s failed: %s", name, result.Text())
 	}
@@ -48,14 +49,14 @@ func Call[T any](tb testing.TB, tools helve.Toolset, name, arguments string) (ou
 // reads. Anything else ends the test.
 func Fail(tb testing.TB, tools helve.Toolset, name, arguments string, code helve.Code) string {
 	tb.Helper()
-	result := call(tb, tools, name, arguments)
+	result := call(tb.Context(), tools, name, arguments)
 	if result.Failure == nil || result.Failure.Code != code {
 		tb.Fatalf("%s should fail with %s, but gave: %s", name, code, result.Text())
 	}
 	return result.Text()
 }
 
-func call(tb testing.TB, tools helve.Toolset, name, arguments string) helve.Result {
-	ctx := helve.WithPrincipal(tb.Context(), helve.Principal{ID: User})
+func call(ctx context.Context, tools helve.Toolset, name, arguments string) helve.Result {
+	ctx = helve.WithPrincipal(ctx, helve.Principal{ID: User})
 	return tools.Call(ctx, helve.Call{ID: "test-call", Name: name, Arguments: []byte(arguments)})
 }
