@@ -34,9 +34,18 @@ type Operation struct {
 	Params []Param
 	Body   *Body
 
-	// Undo is the request that takes a call back, as in "DELETE /followups/{id}".
-	// {id} or {data.id} reads the result, and {args.id} the arguments. BasePath
-	// goes before this path too.
+	// Before is the read that shows what a write will change, as in
+	// "GET /widgets/{args.id}". With "none", none is inferred.
+	Before string
+	// Watch names the fields of that read that must stay as they were previewed, in
+	// place of all of them.
+	Watch []string
+
+	// Undo is the request that takes a call back, as in "DELETE /followups/{result.id}".
+	// {args.x} reads the arguments, {before.x} what Before returned, and {result.x} or
+	// {x} the result. BasePath goes before this path too, and before that of Before.
+	//
+	// "restore" sends the same request with the old values. With "none", no undo is inferred.
 	Undo string
 }
 

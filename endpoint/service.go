@@ -43,6 +43,10 @@ type Service struct {
 	// effect, such as 503 from one that sheds load before it starts work. Otherwise only
 	// a 4xx or a change of address means that, and any 5xx is outcome_unknown.
 	NoEffectStatuses []int
+
+	// Infer finds a before and an undo for the writes that state none, among the
+	// operations that are given to Tools together.
+	Infer bool
 }
 
 // Tools makes a tool of each operation. If any cannot be one, the error says why,
