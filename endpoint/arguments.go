@@ -53,11 +53,12 @@ type binding struct {
 	service *Service
 	op      Operation
 	base    string
-	undo    *undo // nil if the operation has none
+	undo    undoer // nil if the operation has none
 
 	arguments []argument
 	byName    map[string]int
 	schema    *jsontree.Value
+	result    *jsontree.Value // kept by resultSchema, while tools are made
 	body      bodyKind
 	flat      bool // the body's properties are arguments
 }

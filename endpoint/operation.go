@@ -33,12 +33,15 @@ type Operation struct {
 
 	Params []Param
 	Body   *Body
+	// Success says what a successful response looks like. Only [Service.Infer] reads it.
+	// Without it, the definition's output schema stands in.
+	Success *Success
 
 	// Before is the read that shows what a write will change, as in
 	// "GET /widgets/{args.id}". With "none", none is inferred.
 	Before string
-	// Watch names the fields of that read that must stay as they were previewed, in
-	// place of all of them.
+	// Watch has the dotted paths of further fields of that read. An approved call does
+	// not run if one of them has moved.
 	Watch []string
 
 	// Undo is the request that takes a call back, as in "DELETE /followups/{result.id}".
@@ -49,9 +52,27 @@ type Operation struct {
 	Undo string
 }
 
+// The words that Before and Undo take in place of a route.
+const (
+	wordNone    = "none"
+	wordRestore = "restore"
+)
+
+// Success describes the successful responses of an operation.
+type Success struct {
+	// Statuses are the documented 2xx statuses.
+	Statuses []int
+	// Schema is a JSON Schema of the body. Only its type, and the names and types of its
+	// properties, are read.
+	Schema json.RawMessage
+	// HasLocation says that a Location header is documented.
+	HasLocation bool
+}
+
 // Risk returns the risk that the operation states, or else its method's.
 func (op Operation) Risk() helve.Risk {
-	if op.Definition.Risk == helve.Unrated && op.Undo == "" && (op.Method == http.MethodGet || op.Method == http.MethodHead) {
+	hasUndo := op.Undo != "" && op.Undo != wordNone
+	if op.Definition.Risk == helve.Unrated && !hasUndo && (op.Method == http.MethodGet || op.Method == http.MethodHead) {
 		return helve.R1
 	}
 	return op.Definition.Risk.Effective()

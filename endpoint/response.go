@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/delivery"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/secret"
@@ -27,6 +28,12 @@ type reply struct {
 	result any
 	// unscrubbed is the body as it came. Only an undo's receipt may read it.
 	unscrubbed string
+	// unfit says why the result is not the whole response.
+	unfit string
+
+	// status and location are set only if the whole response was read.
+	status   int
+	location string
 }
 
 // interpret turns a response into the tool's result or error.
@@ -48,11 +55,18 @@ func (s *Service) interpret(r *request, response *http.Response, scrub secret.Sc
 	case err != nil && r.isRead:
 		return reply{}, fmt.Errorf("the response broke off: %w", err)
 	case err != nil:
-		return reply{result: fmt.Sprintf("Success (HTTP %d), but the response broke off. Do not repeat the call.", status)}, nil //nolint:nilerr // the write has succeeded
+		result := fmt.Sprintf("Success (HTTP %d), but the response broke off. Do not repeat the call.", status)
+		return reply{result: result, unfit: "the response broke off"}, nil //nolint:nilerr // the write has succeeded
 	case len(data) > s.MaxResponseBytes:
-		return reply{result: fmt.Sprintf("[Truncated: the response is over %d bytes. Ask for less.]\n%s", s.MaxResponseBytes, text)}, nil
+		unfit := fmt.Sprintf("the response is over %d bytes", s.MaxResponseBytes)
+		return reply{result: "[Truncated: " + unfit + ". Ask for less.]\n" + text, unfit: unfit}, nil
 	}
-	return reply{result: resultOf(mediaType, data, text), unscrubbed: unscrubbed}, nil
+	return reply{
+		result:     resultOf(mediaType, data, text),
+		unscrubbed: unscrubbed,
+		status:     response.StatusCode,
+		location:   scrub(response.Header.Get("Location")),
+	}, nil
 }
 
 // resultOf returns a whole body as a result. text is its data, decoded and scrubbed.
@@ -95,11 +109,19 @@ func (s *Service) refusal(r *request, response *http.Response, body string, scru
 	if !r.isRead && !delivery.NoEffectStatuses(s.NoEffectStatuses).Covers(status) {
 		return delivery.Unknown(message)
 	}
+	if r.isRead && (status == http.StatusNotFound || status == http.StatusGone) {
+		return notFoundError{errors.New(message)}
+	}
 	if status == http.StatusGone {
 		return goneError{errors.New(message)}
 	}
 	return errors.New(message)
 }
+
+// notFoundError says that what a read asked for does not exist.
+type notFoundError struct{ error }
+
+func (notFoundError) Is(target error) bool { return target == change.ErrNotFound }
 
 // goneError says that what a request was about has been removed.
 type goneError struct{ error }

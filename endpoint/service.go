@@ -17,6 +17,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/delivery"
 )
 
@@ -59,14 +60,24 @@ func (s Service) Tools(operations ...Operation) ([]helve.Tool, error) {
 	s.Credentials = slices.Clone(s.Credentials)
 	s.NoEffectStatuses = slices.Clone(s.NoEffectStatuses)
 	s.MaxResponseBytes = cmp.Or(max(s.MaxResponseBytes, 0), 4<<20)
+	bindings := make([]*binding, len(operations))
+	errs := make([]error, len(operations))
+	for i, op := range operations {
+		op.Method = strings.ToUpper(op.Method)
+		bindings[i], errs[i] = bind(&s, op)
+	}
+	siblings := newRoutes(bindings)
 	var tools []helve.Tool
-	var errs []error
-	for _, op := range operations {
-		if tool, err := s.tool(op); err != nil {
-			errs = append(errs, fmt.Errorf("%s %s: %w", op.Method, op.Path, err))
-		} else {
-			tools = append(tools, tool)
+	for i, op := range operations {
+		var tool helve.Tool
+		if errs[i] == nil {
+			tool, errs[i] = s.tool(bindings[i], siblings)
 		}
+		if errs[i] != nil {
+			errs[i] = fmt.Errorf("%s %s: %w", op.Method, op.Path, errs[i])
+			continue
+		}
+		tools = append(tools, tool)
 	}
 	return tools, errors.Join(errs...)
 }
@@ -126,9 +137,9 @@ func (s *Service) supplies(in Location, name string) bool {
 	return slices.ContainsFunc(s.Credentials, func(c Credential) bool { return c.In == in && strings.EqualFold(c.Name, name) })
 }
 
-func (s *Service) tool(op Operation) (helve.Tool, error) {
-	op.Method = strings.ToUpper(op.Method)
-	b, err := bind(s, op)
+func (s *Service) tool(b *binding, siblings *routes) (helve.Tool, error) {
+	op := b.op
+	plan, err := b.plan(siblings)
 	if err != nil {
 		return helve.Tool{}, err
 	}
@@ -144,13 +155,14 @@ func (s *Service) tool(op Operation) (helve.Tool, error) {
 
 	// The undo's own route is left out, so that a wrong one can be corrected and tried again.
 	options := []helve.ToolOption{helve.WithUndoTarget(op.Method + " " + b.base + op.Path)}
-	if op.Undo != "" {
-		if b.undo, err = b.parseUndo(op.Undo); err != nil {
-			return helve.Tool{}, fmt.Errorf("the undo %q: %w", op.Undo, err)
-		}
-		options = append(options, helve.WithUndo(b.undo.run))
+	if b.undo != nil {
+		options = append(options, helve.WithUndo(b.takeBack))
 	}
-	return helve.New(def, b.call, options...)
+	tool, err := helve.New(def, b.call, options...)
+	if err == nil && plan != nil {
+		change.Attach(tool, func(p *change.Plan) { *p = *plan })
+	}
+	return tool, err
 }
 
 // call is the handler of an operation's tool.
@@ -165,9 +177,15 @@ func (b *binding) call(ctx context.Context, _ json.RawMessage) (any, error) {
 	req.mayRepeat = call.IsRead && b.op.Risk().IsRead()
 	req.idempotencyKey = call.IdempotencyKey
 	reply, err := b.service.send(ctx, req)
-	if err != nil || b.undo == nil {
-		return reply.result, err
+	if err != nil {
+		return nil, err
 	}
-	receipt := func(context.Context) (json.RawMessage, error) { return b.undo.receipt(reply, call.Tree) }
-	return accepted.Answer{Value: reply.result, Receipt: receipt}, nil
+	if b.undo == nil && reply.unfit == "" {
+		return reply.result, nil
+	}
+	answer := accepted.Answer{Value: reply.result, Unfit: reply.unfit}
+	if b.undo != nil {
+		answer.Receipt = func(ctx context.Context) (json.RawMessage, error) { return b.receipt(ctx, reply, call.Tree) }
+	}
+	return answer, nil
 }

@@ -100,7 +100,7 @@ func (e Exporter) tool(op endpoint.Operation, baseURL string) (t tool, notes []s
 	}
 	prefix := basePath(baseURL, op)
 	t.Path = prefix + t.Path
-	if op.Undo != "" {
+	if op.Undo != "" && op.Undo != "none" {
 		var err error
 		if t.RevokePath, err = revokePath(op, prefix); err != nil {
 			notes = append(notes, "its undo is dropped: "+err.Error())
@@ -120,7 +120,15 @@ func basePath(baseURL string, op endpoint.Operation) string {
 }
 
 func revokePath(op endpoint.Operation, prefix string) (string, error) {
-	words := strings.Fields(op.Undo)
+	if op.Undo == "restore" {
+		return "", errors.New("KeelBase keeps no earlier values to restore")
+	}
+	route := op.Undo
+	// In a result with a field named "result", {result.id} is not the top-level id.
+	if jsonschema.Inline(op.Definition.OutputSchema).At("properties", "result") == nil {
+		route = strings.ReplaceAll(route, "{result.id}", "{id}")
+	}
+	words := strings.Fields(route)
 	if len(words) != 2 || !slices.Contains(methods, strings.ToUpper(words[0])) || !strings.HasPrefix(words[1], "/") {
 		return "", errors.New("expected a method and a path, as in DELETE /followups/{id}")
 	}

@@ -50,6 +50,7 @@ func (l *loader) operation(ctx context.Context, c candidate) (op endpoint.Operat
 	}
 	if err == nil {
 		_, err = op.Arguments()
+		op.Success = l.success(ctx, c)
 	}
 	return op, false, err
 }

@@ -30,7 +30,11 @@ func (d *Description) CheckUndo(ctx context.Context, op endpoint.Operation) erro
 	response := d.loader.response(ctx, d.routes[own])
 	for _, placeholder := range variable.FindAllString(path, -1) {
 		name := strings.Trim(placeholder, "{}")
-		if !strings.HasPrefix(name, "args.") && lacks(response, name) && lacks(response, strings.Split(name, ".")...) {
+		if strings.HasPrefix(name, "args.") || strings.HasPrefix(name, "before.") {
+			continue
+		}
+		isMissing := func(name string) bool { return lacks(response, name) && lacks(response, strings.Split(name, ".")...) }
+		if isMissing(name) && isMissing(strings.TrimPrefix(name, "result.")) {
 			return fmt.Errorf("its undo needs %q, which is not in the response that is described", name)
 		}
 	}

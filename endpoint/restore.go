@@ -1,0 +1,357 @@
+package endpoint
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/helve/helve/internal/arguments"
+	"github.com/helve/helve/internal/change"
+	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/secret"
+)
+
+// restore takes an edit back by the same request, with the old values.
+type restore struct {
+	*binding
+	read       *change.Read
+	isInferred bool
+	compiled   func() (*arguments.Schema, error)
+}
+
+func newRestore(b *binding, read *change.Read) *restore {
+	compile := func() (*arguments.Schema, error) { return arguments.Compile(b.schema.Clone()) }
+	return &restore{binding: b, read: read, compiled: sync.OnceValues(compile)}
+}
+
+// fields returns the fields of the subject that a call's body sets. An object counts as
+// one field, since a service may replace it whole.
+func (b *binding) fields(args, _ *jsontree.Value) (fields []change.Field) {
+	for _, m := range args.Fields() {
+		a := argument{key: m.Key, in: InBody} // if the body takes unlisted properties
+		if i, declared := b.byName[m.Key]; declared {
+			a = b.arguments[i]
+		}
+		switch a.in {
+		case InBody:
+			fields = append(fields, change.Field{Path: []string{a.key}, Argument: []string{m.Key}})
+		case AsBody:
+			for _, inner := range m.Value.Fields() {
+				fields = append(fields, change.Field{Path: []string{inner.Key}, Argument: []string{m.Key, inner.Key}})
+			}
+		}
+	}
+	return fields
+}
+
+// versionField matches the fields by which a service tells that an edit is out of date.
+var versionField = regexp.MustCompile(`(?i)^(sha|_?etag|_?rev|revision|(lock_?|resource_?|row_?)?version)$`)
+
+// whyNever says why the descriptions of the edit and of its read allow no restore, or returns "".
+func (u *restore) whyNever(get *binding) string {
+	if u.op.Body == nil || u.body == rawBody {
+		return "it sends no fields"
+	}
+	var shown *jsontree.Value
+	if get != nil {
+		shown = get.resultSchema().Get("properties")
+	}
+	if !u.flat {
+		if len(shown.Fields()) > 0 || !isObject(u.schema.At("properties", u.arguments[len(u.arguments)-1].name)) {
+			return "the fields of its body are not described"
+		}
+		return ""
+	}
+	reason := "it sends no fields"
+	someFit := false
+	for _, a := range u.arguments {
+		if a.in == InQuery && a.required {
+			return "it needs " + a.name + " in its query, which cannot be put back"
+		}
+		if a.in != InBody {
+			continue
+		}
+		why := u.whyNeverField(a, shown)
+		// A PUT replaces even the fields that it does not send.
+		if why != "" && (a.required || u.op.Method == http.MethodPut) {
+			return why
+		}
+		someFit = someFit || why == ""
+		reason = why
+	}
+	if someFit {
+		return ""
+	}
+	return reason
+}
+
+func (u *restore) whyNeverField(a argument, shown *jsontree.Value) string {
+	schema := u.schema.At("properties", a.name)
+	takes := typeNames(schema)
+	shows := typeNames(shown.Get(a.key))
+	switch {
+	case secret.IsField(a.key) || schema.Get("writeOnly").IsTrue():
+		return a.key + " is a secret"
+	case versionField.MatchString(a.key) && a.required:
+		return a.key + " names a version, which cannot be put back"
+	case len(schema.Get("enum").List()) == 1:
+		return a.key + " can be set to only one value"
+	case len(shown.Fields()) > 0 && shown.Get(a.key) == nil:
+		return "the read does not show " + a.key
+	case takes != nil && shows != nil && !slices.ContainsFunc(takes, func(t string) bool { return slices.Contains(shows, t) }):
+		return "the read shows " + a.key + " in another form than the write takes"
+	}
+	return ""
+}
+
+// typeNames returns a schema's types other than null. An integer counts as a number.
+func typeNames(schema *jsontree.Value) (names []string) {
+	for _, name := range schema.Get("type").Strings() {
+		if name != "null" {
+			names = append(names, strings.Replace(name, "integer", "number", 1))
+		}
+	}
+	return names
+}
+
+func (u *restore) check(args, before *jsontree.Value) error {
+	for _, a := range u.arguments {
+		if value := args.Get(a.name); a.in == InQuery && value != nil && !value.Is(jsontree.Null) {
+			return fmt.Errorf("it sends %s in its query, which cannot be put back", a.name)
+		}
+	}
+	sent := u.fields(args, before)
+	if sent == nil {
+		return errors.New("it sends no field that could be put back")
+	}
+	var changed []string
+	for _, f := range sent {
+		key := f.Path[0]
+		old := before.Get(key)
+		switch {
+		case old == nil:
+			return fmt.Errorf("%s is not in what was read, so its earlier value is not known", key)
+		case holdsSecret(key, old):
+			return fmt.Errorf("%s is or holds a secret, which is not put back", key)
+		case u.isInferred && versionField.MatchString(key):
+			return fmt.Errorf("%s may name a version, which cannot be put back", key)
+		case change.Equal(old, args.At(f.Argument...)):
+			continue
+		case u.isAddress(key, old, args):
+			return fmt.Errorf("changing %s may change its address, where the undo would not find it", key)
+		}
+		changed = append(changed, key)
+	}
+	_, err := u.restoring(args, before, before, changed)
+	return err
+}
+
+// isAddress reports whether a field is what the path calls the subject by.
+func (u *restore) isAddress(key string, old, args *jsontree.Value) bool {
+	names := placeholdersOf(u.op.Path)
+	if names == nil {
+		return false
+	}
+	last := names[len(names)-1]
+	isName := slices.Contains([]string{"name", "slug", "key", "id", "login", "username", "path", last}, key)
+	if isItem(u.op.Path) && strings.Contains(strings.ToLower(last), "slug") && (isName || key == "title") {
+		return true
+	}
+	isText := old.Is(jsontree.String) && !jsontree.IsNumber(old.Text)
+	return (isName || isText) && old.IsScalar() && args.Get(last).IsScalar() && strings.EqualFold(old.Text, args.Get(last).Text)
+}
+
+// holdsSecret reports whether a field is named like a secret, or has one inside. Services
+// often show such a value as asterisks.
+func holdsSecret(key string, value *jsontree.Value) bool {
+	found := secret.IsField(key) && !value.Is(jsontree.Bool)
+	value.Walk(func(v *jsontree.Value) {
+		found = found || len(v.Str()) >= 4 && strings.Trim(v.Str(), "*•") == ""
+		for _, m := range v.Members {
+			found = found || secret.IsField(m.Key) && m.Value.Is(jsontree.String)
+		}
+	})
+	return found
+}
+
+// bodyFields returns the fields that a restore may send: those of the call, and all that are described.
+func (u *restore) bodyFields(args *jsontree.Value) (fields []change.Field, required []string) {
+	fields = u.fields(args, nil)
+	add := func(key string, argument ...string) {
+		if !slices.ContainsFunc(fields, func(f change.Field) bool { return f.Path[0] == key }) {
+			fields = append(fields, change.Field{Path: []string{key}, Argument: argument})
+		}
+	}
+	for _, a := range u.arguments {
+		if a.in == InBody {
+			add(a.key, a.name)
+		}
+		if a.in == InBody && a.required {
+			required = append(required, a.key)
+		}
+	}
+	return fields, required
+}
+
+// restoring returns the arguments that put the changed fields back. Other fields that the
+// request needs keep their values of now, so that a later edit of them is spared.
+func (u *restore) restoring(args, before, now *jsontree.Value, changed []string) (*jsontree.Value, error) {
+	schema, err := u.compiled()
+	if err != nil {
+		return nil, err
+	}
+	restored := jsontree.NewObject()
+	for _, a := range u.arguments {
+		if value := args.Get(a.name); value != nil && (a.in == InPath || a.isScope()) {
+			restored.Set(a.name, value)
+		}
+	}
+	fields, required := u.bodyFields(args)
+	for _, f := range fields {
+		key := f.Path[0]
+		value := now.Get(key)
+		isNeeded := slices.Contains(required, key)
+		switch {
+		case slices.Contains(changed, key):
+			value = before.Get(key)
+			isNeeded = true
+		case !isNeeded && u.op.Method != http.MethodPut:
+			continue
+		}
+		err := u.checkValue(schema, args, f, value)
+		switch {
+		case err == nil:
+			setAt(restored, f.Argument, value)
+		case isNeeded || !change.Equal(value, nil):
+			return nil, err
+		}
+	}
+	return restored, nil
+}
+
+// checkValue says why a value that was read cannot be sent in a field.
+func (u *restore) checkValue(schema *arguments.Schema, args *jsontree.Value, f change.Field, value *jsontree.Value) error {
+	key := f.Path[0]
+	if value == nil {
+		return fmt.Errorf("%s is not in what was read, so its earlier value is not known", key)
+	}
+	alone := setAt(jsontree.NewObject(), f.Argument, value)
+	fits := len(schema.Check(setAt(args.Clone(), f.Argument, value))) <= len(schema.Check(args))
+	switch {
+	case holdsSecret(key, value) || len(schema.Secrets(alone)) > 0:
+		return fmt.Errorf("%s is or holds a secret, which is not put back", key)
+	case !change.IsIntact(value):
+		return fmt.Errorf("%s had a secret removed, or was not text, when it was read", key)
+	case value.Is(jsontree.Null) && (!fits || u.body != jsonBody):
+		return fmt.Errorf("%s had no value, and this request cannot clear it", key)
+	case !fits:
+		return fmt.Errorf("%s is read in a form that this request does not take", key)
+	}
+	return nil
+}
+
+// setAt sets an argument, or a member of one, and returns the arguments.
+func setAt(args *jsontree.Value, path []string, value *jsontree.Value) *jsontree.Value {
+	if len(path) > 1 {
+		value = setAt(cmp.Or(args.Get(path[0]), jsontree.NewObject()), path[1:], value)
+	}
+	return args.Set(path[0], value)
+}
+
+// note keeps what a PUT left in the fields that it reset by not sending them.
+func (u *restore) note(ctx context.Context, stored *receipt, _ reply, args *jsontree.Value) error {
+	state := change.StateFrom(ctx)
+	if u.op.Method != http.MethodPut || state.Before == nil {
+		return nil
+	}
+	fields, _ := u.bodyFields(args)
+	if !u.flat {
+		for _, m := range state.Before.Fields() {
+			if body := args.Get(u.arguments[len(u.arguments)-1].name); body.Get(m.Key) == nil {
+				return fmt.Errorf("it did not send %s, which it may have reset", m.Key)
+			}
+		}
+	}
+	unsent := slices.DeleteFunc(fields, func(f change.Field) bool { return args.At(f.Argument...) != nil })
+	if len(unsent) == 0 {
+		return nil
+	}
+	after := state.Read(ctx, u.read)
+	if after.Status != change.Found {
+		return errors.New("what it left could not be read: " + after.Problem)
+	}
+	stored.reset = jsontree.NewObject()
+	for _, f := range unsent {
+		if left := after.Value.At(f.Path...); !change.Equal(left, state.Before.At(f.Path...)) {
+			stored.reset.Set(f.Path[0], cmp.Or(left, jsontree.NewNull()))
+		}
+	}
+	return nil
+}
+
+func (u *restore) run(ctx context.Context, stored receipt, args *jsontree.Value) error {
+	if err := u.checkScope(stored, args); err != nil {
+		return err
+	}
+	state := change.StateFrom(ctx)
+	// A receipt that was made for another undo has not passed this check.
+	if err := u.check(args, state.Before); err != nil {
+		return change.Checked("nothing was sent: %w", err)
+	}
+	if state.Changed == nil && stored.reset == nil {
+		return nil // the call changed nothing
+	}
+	now := state.Now
+	if now == nil {
+		reading := state.Read(ctx, u.read)
+		if reading.Status != change.Found {
+			return errors.New("what it acts on could not be read, so nothing was sent: " + reading.Problem)
+		}
+		now = reading.Value
+	}
+	var changed []string
+	for _, path := range state.Changed {
+		changed = append(changed, path[0])
+	}
+	for _, m := range stored.reset.Fields() {
+		isBack := change.Equal(now.Get(m.Key), state.Before.Get(m.Key))
+		if !state.Force && !isBack && !change.Equal(now.Get(m.Key), m.Value) {
+			return change.Checked("%s, which this call reset, has changed since, so nothing was sent. Undo the later change first, or force this undo", m.Key)
+		}
+		changed = append(changed, m.Key)
+	}
+	restored, err := u.restoring(args, state.Before, now, changed)
+	if err != nil {
+		return change.Checked("nothing was sent: %w", err)
+	}
+	r, err := u.request(restored)
+	if err != nil {
+		return err
+	}
+	if err := u.sendUndo(ctx, r, stored); err != nil || stored.reset == nil {
+		return err
+	}
+	return u.checkReset(ctx, stored.reset)
+}
+
+// checkReset makes sure that the fields which a PUT had reset are back. Package change
+// checks only those that the call sent.
+func (u *restore) checkReset(ctx context.Context, reset *jsontree.Value) error {
+	state := change.StateFrom(ctx)
+	after := state.Read(ctx, u.read)
+	if after.Status != change.Found {
+		return change.Checked("the undo was sent, and its effect could not be read: %s", after.Problem)
+	}
+	for _, m := range reset.Members {
+		if !change.Equal(after.Value.Get(m.Key), state.Before.Get(m.Key)) {
+			return change.Checked("the undo was sent, but the earlier value is not back in %s", m.Key)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package endpoint
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// routes finds the operations that were given together.
+type routes struct {
+	all     []*binding
+	byRoute map[routeKey]*binding
+	// shapes has the shape of every path, whatever its method.
+	shapes map[string]bool
+}
+
+type routeKey struct{ base, method, shape string }
+
+func newRoutes(bindings []*binding) *routes {
+	r := &routes{byRoute: map[routeKey]*binding{}, shapes: map[string]bool{}}
+	for _, b := range bindings {
+		if b == nil {
+			continue
+		}
+		r.all = append(r.all, b)
+		key := routeKey{b.base, b.op.Method, shapeOf(b.op.Path)}
+		// A query or fragment in a path selects one of several operations, whose subjects may differ.
+		if r.byRoute[key] == nil && !strings.ContainsAny(b.op.Path, "?#") {
+			r.byRoute[key] = b
+			r.shapes[key.shape] = true
+		}
+	}
+	return r
+}
+
+func (r *routes) find(base, method, shape string) *binding {
+	return r.byRoute[routeKey{base, method, shape}]
+}
+
+// serving returns the GET that serves a path, which may have a value where the GET has a placeholder.
+func (r *routes) serving(base, path string) *binding {
+	shape := shapeOf(path)
+	if get := r.find(base, http.MethodGet, shape); get != nil {
+		return get
+	}
+	var best *binding
+	for _, b := range r.all {
+		if r.find(base, http.MethodGet, shapeOf(b.op.Path)) != b {
+			continue
+		}
+		fits := slices.EqualFunc(segmentsOf(shape), segmentsOf(shapeOf(b.op.Path)), func(got, want string) bool { return got == want || want == "{}" })
+		if fits && (best == nil || len(placeholdersOf(b.op.Path)) < len(placeholdersOf(best.op.Path))) {
+			best = b
+		}
+	}
+	return best
+}
+
+// shapeOf returns a path without the names of its placeholders, so that they match by position.
+func shapeOf(path string) string {
+	return "/" + strings.Join(segmentsOf(placeholder.ReplaceAllString(path, "{}")), "/")
+}
+
+// segmentsOf splits a path, without its query and a final slash.
+func segmentsOf(path string) []string {
+	if end := strings.IndexAny(path, "?#"); end >= 0 {
+		path = path[:end]
+	}
+	return strings.Split(strings.Trim(path, "/"), "/")
+}
+
+func placeholdersOf(path string) (names []string) {
+	for _, match := range placeholder.FindAllStringSubmatch(path, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
+// isItem reports whether a path ends in a placeholder.
+func isItem(path string) bool { return strings.HasSuffix(shapeOf(path), "/{}") }
+
+func isEdit(method string) bool { return method == http.MethodPatch || method == http.MethodPut }
+
+// label names an operation in a note.
+func (b *binding) label() string { return b.op.Method + " " + b.op.Path }
+
+// argumentAt returns the argument that goes to a place in the request.
+func (b *binding) argumentAt(in Location, key string) (argument, bool) {
+	for _, a := range b.arguments {
+		if a.in == in && (a.key == key || in == InHeader && strings.EqualFold(a.key, key)) {
+			return a, true
+		}
+	}
+	return argument{}, false
+}

@@ -1,0 +1,90 @@
+package openapi
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/helve/helve/endpoint"
+	"github.com/helve/helve/internal/jsontree"
+)
+
+// success describes an operation's successful responses. It is nil if none is documented.
+func (l *loader) success(ctx context.Context, c candidate) *endpoint.Success {
+	var success endpoint.Success
+	for _, m := range c.get("responses").Fields() {
+		if !strings.HasPrefix(m.Key, "2") {
+			continue
+		}
+		if status, err := strconv.Atoi(m.Key); err == nil {
+			success.Statuses = append(success.Statuses, status)
+		}
+		response, _ := l.resolve(ctx, c.node.child(m.Value))
+		for _, header := range response.value.Get("headers").Fields() {
+			success.HasLocation = success.HasLocation || strings.EqualFold(header.Key, "Location")
+		}
+		mediaType, content := chooseContent(response)
+		schema := response.child(cmp.Or(response.value.Get("schema"), content.value.Get("schema")))
+		switch {
+		case success.Schema != nil:
+		case mediaType != "" && !strings.Contains(mediaType, "json") && mediaType != "*/*":
+			success.Schema = []byte(`{"type":"string"}`)
+		case schema.value != nil:
+			success.Schema = l.outline(ctx, schema).Append(nil)
+		}
+	}
+	if success.Statuses == nil && success.Schema == nil {
+		return nil
+	}
+	return &success
+}
+
+// outline returns a schema's types, and the names and types of its properties. Whole
+// response schemas would cost more to load than all the rest of a large description.
+func (l *loader) outline(ctx context.Context, schema node) *jsontree.Value {
+	parts := l.parts(ctx, schema)
+	properties := jsontree.NewObject()
+	for _, part := range parts {
+		for _, p := range part.value.Get("properties").Fields() {
+			if properties.Get(p.Key) == nil {
+				properties.Set(p.Key, typesOf(l.parts(ctx, part.child(p.Value))))
+			}
+		}
+	}
+	return typesOf(parts).Set("properties", properties)
+}
+
+// maxParts ends the search in a schema that is made of itself.
+const maxParts = 64
+
+// parts returns a schema and those that it combines.
+func (l *loader) parts(ctx context.Context, schema node) []node {
+	parts := []node{schema}
+	for i := 0; i < min(len(parts), maxParts); i++ {
+		parts[i], _ = l.resolve(ctx, parts[i]) // a broken reference describes nothing
+		for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
+			for _, branch := range parts[i].value.Get(keyword).List() {
+				parts = append(parts, parts[i].child(branch))
+			}
+		}
+	}
+	return parts
+}
+
+// typesOf returns a schema with the types of all the parts.
+func typesOf(parts []node) *jsontree.Value {
+	var types []string
+	for _, part := range parts {
+		types = append(types, part.value.Get("type").Strings()...)
+		if part.value.Get("properties") != nil {
+			types = append(types, "object")
+		}
+	}
+	if types == nil {
+		return jsontree.NewObject()
+	}
+	slices.Sort(types)
+	return jsontree.NewObject().Set("type", jsontree.NewStrings(slices.Compact(types)...))
+}
