@@ -51,17 +51,14 @@ func (b *binding) fields(args, _ *jsontree.Value) (fields []change.Field) {
 }
 
 // versionField matches the fields by which a service tells that an edit is out of date.
-var versionField = regexp.MustCompile(`(?i)^(sha|_?etag|_?rev|revision|(lock_?|resource_?|row_?)?version)$`)
+var versionField = regexp.MustCompile(`(?i)^(sha|_?etag|_?rev|revision|.*version)$`)
 
 // whyNever says why the descriptions of the edit and of its read allow no restore, or returns "".
 func (u *restore) whyNever(get *binding) string {
 	if u.op.Body == nil || u.body == rawBody {
 		return "it sends no fields"
 	}
-	var shown *jsontree.Value
-	if get != nil {
-		shown = get.resultSchema().Get("properties")
-	}
+	shown := get.resultSchema().Get("properties")
 	if !u.flat {
 		if len(shown.Fields()) > 0 || !isObject(u.schema.At("properties", u.arguments[len(u.arguments)-1].name)) {
 			return "the fields of its body are not described"
@@ -98,8 +95,8 @@ func (u *restore) whyNeverField(a argument, shown *jsontree.Value) string {
 	switch {
 	case secret.IsField(a.key) || schema.Get("writeOnly").IsTrue():
 		return a.key + " is a secret"
-	case versionField.MatchString(a.key) && a.required:
-		return a.key + " names a version, which cannot be put back"
+	case versionField.MatchString(a.key):
+		return a.key + " may name a version, which cannot be put back"
 	case len(schema.Get("enum").List()) == 1:
 		return a.key + " can be set to only one value"
 	case len(shown.Fields()) > 0 && shown.Get(a.key) == nil:
@@ -129,6 +126,15 @@ func (u *restore) check(args, before *jsontree.Value) error {
 	sent := u.fields(args, before)
 	if sent == nil {
 		return errors.New("it sends no field that could be put back")
+	}
+	// Some services drop a secret, such as a webhook's, from any edit that does not repeat it.
+	described, _ := u.bodyFields(args)
+	for _, f := range described {
+		old := before.At(f.Path...)
+		isSet := old.Str() != "" || old.Is(jsontree.Object)
+		if u.isInferred && isSet && holdsSecret(f.Path[0], old) {
+			return fmt.Errorf("%s is or holds a secret, which an edit may remove and which is not put back", f.Path[0])
+		}
 	}
 	var changed []string
 	for _, f := range sent {
@@ -287,12 +293,15 @@ func (u *restore) note(ctx context.Context, stored *receipt, _ reply, args *json
 		return errors.New("what it left could not be read: " + after.Problem)
 	}
 	stored.reset = jsontree.NewObject()
+	var reset []string
 	for _, f := range unsent {
 		if left := after.Value.At(f.Path...); !change.Equal(left, state.Before.At(f.Path...)) {
 			stored.reset.Set(f.Path[0], cmp.Or(left, jsontree.NewNull()))
+			reset = append(reset, f.Path[0])
 		}
 	}
-	return nil
+	_, err := u.restoring(args, state.Before, state.Before, reset)
+	return err
 }
 
 func (u *restore) run(ctx context.Context, stored receipt, args *jsontree.Value) error {
