@@ -119,6 +119,8 @@ func WithPreview[In, Before any](word func(ctx context.Context, args In, before 
 // WithRestore is [WithUndo] for an undo that also needs what [WithBefore] read just before the
 // call ran. That is stored as JSON and read back. The call counts as undone only once the
 // fields that it changed hold their earlier values again.
+//
+// Only JSON is kept: a field that is unexported or tagged `json:"-"` comes back as its zero value.
 func WithRestore[In, Out, Before any](undo func(ctx context.Context, result Out, args In, before Before) error) ToolOption {
 	return ToolOption{func(def *Definition, binding any) error {
 		decode, err := beforeDecoder[Before]()

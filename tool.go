@@ -66,6 +66,8 @@ func New(def Definition, handler func(ctx context.Context, args json.RawMessage)
 // applies: In is a struct whose fields are the arguments, constrained by their
 // helve tags. Reflection sees neither comments nor constants, so write
 // description= and enum= in the tags. Schemas that def states are kept.
+//
+// Nor does it see what an undo reads. Only the JSON of a result is kept for one; see [WithUndo].
 func Func[In, Out any](def Definition, handler func(context.Context, In) (Out, error), options ...ToolOption) (Tool, error) {
 	in, err := reflected.Shape[In](shape.Input)
 	if kind := in.Deref().Kind; err == nil && kind != shape.Struct && kind != shape.Map {

@@ -56,6 +56,9 @@ func (b *Binding[In, Out]) setConvert(convert func(context.Context, Out) (any, e
 // arguments. The result is stored as JSON and read back. For [New], In is
 // json.RawMessage and Out is any.
 //
+// Only JSON is kept. A field that is unexported or tagged `json:"-"` comes back as its zero
+// value, and nothing warns of that. Read what the undo needs with [WithBefore] instead.
+//
 // An undo is retried until it succeeds, so repeating it must be harmless.
 func WithUndo[In, Out any](undo func(ctx context.Context, result Out, args In) error) ToolOption {
 	return ToolOption{func(_ *Definition, binding any) error {

@@ -5,3 +5,7 @@ package codec
 // run it. A release whose generated code needs more adds the next constant, and
 // keeps this one.
 const SupportsGeneratedCodeVersion1 = true
+
+// SupportsGeneratedCodeVersion2 is mentioned instead by a file whose tools read what they
+// change, as with //helve:before.
+const SupportsGeneratedCodeVersion2 = true

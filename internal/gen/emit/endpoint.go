@@ -36,6 +36,10 @@ func (f *file) endpoints(b *block, set *model.Set) {
 		b.text("Path", op.Path)
 		f.params(b, op.Params)
 		f.body(b, op.Body)
+		b.text("Before", op.Before)
+		if len(op.Watch) > 0 {
+			b.line("Watch: []string{%s},", literals(op.Watch))
+		}
 		b.text("Undo", op.Undo)
 		b.line("},")
 	}

@@ -48,7 +48,7 @@ func (f *file) tool(b *block, t *model.Tool, constructor, param string) {
 	fmt.Fprintf(b, "return %s.Bind(", f.helve())
 	f.definition(b, t.Definition)
 	b.line(", %s.Binding[%s, %s]{", f.helve(), in, out)
-	if t.Func.Takes(model.FromPrincipal) || t.Convert.Takes(model.FromPrincipal) || t.Undo.Takes(model.FromPrincipal) {
+	if needsPrincipal(t) {
 		b.line("Principal: true,")
 	}
 	b.line("Decode: %s,", f.helper(decoding, t.Args, stem+"Args", in))
@@ -57,7 +57,7 @@ func (f *file) tool(b *block, t *model.Tool, constructor, param string) {
 		b.line("return %s", f.call(b, &t.Func))
 	} else {
 		b.line("Run: func(%s, %s *%s) (%s, error) {", ctx, f.in, in, out)
-		f.run(b, &t.Func)
+		f.run(b, &t.Func, f.call(b, &t.Func))
 	}
 	b.line("},")
 	if t.Encoded != nil {
@@ -68,15 +68,26 @@ func (f *file) tool(b *block, t *model.Tool, constructor, param string) {
 		f.convert(b, t, stem)
 		b.line("},")
 	}
-	if t.Stored != nil {
+	restores := t.Undo.Takes(model.FromBefore) // such an undo is among the options
+	if t.Stored != nil && !restores {
 		b.line("Restore: %s,", f.helper(restoring, t.Stored, stem+"Result", out))
 	}
-	if t.Undo != nil {
+	if t.Undo != nil && !restores {
 		b.line("Undo: func(%s, %s %s, %s *%s) error {", ctx, f.out, out, f.in, in)
-		f.undo(b, t.Undo)
+		f.undo(b, t.Undo, f.call(b, t.Undo))
 		b.line("},")
 	}
+	if t.Before != nil {
+		f.beforeOptions(b, t, ctx, in, out)
+	}
 	b.line("})\n}")
+}
+
+func needsPrincipal(t *model.Tool) bool {
+	if t.Before != nil && t.Before.Func.Takes(model.FromPrincipal) {
+		return true
+	}
+	return t.Func.Takes(model.FromPrincipal) || t.Convert.Takes(model.FromPrincipal) || t.Undo.Takes(model.FromPrincipal)
 }
 
 // argsType returns the type of the arguments, and declares one for a parameter list.
@@ -96,16 +107,20 @@ func (f *file) argsType(b *block, args *shape.Type, constructor string) string {
 	return name
 }
 
-// call returns the expression that calls fn, after writing what it needs.
-func (f *file) call(b *block, fn *model.Func) string {
+// call returns the expression that calls fn, after writing what it needs. It is for code that
+// holds a pointer to the arguments.
+func (f *file) call(b *block, fn *model.Func) string { return f.callWith(b, fn, "*"+f.in) }
+
+// callWith is like call, given the expression for the struct of arguments.
+func (f *file) callWith(b *block, fn *model.Func, whole string) string {
 	if fn.Takes(model.FromPrincipal) {
 		b.line("%s, _ := %s.PrincipalFrom(%s)", f.principal, f.helve(), f.ctx)
 	}
 	args := make([]string, len(fn.Params))
 	for i, p := range fn.Params {
 		args[i] = map[model.Source]string{
-			model.FromContext: f.ctx, model.FromPrincipal: f.principal, model.FromResult: f.out,
-			model.FromArgs: "*" + f.in, model.FromArgsPointer: "new(*" + f.in + ")", model.FromField: f.in + "." + p.Field,
+			model.FromContext: f.ctx, model.FromPrincipal: f.principal, model.FromResult: f.out, model.FromBefore: f.before,
+			model.FromArgs: whole, model.FromArgsPointer: "new(" + whole + ")", model.FromField: f.in + "." + p.Field,
 		}[p.Source]
 		if p.Variadic {
 			args[i] += "..."
@@ -120,8 +135,8 @@ func (f *file) call(b *block, fn *model.Func) string {
 	return name + "(" + strings.Join(args, ", ") + ")"
 }
 
-func (f *file) run(b *block, fn *model.Func) {
-	call := f.call(b, fn)
+// run writes a call of fn as the body of a function that returns a value and an error.
+func (f *file) run(b *block, fn *model.Func, call string) {
 	switch {
 	case fn.Value && fn.Err:
 		b.line("return %s", call)
@@ -136,7 +151,7 @@ func (f *file) run(b *block, fn *model.Func) {
 
 func (f *file) convert(b *block, t *model.Tool, stem string) {
 	if t.Shown == nil {
-		f.run(b, t.Convert)
+		f.run(b, t.Convert, f.call(b, t.Convert))
 		return
 	}
 	call := f.call(b, t.Convert)
@@ -157,8 +172,8 @@ func (f *file) convert(b *block, t *model.Tool, stem string) {
 	b.line("return %s.Marshal(&%s, %s)", f.codec(), f.shown, encode)
 }
 
-func (f *file) undo(b *block, fn *model.Func) {
-	call := f.call(b, fn)
+// undo writes a call of fn as the body of a function that returns an error.
+func (f *file) undo(b *block, fn *model.Func, call string) {
 	switch {
 	case fn.Value:
 		b.line("_, %s := %s\nreturn %[1]s", f.err, call)

@@ -11,7 +11,7 @@ import (
 	"github.com/helve/helve/internal/suggest"
 )
 
-var directiveNames = []string{"tool", "skip", "param", "meta", "undo", "route", "body"}
+var directiveNames = []string{"tool", "skip", "param", "meta", "before", "watch", "preview", "undo", "route", "body"}
 
 // annotation is one //helve: comment.
 type annotation struct {

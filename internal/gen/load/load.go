@@ -33,8 +33,8 @@ type Config struct {
 // Load returns the packages that match, and all their mistakes in source order.
 // A package whose tools differ between builds comes once for each set of them.
 //
-// It type-checks declarations only, from source, and lets type errors pass: the
-// package may well call a HelveTools that does not exist yet.
+// It type-checks from source, and lets type errors pass: the package may well call a
+// HelveTools that does not exist yet.
 func Load(ctx context.Context, config Config) ([]*model.Package, []model.Mistake, error) {
 	l := &loader{
 		config: packages.Config{Context: ctx, Dir: config.Dir, Mode: packages.NeedName | packages.NeedFiles},
@@ -57,7 +57,7 @@ func Load(ctx context.Context, config Config) ([]*model.Package, []model.Mistake
 	}
 	l.config.Mode |= packages.NeedImports | packages.NeedDeps | packages.NeedTypes |
 		packages.NeedSyntax | packages.NeedTypesInfo | packages.NeedModule
-	l.config.ParseFile = parseDeclarations
+	l.config.ParseFile = parserFor(roots)
 
 	varied := map[string]bool{}
 	for _, root := range roots {
@@ -134,9 +134,26 @@ func (l *loader) load(v variant, skip map[string]bool, patterns ...string) error
 	return nil
 }
 
+// parserFor returns a parser that keeps function bodies only in the packages to be read, where
+// checkKept follows an undo through them.
+func parserFor(roots []*packages.Package) func(*token.FileSet, string, []byte) (*ast.File, error) {
+	isRoot := map[string]bool{}
+	for _, root := range roots {
+		isRoot[root.Dir] = true
+	}
+	return func(fset *token.FileSet, name string, src []byte) (*ast.File, error) {
+		if isRoot[filepath.Dir(name)] {
+			return parser.ParseFile(fset, name, src, parseMode)
+		}
+		return parseDeclarations(fset, name, src)
+	}
+}
+
+const parseMode = parser.ParseComments | parser.SkipObjectResolution
+
 // parseDeclarations drops function bodies, which are most of the work of type checking.
 func parseDeclarations(fset *token.FileSet, name string, src []byte) (*ast.File, error) {
-	file, err := parser.ParseFile(fset, name, src, parser.ParseComments|parser.SkipObjectResolution)
+	file, err := parser.ParseFile(fset, name, src, parseMode)
 	for _, decl := range file.Decls {
 		if f, ok := decl.(*ast.FuncDecl); ok && f.Name.Name != string(shape.HelveSchema) {
 			f.Body = nil
@@ -152,6 +169,8 @@ type reader struct {
 	shapes   map[shape.Direction]*shape.Builder
 	mistakes []model.Mistake
 	general  *swag.General // once it has been looked for
+	// routeBefores are checked once all of the package's handlers are known.
+	routeBefores []routeBefore
 }
 
 func newReader(src *source, pkg *packages.Package) *reader {

@@ -34,14 +34,8 @@ func (r *reader) operation(f function, inherited settings) endpoint.Operation {
 	op.Body = r.body(h) // first, since a form's struct may hold parameters too
 	op.Params = r.params(h)
 	valid := len(r.mistakes) == before && r.accepted(op, f.decl.Name.Pos(), "mend its route, parameters or body")
-	if a, ok := r.single(f.annotations, "undo"); ok {
-		if undo, ok := r.routeDirective(a); ok {
-			op.Undo = undo.Method + " " + undo.Path
-			if valid {
-				r.accepted(op, a.argsPos, "{id} reads the result, and {args.id} the arguments")
-			}
-		}
-	}
+	valid = r.handlerBefore(h, &op, valid)
+	r.handlerUndo(h, &op, valid)
 	return op
 }
 

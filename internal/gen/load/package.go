@@ -55,6 +55,7 @@ func (r *reader) read(files toolFiles, v variant) *model.Package {
 		}
 		sources = append(sources, pos)
 	}
+	r.checkRouteBefores(pkg.Sets)
 	for t, defaults := range toolTypes {
 		switch {
 		case sets[t] != nil, pkg.Excluded:

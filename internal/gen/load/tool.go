@@ -30,8 +30,9 @@ func (r *reader) tool(f function, inherited settings) *model.Tool {
 	case s.convertPos != inherited.convertPos:
 		r.mistake(s.convertPos, "%s has no result to convert; remove convert=", name)
 	}
-	if undo, ok := r.single(f.annotations, "undo"); ok {
-		r.undo(f, undo, t, result)
+	subject, usable := r.before(f, t)
+	if undo, ok := r.single(f.annotations, "undo"); ok && usable {
+		r.undo(f, undo, t, result, subject)
 	}
 	if shown != nil && !r.isDynamic(shown) {
 		r.output(t, shown)

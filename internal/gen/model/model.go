@@ -75,9 +75,24 @@ type Tool struct {
 	// Shown is what Convert returns, or nil if such values are encoded at run time.
 	Shown *shape.Type
 
+	Before *Before
+
 	Undo *Func
 	// Stored is Out as Undo reads it back.
 	Stored *shape.Type
+}
+
+// Before is the read of what a tool changes.
+type Before struct {
+	Func Func
+	// Type is that of what it returns.
+	Type GoType
+	// Name is what rules and records call the read, and Arguments are those that they see.
+	Name      string
+	Arguments []string
+
+	Watch   []string
+	Preview *Func
 }
 
 // Func is a function that generated code calls.
@@ -118,9 +133,10 @@ const (
 	FromContext Source = iota
 	FromPrincipal
 	FromResult
+	FromBefore
 	FromArgs        // the whole struct
 	FromArgsPointer // the address of a copy
-	FromField       // one field of a parameter list
+	FromField       // one argument
 )
 
 // Import names another package.
