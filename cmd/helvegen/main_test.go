@@ -52,5 +52,5 @@ func TestScripts(t *testing.T) {
 }
 
 func TestTheGoldenPackageIsCurrent(t *testing.T) {
-	expect.OK(t, run(load.Config{Patterns: []string{"../../internal/gen/zoo"}}, true))
+	expect.OK(t, run(load.Config{Patterns: []string{"../../internal/gen/zoo/..."}}, true))
 }

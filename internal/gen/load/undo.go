@@ -96,11 +96,11 @@ func (r *reader) findBefore(f function, data, args []parameter, result *types.Va
 		switch {
 		case !p.accepts(s.Type), p.Name() == "_", mayBeResult && p.Name() == "result":
 		case mayBeResult:
-			r.mistake(pos, "the undo %s takes a %s, which both %s and its before return; name the parameter before for the earlier value, or result for the tool's", name, r.show(p.Type()), f.object.Name())
+			r.mistake(pos, "the undo %s takes %s, which both %s and its before return; name the parameter before for the earlier value, or result for the tool's", name, r.show(p.Type()), f.object.Name())
 			return -1, false
 		case f.hasParameter(p.Name()):
 		case mayBeArgument:
-			r.mistake(pos, "the undo %s takes a %s, which could be an argument of %s or what its before returns; name the parameter before, or like the argument", name, r.show(p.Type()), f.object.Name())
+			r.mistake(pos, "the undo %s takes %s, which could be an argument of %s or what its before returns; name the parameter before, or like the argument", name, r.show(p.Type()), f.object.Name())
 			return -1, false
 		default:
 			return i, true
