@@ -14,6 +14,8 @@ import (
 type Template struct {
 	Tool      string
 	Arguments *jsontree.Value
+	// Build, if set, makes the arguments in place of Arguments.
+	Build func(Values) (*jsontree.Value, error)
 }
 
 // The sources that a placeholder can read.
@@ -96,6 +98,9 @@ func IsIntact(value *jsontree.Value) bool {
 // Fill returns the arguments with their placeholders replaced. One that is a whole string
 // keeps its JSON type. If it names an argument that the call left out, its key is left out too.
 func (t *Template) Fill(values Values) (*jsontree.Value, error) {
+	if t.Build != nil {
+		return t.Build(values)
+	}
 	if t.Arguments == nil {
 		return jsontree.NewObject(), nil
 	}
