@@ -2,11 +2,14 @@ package sandbox
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/jsontree"
 )
 
 // output keeps the start of both streams, and reports it as progress.
@@ -33,6 +36,24 @@ func (o *output) result(code int) *result {
 		Stderr:    o.stderr.text(),
 		Truncated: o.stdout.truncated || o.stderr.truncated,
 	}
+}
+
+// answer returns the result, and says how far a preview or an undo can rely on it.
+func (o *output) answer(code int, isRead bool) accepted.Answer {
+	ended := o.result(code)
+	answer := accepted.Answer{Value: ended}
+	switch {
+	case code != 0:
+		answer.Unfit = fmt.Sprintf("the command exited with %d, and stderr %.300q", code, ended.Stderr)
+	case ended.Truncated && isRead:
+		answer.Unfit = "the command's output was cut short; raise its max_output_bytes"
+	case !utf8.Valid(o.stdout.kept) && isRead:
+		answer.Unfit = "the command's output is not UTF-8 text"
+	case ended.Truncated:
+		// The write has worked, even as an undo. But no undo may be made from a part of its output.
+		answer.Structured = jsontree.NewObject().Set("exit_code", jsontree.NewInt(code))
+	}
+	return answer
 }
 
 type stream struct {

@@ -35,7 +35,7 @@ type result struct {
 }
 
 // run runs a command to its end, or to the end of its time.
-func (p plan) run(ctx context.Context, argv []string) (*result, error) {
+func (p plan) run(ctx context.Context, argv []string) (any, error) {
 	limited, cancel := context.WithTimeout(ctx, p.Timeout)
 	defer cancel()
 	out := newOutput(limited, p.MaxOutputBytes)
@@ -51,7 +51,7 @@ func (p plan) run(ctx context.Context, argv []string) (*result, error) {
 		ended := out.result(code)
 		return nil, delivery.Unknown(fmt.Sprintf("the command was killed (exit code %d), with stdout %.2000q and stderr %.2000q", code, ended.Stdout, ended.Stderr))
 	case err == nil:
-		return out.result(code), nil
+		return out.answer(code, isRead), nil
 	case !lost:
 		return nil, fmt.Errorf("the command did not run: %w", err)
 	case ctx.Err() != nil && isRead:

@@ -32,7 +32,7 @@ func (p *Plugin) Tool(o Offered) (helve.Tool, error) {
 		case err != nil:
 			return nil, delivery.NotRun(o.Name, err.Error())
 		case t.err == nil:
-			return p.interpret(t.result, isRead)
+			return p.answer(t.result, isRead)
 		case ctx.Err() == nil:
 			return nil, p.explain(t, o.Name, isRead)
 		case isRead:

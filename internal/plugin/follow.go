@@ -20,6 +20,9 @@ type Rules struct {
 	// Prepare is called for each offered tool, and may change its definition.
 	// An error withholds all the plugin's tools.
 	Prepare func(*Offered) (Verdict, error)
+	// Finish, if set, is given the tool that was made of what Prepare has just accepted,
+	// before any registry has it.
+	Finish func(helve.Tool)
 	// Reserved has the names that belong to other sources. Update withholds a tool with
 	// such a name. A clash with any other name in the registry withholds all the tools.
 	Reserved map[string]bool
@@ -75,6 +78,9 @@ func (f *Follower) Load(rules Rules) error {
 		if err != nil {
 			rules.Report(Withheld{Name: o.Name, Err: err})
 			continue
+		}
+		if rules.Finish != nil {
+			rules.Finish(tool)
 		}
 		f.tools = append(f.tools, tool)
 		taken[o.Name] = true
