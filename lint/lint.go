@@ -82,7 +82,11 @@ func Check(tools []helve.Definition) Report {
 			found(RulePaging, "it gives a list with no way to ask for less; add a limit and a page or cursor")
 		}
 		if def.Risk >= helve.R2 && def.Risk < helve.R5 && !def.Undoable {
-			found(RuleUndo, "it is an %s write with no undo", def.Risk)
+			message := fmt.Sprintf("it is an %s write with no undo", def.Risk)
+			if def.UndoNote != "" {
+				message += ": " + def.UndoNote
+			}
+			found(RuleUndo, "%s", message)
 		}
 		for _, refusal := range dialect.Refusals(written) {
 			found(RuleSchema, "%s; Helve rewrites it, but other clients may not", refusal)

@@ -30,6 +30,8 @@ func (l *loader) operation(ctx context.Context, c candidate) (op endpoint.Operat
 		if problems != nil {
 			return op, false, fmt.Errorf("x-helve%s: %s", problems[0].Path, problems[0].Message)
 		}
+		op.Before = o.Before
+		op.Watch = o.Watch
 		op.Undo = o.Undo
 		if l.isRemote() && !l.options.Trusted {
 			o.Risk = max(o.Risk, op.Risk())

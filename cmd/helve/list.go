@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -19,12 +22,16 @@ var formats = []string{"table", "mcp", "openai", "anthropic", "gemini", "keelbas
 
 func (a *cli) listCommand() *cobra.Command {
 	var format string
+	var changes bool
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the tools", Args: cobra.NoArgs,
 		Example: "  helve list --openapi api.yaml --select 'risk<=R1'\n  helve list --format mcp > tools.json",
 		PreRunE: func(*cobra.Command, []string) error {
 			if !slices.Contains(formats, format) {
 				return fmt.Errorf("%q is not a format; use %s", format, strings.Join(formats, ", "))
+			}
+			if changes && format != "table" {
+				return errors.New("--changes prints a table, so it does not go with --format")
 			}
 			return nil
 		},
@@ -33,6 +40,9 @@ func (a *cli) listCommand() *cobra.Command {
 			out := cmd.OutOrStdout()
 			switch format {
 			case "table":
+				if changes {
+					return printChanges(out, tools)
+				}
 				return printTools(out, tools)
 			case "keelbase":
 				return printKeelBase(cmd, w)
@@ -47,8 +57,26 @@ func (a *cli) listCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&format, "format", "table", strings.Join(formats, ", "))
+	cmd.Flags().BoolVar(&changes, "changes", false, "show the before and the undo of each write, or why it has none")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 	return a.selectFlag(cmd)
+}
+
+// printChanges prints a table of the writes, with how each is previewed and undone.
+func printChanges(out io.Writer, tools []helve.Definition) error {
+	describe := func(has bool, note string) string {
+		if has {
+			return cmp.Or(note, "yes")
+		}
+		return "none: " + cmp.Or(note, "not declared")
+	}
+	rows := [][]string{{"NAME", "RISK", "BEFORE", "UNDO"}}
+	for _, def := range tools {
+		if !def.Risk.IsRead() {
+			rows = append(rows, []string{def.Name, def.Risk.String(), describe(def.Previewed, def.BeforeNote), describe(def.Undoable, def.UndoNote)})
+		}
+	}
+	return printTable(out, rows)
 }
 
 // forModel returns the "tools" of a request to a model API.

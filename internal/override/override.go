@@ -30,13 +30,17 @@ type Override struct {
 	ReturnDirect *bool         `json:"return_direct"`
 	Experimental *bool         `json:"experimental"`
 
-	// Undo is for HTTP operations.
-	Undo string `json:"undo,omitempty"`
+	// Before and Undo are as in an endpoint.Operation. Only the configuration can name a
+	// tool in their place, so a description can never reach the tools of another source.
+	Before string `json:"before,omitempty"`
+	Undo   string `json:"undo,omitempty"`
+	// Watch has dotted paths in what the before reads.
+	Watch []string `json:"watch,omitempty" helve:"item_min=1"`
 	// Skip leaves the tool out.
 	Skip bool `json:"skip,omitempty"`
 }
 
-// Apply changes a definition. Undo and Skip are the caller's to apply.
+// Apply changes a definition. Before, Undo, Watch and Skip are the caller's to apply.
 func (o Override) Apply(def *helve.Definition) {
 	def.Name = cmp.Or(o.Name, def.Name)
 	def.Title = cmp.Or(o.Title, def.Title)

@@ -13,7 +13,7 @@ import (
 	"github.com/helve/helve/internal/suggest"
 )
 
-var httpKeys = []string{"base_url", "headers", "public_headers", "no_effect_statuses", "auth", "delegation", "max_response_bytes", "timeout", "trusted"}
+var httpKeys = []string{"base_url", "headers", "public_headers", "no_effect_statuses", "auth", "delegation", "max_response_bytes", "timeout", "trusted", "infer"}
 
 // kinds has the keys that go with each kind of source.
 var kinds = map[string][]string{
@@ -92,6 +92,7 @@ func (c *Config) check() error {
 		if _, err := path.Match(glob, ""); err != nil {
 			fail(jsontree.Pointer("tools", glob), "this is not a valid glob")
 		}
+		errs = append(errs, c.readSteps(glob))
 	}
 	return errors.Join(errs...)
 }

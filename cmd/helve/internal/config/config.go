@@ -8,7 +8,6 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/gateway"
 	"github.com/helve/helve/govern"
-	"github.com/helve/helve/internal/override"
 )
 
 // Config is the configuration, with its variables filled in.
@@ -40,7 +39,7 @@ type Config struct {
 	// Lock is the file that pins the tools of plugins.
 	Lock string `json:"lock,omitempty"`
 	// Tools has overrides, by name or glob.
-	Tools map[string]override.Override `json:"tools,omitempty"`
+	Tools map[string]Override `json:"tools,omitempty"`
 
 	*File `json:"-"`
 }
@@ -93,6 +92,9 @@ type Source struct {
 	PublicHeaders []string `json:"public_headers,omitempty"`
 	// NoEffectStatuses are further HTTP statuses with which the source says that a write had no effect.
 	NoEffectStatuses []int `json:"no_effect_statuses,omitempty"`
+
+	// Infer finds a before and an undo for the writes that state none.
+	Infer bool `json:"infer,omitempty"`
 
 	Only       Filter `json:"only,omitzero"`
 	RemoteRefs bool   `json:"remote_refs,omitempty"`

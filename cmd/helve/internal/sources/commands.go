@@ -12,17 +12,18 @@ import (
 func (set *Set) loadCommands(s *Source, overrides *overrides) error {
 	var errs []error
 	add := func(at string, command sandbox.Command) {
-		skip, err := overrides.applyLocal(s, &command.Definition)
+		a, err := overrides.applyLocal(s, &command.Definition)
 		if err != nil {
 			errs = append(errs, err)
 			return
 		}
-		if skip {
+		if a.skip {
 			return
 		}
 		if tool, err := command.Tool(); err != nil {
 			errs = append(errs, set.config.Errorf(at, "%v", err))
 		} else {
+			s.attach(tool, a.steps, true)
 			s.Tools = append(s.Tools, tool)
 		}
 	}

@@ -30,28 +30,51 @@ func (set *Set) loadHTTP(ctx context.Context, s *Source, overrides *overrides) e
 	if err != nil {
 		return set.config.Errorf(s.at+key, "%v", err)
 	}
+	var kept []endpoint.Operation
+	var overridden []applied
 	for _, op := range operations {
 		a := overrides.apply(s, &op.Definition)
-		if a.skip {
+		if !a.skip {
+			kept = append(kept, a.withRoutes(op))
+			overridden = append(overridden, a)
+		}
+	}
+
+	if _, err := service.Tools(); err != nil {
+		return set.config.Errorf(s.at, "%v", err)
+	}
+	// They go together, so that one operation can be another's before or undo. Each gives
+	// either a tool or an error, in their order.
+	tools, err := service.Tools(kept...)
+	failures := unjoin(err)
+	for i, op := range kept {
+		a := overridden[i]
+		if len(tools) > 0 && tools[0].Definition().Name == op.Definition.Name {
+			s.attach(tools[0], a.steps, strings.EqualFold(op.Method, http.MethodPut))
+			s.Tools = append(s.Tools, tools[0])
+			s.Operations = append(s.Operations, op)
+			tools = tools[1:]
 			continue
 		}
-		op.Undo = cmp.Or(a.undo, op.Undo)
-		tools, err := service.Tools(op)
-		switch {
-		case err == nil:
-			s.Tools = append(s.Tools, tools...)
-			s.Operations = append(s.Operations, op)
-		case a.at != "":
+		if a.at != "" {
 			// An override names this tool, so the operator expects it. A warning would not do.
-			return set.config.Errorf(a.at, "%v", err)
-		default:
-			set.warn(s, "skipped %v", err)
+			return set.config.Errorf(a.at, "%v", failures[0])
 		}
+		set.warn(s, "skipped %v", failures[0])
+		failures = failures[1:]
 	}
 	if len(s.Tools) == 0 {
 		set.warn(s, "this source gives no tools")
 	}
 	return nil
+}
+
+// unjoin returns the errors that errors.Join was given.
+func unjoin(err error) []error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return joined.Unwrap()
+	}
+	return []error{err}
 }
 
 func (set *Set) readOpenAPI(ctx context.Context, s *Source) (_ []endpoint.Operation, err error) {
@@ -104,6 +127,7 @@ func (set *Set) service(s *Source) (endpoint.Service, error) {
 		return service, set.config.Errorf(s.at+"/base_url", "%v", err)
 	}
 	service.NoEffectStatuses = s.NoEffectStatuses
+	service.Infer = s.Infer
 	add := func(c endpoint.Credential) { service.Credentials = append(service.Credentials, c) }
 	for name, value := range s.Headers {
 		at := s.at + jsontree.Pointer("headers", name)

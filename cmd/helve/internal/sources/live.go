@@ -98,6 +98,10 @@ func (l *Live) refresh(following context.Context, s *Source) {
 	if err != nil {
 		l.set.warn(s, "all its tools are withheld: %v", err)
 	}
+	// The tools stay. A call whose before or undo no longer fits says so in its preview, or when it is undone.
+	if err := l.set.checkSteps(s); err != nil {
+		l.set.warn(s, "%v", err)
+	}
 	for _, warning := range l.set.Warnings {
 		slog.Warn("helve: a plugin's tools have changed", "warning", warning)
 	}

@@ -1,7 +1,6 @@
 package sources
 
 import (
-	"cmp"
 	"errors"
 	"path"
 
@@ -38,8 +37,8 @@ func newOverrides(c *config.Config) *overrides {
 // applied is what overrides say of a tool beyond its definition.
 type applied struct {
 	skip bool
-	undo string
-	at   string // the JSON Pointer of the last override that matched
+	steps
+	at string // the JSON Pointer of the last override that matched
 }
 
 // apply gives a tool its source's prefix and name, and then its overrides.
@@ -53,20 +52,22 @@ func (o *overrides) apply(s *Source, def *helve.Definition) (a applied) {
 			change.Apply(def)
 			o.used[key] = true
 			a.skip = a.skip || change.Skip
-			a.undo = cmp.Or(change.Undo, a.undo)
 			a.at = jsontree.Pointer("tools", key)
+			a.take(change, a.at)
 		}
 	}
 	return a
 }
 
 // applyLocal is apply for a tool that is no HTTP operation.
-func (o *overrides) applyLocal(s *Source, def *helve.Definition) (skip bool, _ error) {
+func (o *overrides) applyLocal(s *Source, def *helve.Definition) (applied, error) {
 	a := o.apply(s, def)
-	if a.undo != "" {
-		return false, o.config.Errorf(a.at, "%s is no HTTP operation, so it cannot have an undo", def.Name)
+	for _, step := range []config.Step{a.before, a.undo} {
+		if step.IsRoute() {
+			return a, o.config.Errorf(step.At, "%s is no HTTP operation, so this cannot be a route; name a tool, as in {tool: NAME, arguments: {…}}", def.Name)
+		}
 	}
-	return a.skip, nil
+	return a, nil
 }
 
 func (o *overrides) unused() error {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/helve/helve"
 	"github.com/helve/helve/cmd/helve/internal/config"
 	"github.com/helve/helve/internal/naming"
 	"github.com/helve/helve/internal/plugin"
@@ -92,18 +93,21 @@ func (set *Set) loadPlugin(s *Source, overrides *overrides) error {
 // pluginRules applies the lock and the overrides to a plugin's tools, and adds a warning
 // for each tool that is withheld.
 func (set *Set) pluginRules(s *Source, overrides *overrides) plugin.Rules {
+	var accepted steps // those of the tool that was last prepared
 	prepare := func(o *plugin.Offered) (plugin.Verdict, error) {
 		// The lock has each tool as the plugin describes it, so check before the overrides.
 		pinned := set.lock.allows(s.Name, *o)
-		skip, err := overrides.applyLocal(s, &o.Definition)
+		a, err := overrides.applyLocal(s, &o.Definition)
 		switch {
-		case err != nil || skip:
+		case err != nil || a.skip:
 			return plugin.Skip, err
 		case !pinned:
 			return plugin.Unpinned, nil
 		}
+		accepted = a.steps
 		return plugin.Accept, nil
 	}
+	finish := func(tool helve.Tool) { s.attach(tool, accepted, true) }
 	report := func(w plugin.Withheld) {
 		switch {
 		case w.Unpinned:
@@ -116,7 +120,7 @@ func (set *Set) pluginRules(s *Source, overrides *overrides) plugin.Rules {
 			set.warn(s, "skipped %v", w.Err)
 		}
 	}
-	return plugin.Rules{Prepare: prepare, Report: report}
+	return plugin.Rules{Prepare: prepare, Finish: finish, Report: report}
 }
 
 // closePlugins stops the plugins that another set does not have, once their calls have finished.

@@ -34,6 +34,8 @@ type Source struct {
 	Description *openapi.Description
 
 	at string // the JSON Pointer of its entry
+	// steps has what overrides say of each tool's before and undo, by the tool's name.
+	steps map[string]steps
 
 	plugin   *plugin.Plugin
 	follower *plugin.Follower
@@ -78,6 +80,9 @@ func load(ctx context.Context, c *config.Config, earlier *Set) (set *Set, err er
 	err = errors.Join(errs...)
 	if err == nil {
 		err = errors.Join(overrides.unused(), set.clashes())
+	}
+	if err == nil {
+		err = set.checkSteps(set.Sources...)
 	}
 	if err != nil {
 		set.closePlugins(ctx, earlier)
