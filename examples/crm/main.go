@@ -1,4 +1,4 @@
-// Crm runs a small CRM with its gateway, and shows a governed write from call to undo.
+// Crm runs a small CRM with its gateway, and shows governed writes from call to undo.
 // It needs no model and no API key.
 //
 //	go run ./examples/crm          # you decide, in the console
@@ -89,7 +89,7 @@ func run(ctx context.Context, out io.Writer, s settings) (err error) {
 	ctx, end := context.WithCancelCause(ctx)
 	go func() { end(api.ListenAndServe()) }()
 	go func() {
-		if err := (tour{out, url, gw, gov, s.play}).run(ctx); err != nil || s.play {
+		if err := (tour{out: out, url: url, crm: crm.Router, gateway: gw, governor: gov, play: s.play}).run(ctx); err != nil || s.play {
 			end(err)
 		}
 	}()

@@ -66,12 +66,26 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Customer"}
         default: {$ref: "#/components/responses/Error"}
+    patch:
+      operationId: updateCustomer
+      tags: [customers]
+      summary: Edit a customer
+      description: Changes the fields that are given, and leaves the others.
+      x-helve: {before: "GET /customers/{args.id}", undo: restore}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CustomerChanges"}
+      responses:
+        "200": {$ref: "#/components/responses/Customer"}
+        default: {$ref: "#/components/responses/Error"}
     delete:
       operationId: deleteCustomer
       tags: [customers]
       summary: Delete a customer
       description: Removes the customer and all its follow-ups for good.
-      x-helve: {risk: R4}
+      x-helve: {risk: R4, before: "GET /customers/{args.id}"}
       responses:
         "204": {description: The customer is gone.}
         default: {$ref: "#/components/responses/Error"}
@@ -190,6 +204,12 @@ components:
             street: {type: string, maxLength: 200, description: The street and number.}
             city: {type: string, minLength: 1, maxLength: 80, description: The city or town.}
             country: {type: string, minLength: 2, maxLength: 2, description: "A two-letter code, such as NL."}
+    CustomerChanges:
+      type: object
+      properties:
+        name: {type: string, minLength: 1, maxLength: 120, description: The company's name.}
+        email: {type: string, format: email, description: Where to write to.}
+        stage: {type: string, enum: [lead, active, churned], description: Says how far the relationship has come.}
     Customer:
       allOf:
         - $ref: "#/components/schemas/NewCustomer"

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/helve/helve"
 	"github.com/helve/helve/gateway"
 	"github.com/helve/helve/govern"
 )
@@ -17,92 +16,120 @@ import (
 type tour struct {
 	out      io.Writer
 	url      string
+	crm      http.Handler
 	gateway  *gateway.Gateway
 	governor *govern.Governor
 	play     bool
+
+	agentToken, personToken string
 }
 
 const user = "u17"
 
 func (t tour) say(format string, args ...any) { fmt.Fprintf(t.out, format+"\n\n", args...) }
 
-func (t tour) run(ctx context.Context) error {
-	var tokens [2]string
-	for i, role := range []gateway.Role{gateway.RoleAgent, gateway.RoleAdmin} {
-		var err error
-		token := gateway.Token{User: user, Role: role, ExpiresAt: time.Now().Add(12 * time.Hour)}
-		tokens[i], err = t.gateway.CreateToken(ctx, token)
-		if err != nil {
+func (t tour) run(ctx context.Context) (err error) {
+	if t.agentToken, err = t.token(ctx, gateway.RoleAgent); err != nil {
+		return err
+	}
+	if t.personToken, err = t.token(ctx, gateway.RoleAdmin); err != nil {
+		return err
+	}
+	t.say("The gateway is at %s. An MCP client can use %[1]s/mcp with the bearer token\n   %s", t.url, t.agentToken)
+	for _, part := range []func(context.Context) error{t.read, t.edit, t.create, t.verify} {
+		if err := part(ctx); err != nil {
 			return err
 		}
 	}
-	agent, person := tokens[0], tokens[1]
-	t.say("The gateway is at %s. An MCP client can use %[1]s/mcp with the bearer token\n   %s", t.url, agent)
+	return nil
+}
 
-	body, _, err := t.call(ctx, agent, "list_customers", `{"limit":1}`)
-	if err != nil {
-		return err
-	}
-	t.say("1. An agent reads. That runs at once:\n   %.110s…", body)
+func (t tour) token(ctx context.Context, role gateway.Role) (string, error) {
+	return t.gateway.CreateToken(ctx, gateway.Token{User: user, Role: role, ExpiresAt: time.Now().Add(12 * time.Hour)})
+}
 
-	_, id, err := t.call(ctx, agent, "create_followup", `{"customer_id":1,"title":"Send the renewal quote","priority":"high"}`)
-	if err != nil {
-		return err
-	}
-	t.say("2. It writes. That waits for a person. Approve it at\n   %s/operations/%s\n   and sign in there with\n   %s", t.url, id, person)
-
-	op, err := t.await(ctx, id, govern.Pending, t.governor.Approve)
-	if err != nil {
-		return err
-	}
-	t.say("3. It is decided, and its state is %s. %s%s", op.State, op.Result, op.Reason)
-	if op.State != govern.Succeeded {
-		return nil
-	}
-	t.say("4. Now undo it, on the same page.")
-	if op, err = t.await(ctx, id, govern.Succeeded, t.governor.Undo); err != nil {
-		return err
-	}
-	head, err := t.governor.Verify(ctx)
+// read shows a call that needs no one.
+func (t tour) read(ctx context.Context) error {
+	body, _, err := t.call(ctx, "list_customers", `{"limit":1}`)
 	if err == nil {
-		t.say("5. It is %s. All %d records of the audit log are verified; see them at\n   %s/audit", op.State, head.Seq, t.url)
+		t.say("1. An agent reads. That runs at once:\n   %.110s…", body)
 	}
 	return err
 }
 
-// call makes a call as any agent could, and returns the answer and its operation's id.
-func (t tour) call(ctx context.Context, token, tool, arguments string) (body []byte, operation string, _ error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, t.url+"/v1/tools/"+tool+"/call", strings.NewReader(arguments))
+// edit shows a diff, a stop because the customer has changed meanwhile, and a restore.
+func (t tour) edit(ctx context.Context) error {
+	op, err := t.write(ctx, "update_customer", `{"id":3,"email":"claire@acme-foods.example","stage":"active"}`)
 	if err != nil {
-		return nil, "", err
+		return err
 	}
-	req.Header.Set("Authorization", "Bearer "+token)
-	response, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return nil, "", err
+	if _, err := t.direct(ctx, http.MethodPatch, "/customers/3", `{"email":"purchasing@acme-foods.example"}`); err != nil {
+		return err
 	}
-	defer response.Body.Close()
-	body, err = io.ReadAll(response.Body)
-	if err == nil && response.StatusCode/100 != 2 {
-		err = fmt.Errorf("%s: %s", tool, body)
+	t.say("2. It edits a customer. That waits for a person, who sees what will change:\n%s", diff(op))
+	t.say("3. Meanwhile a colleague has changed that email address in the CRM. Approve the edit anyway, at\n   %s\n   and sign in there with\n   %s", op.Link, t.personToken)
+
+	if op, err = t.await(ctx, op, t.governor.Approve); err != nil {
+		return err
 	}
-	return body, strings.TrimPrefix(response.Header.Get("Location"), "/v1/operations/"), err
+	if op.State == govern.Pending {
+		t.say("4. It did not run: %s. Approve it as it is now:\n%s", op.Reason, diff(op))
+		if op, err = t.await(ctx, op, t.governor.Approve); err != nil {
+			return err
+		}
+	}
+	if op.State != govern.Succeeded {
+		t.say("   Its state is %s. %s", op.State, op.Reason)
+		return nil
+	}
+
+	t.say("5. It has run. Now undo it, on the same page. That puts the earlier values back.")
+	if op, err = t.await(ctx, op, t.governor.Undo); err != nil {
+		return err
+	}
+	customer, err := t.direct(ctx, http.MethodGet, "/customers/3", "")
+	if err == nil {
+		t.say("   It is %s. The customer is %.81s…", op.State, customer)
+	}
+	return err
 }
 
-// decision is a method of the governor such as Approve or Undo.
-type decision func(ctx context.Context, id string, by helve.Principal) (govern.Operation, error)
+// diff returns an operation's preview as lines of text.
+func diff(op govern.Operation) string {
+	lines := []string{"   " + op.Preview.Subject}
+	for _, change := range op.Preview.Changes {
+		lines = append(lines, fmt.Sprintf("     %s: %s → %s", strings.TrimPrefix(change.Path, "/"), change.Before, change.After))
+	}
+	return strings.Join(lines, "\n")
+}
 
-// await waits until a person, or with -play the tour itself, has moved an operation on.
-func (t tour) await(ctx context.Context, id string, from govern.State, decide decision) (govern.Operation, error) {
-	if t.play {
-		if op, err := decide(ctx, id, helve.Principal{ID: user}); err != nil {
-			return op, err
-		}
+// create shows a write that another request takes back.
+func (t tour) create(ctx context.Context) error {
+	op, err := t.write(ctx, "create_followup", `{"customer_id":1,"title":"Send the renewal quote","priority":"high"}`)
+	if err != nil {
+		return err
 	}
-	for {
-		if op, err := t.governor.Wait(ctx, id); err != nil || op.State != from {
-			return op, err
-		}
-		time.Sleep(200 * time.Millisecond)
+	t.say("6. The agent schedules a follow-up. Approve that at\n   %s", op.Link)
+	if op, err = t.await(ctx, op, t.governor.Approve); err != nil {
+		return err
 	}
+	t.say("   It is decided, and its state is %s. %s%s", op.State, op.Result, op.Reason)
+	if op.State != govern.Succeeded {
+		return nil
+	}
+	t.say("7. Undo that too, which cancels the follow-up.")
+	op, err = t.await(ctx, op, t.governor.Undo)
+	if err == nil {
+		t.say("   It is %s.", op.State)
+	}
+	return err
+}
+
+// verify checks the audit log, which has all of the above.
+func (t tour) verify(ctx context.Context) error {
+	head, err := t.governor.Verify(ctx)
+	if err == nil {
+		t.say("8. All %d records of the audit log are verified; see them at\n   %s/audit", head.Seq, t.url)
+	}
+	return err
 }

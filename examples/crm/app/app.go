@@ -38,6 +38,7 @@ func New(ctx context.Context, database string) (*App, error) {
 	mux.HandleFunc("GET /customers", customers.ListCustomers)
 	mux.HandleFunc("POST /customers", customers.CreateCustomer)
 	mux.HandleFunc("GET /customers/{id}", customers.GetCustomer)
+	mux.HandleFunc("PATCH /customers/{id}", customers.UpdateCustomer)
 	mux.HandleFunc("DELETE /customers/{id}", customers.DeleteCustomer)
 	mux.HandleFunc("GET /followups", followups.ListFollowups)
 	mux.HandleFunc("POST /followups", followups.CreateFollowup)

@@ -11,6 +11,7 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/examples/crm/app"
+	"github.com/helve/helve/govern"
 	"github.com/helve/helve/helvetest"
 	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/openapi"
@@ -33,7 +34,7 @@ func TestOnlyHandlersWithARouteAndNoSkipAreTools(t *testing.T) {
 		risks[def.Name] = def.Risk
 	}
 	expect.Equal(t, risks, map[string]helve.Risk{
-		"list_customers": helve.R1, "get_customer": helve.R1, "create_customer": helve.R3, "delete_customer": helve.R4,
+		"list_customers": helve.R1, "get_customer": helve.R1, "create_customer": helve.R3, "update_customer": helve.R3, "delete_customer": helve.R4,
 		"list_followups": helve.R1, "create_followup": helve.R3, "batch_create_followups": helve.R3, "cancel_followup": helve.R3,
 	})
 }
@@ -122,6 +123,26 @@ func TestAFollowupBelongsToItsPrincipalAndCanBeUndone(t *testing.T) {
 	}
 }
 
+func TestTheCardOfADeleteNamesTheCustomer(t *testing.T) {
+	crm, _ := open(t, ":memory:")
+	governor := expect.Must(govern.Open(t.Context(), filepath.Join(t.TempDir(), "helve.db")))
+	defer governor.Close()
+	gated := helve.NewRegistry(helve.WithGate(governor))
+	expect.OK(t, gated.Add(crm.Tools...))
+	ctx := helve.WithPrincipal(t.Context(), helve.Principal{ID: "ann"})
+	gated.Call(ctx, helve.Call{Name: "delete_customer", Arguments: []byte(`{"id":4}`)})
+	waiting := expect.Must(governor.Operations(t.Context(), govern.OperationFilter{}))
+	expect.Equal(t, waiting[0].Preview.Subject, "Delete a customer: Cobalt Reed Labs")
+}
+
+func TestAnEditLeavesWhatItDoesNotName(t *testing.T) {
+	_, tools := open(t, ":memory:")
+	want := helvetest.Call[app.Customer](t, tools, "get_customer", `{"id":3}`)
+	expect.Equal(t, helvetest.Call[app.Customer](t, tools, "update_customer", `{"id":3}`), want)
+	want.Stage = "active"
+	expect.Equal(t, helvetest.Call[app.Customer](t, tools, "update_customer", `{"id":3,"stage":"active"}`), want)
+}
+
 func TestTheServiceEnforcesItsOwnRules(t *testing.T) {
 	crm, _ := open(t, ":memory:")
 	for _, test := range [][4]string{
@@ -129,6 +150,8 @@ func TestTheServiceEnforcesItsOwnRules(t *testing.T) {
 		{"GET", "/customers?stage=vip", "", "stage must be"},
 		{"GET", "/customers?include_archived=maybe", "", "true or false"},
 		{"POST", "/customers", `{"name":"a","email":"b","address":{"city":"c","country":"NL"}}`, "Email"},
+		{"PATCH", "/customers/1", `{"email":"b"}`, "Email"},
+		{"PATCH", "/customers/1", `{"stage":"vip"}`, "Stage"},
 		{"POST", "/followups", `{"customer_id":1,"title":"a","due":"soon"}`, "Due"},
 		{"POST", "/followups/batch", `[]`, "min"},
 		{"POST", "/followups/batch", `[{"customer_id":1}]`, "Title"},
@@ -151,7 +174,7 @@ func TestTheOpenAPIFileGivesTheSameTools(t *testing.T) {
 	expect.Equal(t, len(description.Operations), len(crm.Tools))
 	for _, want := range local.Definitions(t.Context()) {
 		got, _ := remote.Lookup(t.Context(), want.Name)
-		expect.Equal(t, []any{got.Name, got.Risk, got.Undoable}, []any{want.Name, want.Risk, want.Undoable})
+		expect.Equal(t, []any{got.Name, got.Risk, got.Undoable, got.Previewed}, []any{want.Name, want.Risk, want.Undoable, want.Previewed})
 		expect.JSON(t, got.InputSchema, string(want.InputSchema))
 	}
 	created := helvetest.Call[app.Followup](t, remote, "create_followup", `{"customer_id":1,"title":"Call back"}`)

@@ -19,6 +19,16 @@ type NewCustomer struct {
 	Address Address `json:"address" validate:"required"`
 }
 
+// CustomerChanges is an edit of a customer. What it leaves out stays as it is.
+type CustomerChanges struct {
+	// Name is the company's name.
+	Name string `json:"name,omitempty" validate:"omitempty,min=1,max=120"`
+	// Email is where to write to.
+	Email string `json:"email,omitempty" validate:"omitempty,email"`
+	// Stage says how far the relationship has come.
+	Stage string `json:"stage,omitempty" validate:"omitempty,oneof=lead active churned"`
+}
+
 // Address is a postal address.
 type Address struct {
 	// Street is the street and number.
@@ -119,6 +129,35 @@ func (api *customerAPI) CreateCustomer(w http.ResponseWriter, r *http.Request) {
 	respond(w, http.StatusCreated, customer, err)
 }
 
+// UpdateCustomer godoc
+//
+//	@Summary		Edit a customer
+//	@Description	Changes the fields that are given, and leaves the others.
+//	@Tags			customers
+//	@Accept			json
+//	@Param			id		path		int				true	"The customer's id."
+//	@Param			changes	body		CustomerChanges	true	"The new values."
+//	@Success		200		{object}	Customer
+//	@Router			/customers/{id} [patch]
+//
+//helve:before GET /customers/{args.id}
+//helve:undo restore
+func (api *customerAPI) UpdateCustomer(w http.ResponseWriter, r *http.Request) {
+	in, err := decode[CustomerChanges](w, r, "required")
+	if err != nil {
+		fail(w, err)
+		return
+	}
+	customer, err := one[Customer](r.Context(), api.db,
+		`UPDATE customers SET
+			name  = coalesce(nullif(?, ''), name),
+			email = coalesce(nullif(?, ''), email),
+			stage = coalesce(nullif(?, ''), stage)
+		WHERE id = ? RETURNING `+customerColumns,
+		in.Name, in.Email, in.Stage, r.PathValue("id"))
+	respond(w, http.StatusOK, customer, err)
+}
+
 // DeleteCustomer godoc
 //
 //	@Summary		Delete a customer
@@ -129,6 +168,7 @@ func (api *customerAPI) CreateCustomer(w http.ResponseWriter, r *http.Request) {
 //	@Router			/customers/{id} [delete]
 //
 //helve:tool risk=R4
+//helve:before GET /customers/{args.id}
 func (api *customerAPI) DeleteCustomer(w http.ResponseWriter, r *http.Request) {
 	_, err := one[Customer](r.Context(), api.db, `DELETE FROM customers WHERE id = ? RETURNING `+customerColumns, r.PathValue("id"))
 	respond(w, http.StatusNoContent, nil, err)

@@ -12,7 +12,7 @@ import (
 
 // If this does not compile, the file is from another version of helvegen than
 // the Helve in go.mod supports. Run go generate, or upgrade Helve.
-const _ = codec.SupportsGeneratedCodeVersion1
+const _ = codec.SupportsGeneratedCodeVersion2
 
 // HelveEndpoints describes the handlers of customerAPI that are tools.
 func (*customerAPI) HelveEndpoints() []endpoint.Operation {
@@ -120,6 +120,42 @@ func (*customerAPI) HelveEndpoints() []endpoint.Operation {
 		},
 		{
 			Definition: helve.Definition{
+				Name:        "update_customer",
+				Description: "Edit a customer\n\nChanges the fields that are given, and leaves the others.",
+				Metadata: helve.Metadata{
+					"category": "crm",
+					"tags":     []string{"customers"},
+				},
+			},
+			Method: "PATCH",
+			Path:   "/customers/{id}",
+			Params: []endpoint.Param{
+				{
+					Name:        "id",
+					In:          endpoint.InPath,
+					Description: "The customer's id.",
+					Required:    true,
+					Schema:      json.RawMessage(`{"type":"integer"}`),
+				},
+			},
+			Body: &endpoint.Body{
+				Description: "The new values.",
+				Required:    true,
+				Schema: json.RawMessage(`{
+			"type": "object",
+			"properties": {
+				"name": {"type":"string","minLength":1,"maxLength":120,"description":"The company's name."},
+				"email": {"type":"string","format":"email","description":"Where to write to."},
+				"stage": {"type":"string","enum":["lead","active","churned"],"description":"Says how far the relationship has come."}
+			},
+			"additionalProperties": false
+		}`),
+			},
+			Before: "GET /customers/{args.id}",
+			Undo:   "restore",
+		},
+		{
+			Definition: helve.Definition{
 				Name:        "delete_customer",
 				Description: "Delete a customer\n\nRemoves the customer and all its follow-ups for good.",
 				Risk:        helve.R4,
@@ -139,6 +175,7 @@ func (*customerAPI) HelveEndpoints() []endpoint.Operation {
 					Schema:      json.RawMessage(`{"type":"integer"}`),
 				},
 			},
+			Before: "GET /customers/{args.id}",
 		},
 	}
 }

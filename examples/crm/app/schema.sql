@@ -29,7 +29,7 @@ INSERT INTO customers (name, email, stage, street, city, country, archived) VALU
 	('Acme Print',        'press@acme-print.example',  'churned', '12 Quire Court', 'Ghent',     'BE', 1);
 
 INSERT INTO followups (customer_id, title, priority, due, owner) VALUES
-	(1, 'Send the renewal quote', 'high',   '2026-11-02', 'guest'),
-	(3, 'Book a demonstration',   'normal', '',           'guest');
+	(1, 'Review the contract',  'high',   '2026-11-02', 'guest'),
+	(3, 'Book a demonstration', 'normal', '',           'guest');
 
 PRAGMA user_version = 1;
