@@ -89,7 +89,7 @@ func (t tour) edit(ctx context.Context) error {
 	}
 	customer, err := t.direct(ctx, http.MethodGet, "/customers/3", "")
 	if err == nil {
-		t.say("   It is %s. The customer is %.81s…", op.State, customer)
+		t.say("   It is %s. The customer is %s", op.State, customer)
 	}
 	return err
 }
