@@ -28,6 +28,8 @@ type notes struct {
 	// status and url replace those of the answer to a POST.
 	status int
 	url    string
+	// renews makes a PATCH issue a new secret.
+	renews bool
 }
 
 func (n *notes) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -54,6 +56,10 @@ func (n *notes) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		n.byPath[key] = note{"id": n.byPath[key]["id"]}
 	}
 	maps.Copy(n.byPath[key], sent)
+	if n.renews && r.Method == http.MethodPatch {
+		say(w, `{"client_secret":"fresh"}`)
+		return
+	}
 	say(w, expect.Text(n.byPath[key]))
 }
 
@@ -303,4 +309,33 @@ func TestSettingsThatCannotWorkAreRefused(t *testing.T) {
 		_, err := endpoint.Service{}.Tools(op)
 		expect.Error(t, err, want)
 	}
+}
+
+func TestAnEditThatRenewsASecretOrMovesItsSubjectIsNotRestored(t *testing.T) {
+	d := newNotes(t, nil)
+	d.renews = true
+	d.byPath["/notes/1"]["client_secret"] = ""
+	d.call("edit", `{"id":"1","title":"New"}`)
+	expect.Contains(t, d.gate.outcome.NoUndo, "issued a new client_secret")
+
+	d = newNotes(t, func(ops operations) { ops["edit"].Path = "/notes/{pageName}" })
+	d.call("edit", `{"pageName":"1","title":"New"}`)
+	expect.Contains(t, d.gate.preview.NoUndo, "may change its address")
+}
+
+func TestASubjectThatIsCutShortIsNotPreviewed(t *testing.T) {
+	d := newNotes(t, nil)
+	d.byPath["/notes/1"]["text"] = strings.Repeat("a", 4<<20)
+	d.call("edit", `{"id":"1","title":"New"}`)
+	expect.Contains(t, d.gate.preview.Note, "the response is over")
+}
+
+func TestOnlyAnItemAboveAWriteMustExist(t *testing.T) {
+	d := newNotes(t, func(ops operations) {
+		ops["add"].Path = "/notes/{id}/pin"
+		delete(ops, "replace")
+	})
+	expect.Contains(t, helvetest.Fail(t, d.reg, "add", `{"id":"9"}`, helve.CodeToolError), "does not exist")
+	d.load(func(ops operations) { ops["add"].Path = "/notes/{id}/pin" })
+	d.call("add", `{"id":"9"}`)
 }

@@ -97,6 +97,8 @@ func (u *restore) whyNeverField(a argument, shown *jsontree.Value) string {
 		return a.key + " is a secret"
 	case versionField.MatchString(a.key):
 		return a.key + " may name a version, which cannot be put back"
+	case a.key == "name" && a.required && isItem(u.op.Path) && byName.MatchString(idName(u.binding)):
+		return "it renames its subject, so the undo would not find it"
 	case len(schema.Get("enum").List()) == 1:
 		return a.key + " can be set to only one value"
 	case len(shown.Fields()) > 0 && shown.Get(a.key) == nil:
@@ -158,6 +160,9 @@ func (u *restore) check(args, before *jsontree.Value) error {
 	return err
 }
 
+// byName matches a placeholder whose value is made from the subject's name or title.
+var byName = regexp.MustCompile(`(?i)slug|^(page|branch)_?(name)?$`)
+
 // isAddress reports whether a field is what the path calls the subject by.
 func (u *restore) isAddress(key string, old, args *jsontree.Value) bool {
 	names := placeholdersOf(u.op.Path)
@@ -166,7 +171,7 @@ func (u *restore) isAddress(key string, old, args *jsontree.Value) bool {
 	}
 	last := names[len(names)-1]
 	isName := slices.Contains([]string{"name", "slug", "key", "id", "login", "username", "path", last}, key)
-	if isItem(u.op.Path) && strings.Contains(strings.ToLower(last), "slug") && (isName || key == "title") {
+	if isItem(u.op.Path) && byName.MatchString(last) && (isName || key == "title") {
 		return true
 	}
 	isText := old.Is(jsontree.String) && !jsontree.IsNumber(old.Text)
@@ -270,9 +275,16 @@ func setAt(args *jsontree.Value, path []string, value *jsontree.Value) *jsontree
 	return args.Set(path[0], value)
 }
 
-// note keeps what a PUT left in the fields that it reset by not sending them.
+// note keeps what a PUT left in the fields that it reset by not sending them. It refuses an
+// edit whose answer shows a secret that reads leave empty, since that is how a new one is issued.
 func (u *restore) note(ctx context.Context, stored *receipt, _ reply, args *jsontree.Value) error {
 	state := change.StateFrom(ctx)
+	for _, m := range stored.result.Fields() {
+		isRenewed := secret.IsField(m.Key) && m.Value.Str() != "" && state.Before.Get(m.Key).Str() == ""
+		if u.isInferred && isRenewed && state.Before.Get(m.Key) != nil {
+			return fmt.Errorf("it issued a new %s, and the earlier one cannot be put back", m.Key)
+		}
+	}
 	if u.op.Method != http.MethodPut || state.Before == nil {
 		return nil
 	}
