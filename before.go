@@ -56,7 +56,7 @@ func (r *Request) readerFor(read *change.Read) (*entry, change.Reading) {
 	forbidden := change.Reading{Status: change.Forbidden, Problem: "this caller may not use the tool that reads it"}
 	e := r.registry.find(read.Tool)
 	switch {
-	case e != nil && (!r.visible.shows(&e.def) || e.def.Risk == R5):
+	case e != nil && (e.def.Risk == R5 || r.visible != nil && !r.visible.shows(&e.def)):
 		return nil, forbidden
 	case e != nil && !e.def.Risk.IsRead() && (read.Run == nil || e.def.Risk != Unrated):
 		forbidden.Problem = fmt.Sprintf("%s is rated %s, and only a read can be made unasked", read.Tool, e.def.Risk.Effective())

@@ -22,7 +22,9 @@ func (r *Registry) Call(ctx context.Context, call Call) (result Result) {
 		}
 	}
 	req := r.newRequest(e, &call)
-	req.visible = visible
+	if visible != nil {
+		req.visible = new(visible)
+	}
 	if e == nil {
 		result = unknownTool(call.Name, r.offeredNames(visible))
 	} else {

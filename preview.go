@@ -79,14 +79,17 @@ func (r *Request) write() *change.Write {
 	}
 }
 
-// actionOf says in a few words what a tool does: its title, or else the start of its description.
+// actionOf says in a few words what a tool does: the start of its title or else of its
+// description, if that is short, and otherwise its name.
 func actionOf(def *Definition) string {
 	const longest = 80
-	first, _, _ := strings.Cut(strings.TrimSpace(def.Description), "\n")
-	first, _, _ = strings.Cut(first, ". ")
-	if len(first) > longest {
-		first = ""
+	for _, text := range []string{def.Title, def.Description} {
+		first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+		first, _, _ = strings.Cut(first, ". ")
+		if first != "" && len(first) <= longest {
+			return strings.TrimSuffix(first, ".")
+		}
 	}
 	name := strings.NewReplacer("_", " ", "-", " ").Replace(def.Name)
-	return cmp.Or(def.Title, strings.TrimSuffix(first, "."), strings.ToUpper(name[:1])+name[1:])
+	return strings.ToUpper(name[:1]) + name[1:]
 }

@@ -27,8 +27,9 @@ type Request struct {
 	isPrepared bool
 	// onBehalfOf is the write whose subject this call reads, or nil.
 	onBehalfOf *Request
-	// visible is what the views that the call came through show.
-	visible visibility
+	// visible is what the views that the call came through show, or nil if there were none.
+	// A function in its place would keep Request from being comparable.
+	visible *visibility
 	// look is what Preview has shown.
 	look atomic.Pointer[change.Look]
 

@@ -1,6 +1,7 @@
 package helve
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -59,7 +60,7 @@ func (r *Runner) undoRequest(stored StoredCall) (*Request, *Failure) {
 	case stored.Target == "" && changed && !stored.TrustTarget:
 		return nil, failed(CodeDenied, "%s has changed since this call was made, and may act on another target, so the call was not undone", name).Failure
 	case !e.def.Undoable:
-		return nil, notUndone(name, "the tool declares no undo")
+		return nil, notUndone(name, whyNoUndo(&e.def))
 	case e.tool.needsPrincipal && stored.Principal.ID == "":
 		return nil, notUndone(name, "it acts for a user, and this call has no principal")
 	}
@@ -112,7 +113,7 @@ func (r *Request) receipt(ctx context.Context, before change.Reading, result Res
 
 func (r *Request) makeReceipt(ctx context.Context, before change.Reading, result Result) (json.RawMessage, error) {
 	if !r.entry.def.Undoable {
-		return nil, errors.New("the tool declares no undo")
+		return nil, errors.New(whyNoUndo(&r.entry.def))
 	}
 	w := r.write()
 	answer := result.subject(result.text)
@@ -212,6 +213,8 @@ func (r *Request) undoByCall(ctx context.Context, call *change.Template, receipt
 	}
 	return result.Failure
 }
+
+func whyNoUndo(def *Definition) string { return cmp.Or(def.UndoNote, "the tool declares no undo") }
 
 func notUndone(name, reason string) *Failure {
 	return failed(CodeToolError, "%s was not undone: %s", name, reason).Failure
