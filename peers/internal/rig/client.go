@@ -119,6 +119,11 @@ func (c *Client) Get(token, path string, into any) error {
 	return json.Unmarshal(body, into)
 }
 
+// Post sends JSON to a path, and returns the answer whatever its status is.
+func (c *Client) Post(token, path, body string) (status int, answer []byte, _ error) {
+	return c.send(http.MethodPost, path, token, "", []byte(body))
+}
+
 // Operations returns all the operations that a query such as "state=pending" picks.
 func (c *Client) Operations(token, query string) (all []Operation, _ error) {
 	cursor := ""

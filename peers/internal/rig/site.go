@@ -24,15 +24,21 @@ type Site struct {
 
 // NewSite writes a configuration. Settings are more lines of YAML for it.
 func NewSite(tb testing.TB, binary, database, backend, settings string) *Site {
-	s := &Site{Binary: binary, tb: tb, dir: tb.TempDir()}
 	config := fmt.Sprintf(`database: %q
 key: a-key-for-tests-that-is-long-enough
 sources:
   - {name: things, openapi: openapi.yaml, base_url: %q, timeout: 5m}
 %s
 `, database, backend, settings)
-	expect.OK(tb, os.WriteFile(filepath.Join(s.dir, "helve.yaml"), []byte(config), 0o600))
-	expect.OK(tb, os.WriteFile(filepath.Join(s.dir, "openapi.yaml"), description, 0o600))
+	return NewSiteOf(tb, binary, map[string]string{"helve.yaml": config, "openapi.yaml": string(description)})
+}
+
+// NewSiteOf writes some files, by their names. One must be helve.yaml.
+func NewSiteOf(tb testing.TB, binary string, files map[string]string) *Site {
+	s := &Site{Binary: binary, tb: tb, dir: tb.TempDir()}
+	for name, text := range files {
+		expect.OK(tb, os.WriteFile(filepath.Join(s.dir, name), []byte(text), 0o600))
+	}
 	return s
 }
 
