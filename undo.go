@@ -205,7 +205,10 @@ func (r *Request) undoByCall(ctx context.Context, call *change.Template, receipt
 		return result
 	})
 	if result.Failure == nil && result.extras != nil && result.extras.unfit != "" {
-		return notUndone(r.name(), call.Tool+" failed: "+result.extras.unfit)
+		// It has run, and may have done a part of its work, so it is not simply tried again.
+		failure := notUndone(r.name(), r.Scrub(call.Tool+" failed: "+result.extras.unfit))
+		failure.cause = change.ErrChecked
+		return failure
 	}
 	if result.Failure != nil {
 		result.Failure = &Failure{Code: result.Failure.Code, Message: r.Scrub(result.Failure.Error()), cause: result.Failure.cause}
