@@ -83,7 +83,7 @@ func Check(tools []helve.Definition) Report {
 		}
 		if def.Risk >= helve.R2 && def.Risk < helve.R5 && !def.Undoable {
 			message := fmt.Sprintf("it is an %s write with no undo", def.Risk)
-			if def.UndoNote != "" {
+			if def.UndoNote != "" && def.UndoNote != "the tool declares no undo" {
 				message += ": " + def.UndoNote
 			}
 			found(RuleUndo, "%s", message)

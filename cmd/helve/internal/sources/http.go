@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helve/helve"
+	"github.com/helve/helve/cmd/helve/internal/config"
 	"github.com/helve/helve/delegation"
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/internal/document"
@@ -53,6 +55,7 @@ func (set *Set) loadHTTP(ctx context.Context, s *Source, overrides *overrides) e
 			s.attach(tools[0], a.steps, strings.EqualFold(op.Method, http.MethodPut))
 			s.Tools = append(s.Tools, tools[0])
 			s.Operations = append(s.Operations, op)
+			set.warnOfFutileUndo(s, op, tools[0].Definition(), a.undo)
 			tools = tools[1:]
 			continue
 		}
@@ -67,6 +70,17 @@ func (set *Set) loadHTTP(ctx context.Context, s *Source, overrides *overrides) e
 		set.warn(s, "this source gives no tools")
 	}
 	return nil
+}
+
+// warnOfFutileUndo warns of an undo that was stated, and that the tool did not get since it could never work.
+func (set *Set) warnOfFutileUndo(s *Source, op endpoint.Operation, made helve.Definition, stated config.Step) {
+	switch {
+	case op.Undo == "" || op.Undo == config.None || made.Undoable:
+	case stated.At != "":
+		set.warn(s, "%v", set.config.Errorf(stated.At, "%s cannot be undone: %s", made.Name, made.UndoNote))
+	default:
+		set.warn(s, "%s cannot be undone: %s", made.Name, made.UndoNote)
+	}
 }
 
 // unjoin returns the errors that errors.Join was given.

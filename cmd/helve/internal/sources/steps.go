@@ -2,6 +2,7 @@ package sources
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/cmd/helve/internal/config"
@@ -50,6 +51,15 @@ func (st steps) withRoutes(op endpoint.Operation) endpoint.Operation {
 		op.Undo = config.None
 	} else if st.undo.Text != "" {
 		op.Undo = st.undo.Text
+	}
+	if st.before.Call != nil && strings.Contains(op.Undo, "{before.") {
+		// Package endpoint lets a route read {before.…} only if it knows of a before. This one
+		// is never sent, since attach replaces it.
+		op.Before = "GET /"
+	}
+	if st.undo.Call != nil {
+		// A GET that needs an undo is no read.
+		op.Definition.Risk = op.Definition.Risk.Effective()
 	}
 	return op
 }
