@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -154,7 +155,8 @@ func mergeStopsAtUnseenCommit(t *testing.T, r repository) {
 	seen := r.do(t, "POST", "/contents/exporter.txt", `{"content":"b25l","new_branch":"exporter"}`).At("commit", "sha").Str()
 	r.do(t, "POST", "/pulls", `{"title":"Add the exporter","head":"exporter","base":"main"}`)
 	r.awaitMergeable(t, seen)
-	op := r.call(t, "repo_merge_pull_request", r.arguments(`"index":2,"Do":"squash"`))
+	merge := r.arguments(`"index":2,"Do":"squash"`)
+	op := r.call(t, "repo_merge_pull_request", merge)
 	expect.Contains(t, op.Preview.Subject, "Merge a pull request: Add the exporter")
 	expect.JSON(t, op.Preview.Watched, fmt.Sprintf(`[{"path":"/head/sha","before":%q}]`, seen))
 
@@ -165,7 +167,16 @@ func mergeStopsAtUnseenCommit(t *testing.T, r repository) {
 	expect.Equal(t, r.do(t, "GET", "/pulls/2", "").Get("merged").IsTrue(), false)
 
 	r.awaitMergeable(t, unseen)
-	expectState(t, r.approve(t, op), govern.Succeeded)
+	op = r.approve(t, op)
+	// Gitea may begin another check for conflicts, and refuses a merge until that has ended.
+	rig.Eventually(time.Minute, func() bool {
+		if op.State != govern.Failed || !strings.Contains(expect.Text(op), "try again later") {
+			return true
+		}
+		op = r.approve(t, r.call(t, "repo_merge_pull_request", merge))
+		return false
+	})
+	expectState(t, op, govern.Succeeded)
 	expect.Equal(t, r.do(t, "GET", "/pulls/2", "").Get("merged").IsTrue(), true)
 }
 
