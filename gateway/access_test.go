@@ -40,6 +40,10 @@ var routes = map[string]string{
 	"POST /v1/operations/{id}/settle":            "401 401 403 409 403 403 409 409 403",
 	"POST /v1/operations/{id}/undo":              "401 401 403 200 403 403 200 200 403",
 	"POST /v1/operations/{id}/undo-conversation": "401 401 403 200 403 403 200 200 403",
+	"GET /v1/operations/{id}/undo-conversation":  "401 401 403 200 403 403 200 200 403",
+	"POST /v1/operations/{id}/revise":            "401 401 403 200 403 403 200 200 403",
+	"POST /v1/undos":                             "401 401 403 202 403 403 202 202 403",
+	"GET /v1/undos/{id}":                         "401 401 200 200 404 404 200 200 403",
 	"GET /v1/audit":                              "401 401 403 403 403 403 403 200 403",
 	"GET /v1/audit/verify":                       "401 401 403 403 403 403 403 200 403",
 	"GET /v1/audit/export":                       "401 401 403 403 403 403 403 200 403",
@@ -66,6 +70,14 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 			case strings.Contains(route, "undo"):
 				s.do(tokens[3], "POST /v1/operations/"+id+"/approve", "")
 				expect.Equal(t, s.state(id), govern.Succeeded)
+				switch route {
+				case "POST /v1/undos":
+					body = `{"operations":["` + id + `"]}`
+				case "GET /v1/undos/{id}":
+					s.do(tokens[3], "POST /v1/undos", `{"operations":["`+id+`"]}`)
+				}
+			case strings.Contains(route, "revise"):
+				body = fmt.Sprintf(`{"arguments":{"n":%d}}`, -n)
 			case strings.Contains(route, "settle"):
 				body = `{"tookEffect":true}`
 			case strings.Contains(route, "mcp"):

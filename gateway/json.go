@@ -1,6 +1,8 @@
 package gateway
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -67,6 +69,31 @@ func readBody(w http.ResponseWriter, r *http.Request) (text []byte, ok bool) {
 		fail(w, http.StatusBadRequest, "the body could not be read: "+err.Error())
 	}
 	return text, err == nil
+}
+
+// readJSON reads a body that is empty or an object into a struct, or else answers the request
+// with the shape that it should have. An unknown key is refused, since whoever sent it
+// expects something that would not happen.
+func readJSON(w http.ResponseWriter, r *http.Request, into any, shape string) bool {
+	text, ok := readBody(w, r)
+	if !ok || len(bytes.TrimSpace(text)) == 0 {
+		return ok
+	}
+	problem := "it is not JSON"
+	if json.Valid(text) {
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.DisallowUnknownFields()
+		err := decoder.Decode(into)
+		if err == nil {
+			return true
+		}
+		problem = strings.TrimPrefix(err.Error(), "json: ")
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			problem = cmp.Or(wrong.Field, "it") + " cannot be this " + wrong.Value
+		}
+	}
+	fail(w, http.StatusBadRequest, fmt.Sprintf("nothing was done, since the body is wrong: %.200s. Send %s", problem, shape))
+	return false
 }
 
 // paging reads the parameters limit and cursor, or else answers the request.

@@ -71,23 +71,54 @@ paths:
         default: {$ref: "#/components/responses/Failure"}
   /v1/operations/{id}/approve:
     parameters: *id
-    post: {operationId: approveOperation, summary: Approve a pending operation, responses: *operation}
+    post:
+      operationId: approveOperation
+      summary: Approve a pending operation
+      requestBody: &versioned
+        content: {application/json: {schema: {type: object, properties: {version: {$ref: "#/components/schemas/Version"}}}}}
+      responses: *operation
+  /v1/operations/{id}/revise:
+    parameters: *id
+    post:
+      operationId: reviseOperation
+      summary: Replace a pending operation with one that has other arguments
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [arguments]
+              properties:
+                arguments: {type: object, description: 'All the arguments. A secret that is left as "[secret]" keeps its value.'}
+                version: {$ref: "#/components/schemas/Version"}
+      responses:
+        "200":
+          description: The new operation, which is pending.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+        default: {$ref: "#/components/responses/Failure"}
   /v1/operations/{id}/deny:
     parameters: *id
     post:
       operationId: denyOperation
       summary: Deny a pending operation
       requestBody:
-        content: {application/json: {schema: {type: object, properties: {reason: {type: string, description: What the model is told.}}}}}
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                reason: {type: string, description: What the model is told.}
+                version: {$ref: "#/components/schemas/Version"}
       responses: *operation
   /v1/operations/{id}/cancel:
     parameters: *id
-    post: {operationId: cancelOperation, summary: Stop an operation that has not ended, responses: *operation}
+    post: {operationId: cancelOperation, summary: Stop an operation that has not ended, requestBody: *versioned, responses: *operation}
   /v1/operations/{id}/settle:
     parameters: *id
     post:
       operationId: settleOperation
-      summary: Say whether an unknown operation took effect
+      summary: Say whether an unknown operation or a failed undo took effect
       requestBody:
         required: true
         content:
@@ -95,7 +126,10 @@ paths:
             schema:
               type: object
               required: [tookEffect]
-              properties: {tookEffect: {type: boolean, description: What was found.}, reason: {type: string, description: How it was found.}}
+              properties:
+                tookEffect: {type: boolean, description: "What was found. After a failed undo, true means that the write has been taken back."}
+                reason: {type: string, description: How it was found.}
+                version: {$ref: "#/components/schemas/Version"}
       responses: *operation
   /v1/operations/{id}/undo:
     parameters: *id
@@ -105,11 +139,67 @@ paths:
       requestBody:
         content:
           application/json:
-            schema: {type: object, properties: {force: {type: boolean, description: Undo it although a check has failed.}}}
+            schema:
+              type: object
+              properties:
+                force: {type: boolean, description: Undo it although a check has failed. This can overwrite a later change.}
+                version: {$ref: "#/components/schemas/Version"}
       responses: *operation
   /v1/operations/{id}/undo-conversation:
     parameters: *id
-    post: {operationId: undoConversation, summary: "Undo all the writes of its conversation, newest first, and wait for that", responses: *operations}
+    get:
+      operationId: planConversationUndo
+      summary: List what an undo of its conversation would do, and do nothing
+      responses:
+        "200":
+          description: The writes that still stand, newest first.
+          content:
+            application/json:
+              schema: {type: object, required: [steps], properties: {steps: {$ref: "#/components/schemas/UndoSteps"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: undoConversation
+      summary: Undo all the writes of its conversation, newest first, and wait for that
+      responses:
+        "200":
+          description: All are undone. If one is refused, the answer is 409, and has the steps too.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [operations, steps]
+                properties:
+                  operations: {type: array, items: {$ref: "#/components/schemas/Operation"}}
+                  steps: {$ref: "#/components/schemas/UndoSteps"}
+        default: {$ref: "#/components/responses/Failure"}
+  /v1/undos:
+    post:
+      operationId: startUndoJob
+      summary: Begin to undo several operations, newest first
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [operations]
+              properties:
+                operations: {type: array, description: "Their ids, in any order.", minItems: 1, maxItems: 1000, items: {type: string}}
+      responses:
+        "202": &undoJob
+          description: The job, which has ended when no step is waiting.
+          content:
+            application/json:
+              schema: {type: object, required: [id, steps], properties: {id: {type: string}, steps: {$ref: "#/components/schemas/UndoSteps"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /v1/undos/{id}:
+    get:
+      operationId: getUndoJob
+      summary: Report on each write of an undo job
+      parameters: [{name: id, in: path, required: true, description: The job's id., schema: {type: string}}]
+      responses:
+        "200": *undoJob
+        default: {$ref: "#/components/responses/Failure"}
   /v1/audit:
     get:
       operationId: listRecords
@@ -168,6 +258,35 @@ components:
   schemas:
     Risk: {type: string, enum: [R0, R1, R2, R3, R4, R5]}
     State: {type: string, enum: [pending, approved, running, succeeded, failed, unknown, denied, expired, undoing, undone, undo_failed]}
+    Version: {type: integer, description: The version that the person was shown. If the operation has another the answer is 409.}
+    Preview:
+      type: object
+      required: [subject]
+      properties:
+        subject: {type: string, description: The action and what it acts on.}
+        changes: {type: array, items: {$ref: "#/components/schemas/Change"}}
+        watched: {type: array, description: Other fields that must not move before it runs., items: {$ref: "#/components/schemas/Change"}}
+        note: {type: string, description: What the preview lacks.}
+        noUndo: {type: string, description: Why the write will have no undo.}
+    Change:
+      type: object
+      required: [path]
+      properties:
+        path: {type: string, description: A JSON Pointer into what the write acts on.}
+        before: {description: Its value now. It is absent if there is none or none is known., nullable: true}
+        after: {description: The value that it gets., nullable: true}
+        cut: {type: boolean, description: The values were too long to be shown whole.}
+    UndoSteps:
+      type: array
+      items:
+        type: object
+        required: [operation, tool, outcome]
+        properties:
+          operation: {type: string}
+          tool: {type: string}
+          subject: {type: string}
+          outcome: {type: string, enum: [waiting, undone, refused, left]}
+          reason: {type: string, description: Why it is refused.}
     Note:
       type: object
       properties: {path: {type: string, description: A JSON Pointer into the arguments.}, message: {type: string}}
@@ -183,6 +302,7 @@ components:
         metadata: {type: object}
         risk: {$ref: "#/components/schemas/Risk"}
         undoable: {type: boolean}
+        previewed: {type: boolean}
         idempotent: {type: boolean}
         background: {type: boolean}
     Answer:
@@ -204,6 +324,9 @@ components:
         id: {type: string}
         state: {$ref: "#/components/schemas/State"}
         seq: {type: integer}
+        version: {type: integer, description: It grows with each change.}
+        preview: {$ref: "#/components/schemas/Preview"}
+        supersededBy: {type: string, description: The operation that took its place when a person edited it.}
         tool: {type: string}
         arguments: {type: object, description: "Exactly what runs, with secrets masked."}
         risk: {$ref: "#/components/schemas/Risk"}

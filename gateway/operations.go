@@ -3,11 +3,13 @@ package gateway
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
 )
@@ -33,28 +35,64 @@ func (g *Gateway) getOperation(w http.ResponseWriter, r *http.Request) {
 	g.respond(w, r, op, err)
 }
 
+// decisionShapes has the body that each verb takes, for error messages.
+var decisionShapes = map[string]string{
+	"approve": `nothing, or {"version":N}`,
+	"deny":    `nothing, or any of {"version":N,"reason":"…"}`,
+	"cancel":  `nothing, or {"version":N}`,
+	"settle":  `{"tookEffect":true} or false, with "version" and "reason" if you like`,
+	"undo":    `nothing, or any of {"version":N,"force":true}`,
+}
+
 func (g *Gateway) decide(verb string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		text, ok := readBody(w, r)
-		if !ok {
-			return
-		}
+		// A verb ignores the keys of the others, so that a client can send all the same body.
 		var body struct {
-			Reason     string `json:"reason"`
-			TookEffect *bool  `json:"tookEffect"`
-			Force      bool   `json:"force"`
+			Version    *int64          `json:"version"`
+			Reason     string          `json:"reason"`
+			TookEffect *bool           `json:"tookEffect"`
+			Force      bool            `json:"force"`
+			Arguments  json.RawMessage `json:"arguments"`
 		}
-		if len(bytes.TrimSpace(text)) > 0 && json.Unmarshal(text, &body) != nil || verb == "settle" && body.TookEffect == nil {
-			fail(w, http.StatusBadRequest, `the body is empty or {"reason":"…"}, and to settle it needs "tookEffect": true or false`)
+		if !readJSON(w, r, &body, decisionShapes[verb]) {
 			return
 		}
-		decision := access.Decision{Verb: verb, Reason: body.Reason, TookEffect: body.TookEffect != nil && *body.TookEffect, Force: body.Force}
-		op, err := g.authorizer.Decide(r.Context(), r.PathValue("id"), decision)
+		if body.Arguments != nil {
+			fail(w, http.StatusBadRequest, "nothing was done: /"+verb+" takes no arguments. To change them, send them to /revise, and approve the operation that it returns")
+			return
+		}
+		if verb == "settle" && body.TookEffect == nil {
+			fail(w, http.StatusBadRequest, `to settle, the body needs "tookEffect": true or false`)
+			return
+		}
+		op, err := g.authorizer.Decide(r.Context(), r.PathValue("id"), access.Decision{
+			Verb:       verb,
+			Version:    body.Version,
+			Reason:     body.Reason,
+			TookEffect: body.TookEffect != nil && *body.TookEffect,
+			Force:      body.Force,
+		})
 		g.respond(w, r, op, err)
 	}
 }
 
-func (g *Gateway) undoConversation(w http.ResponseWriter, r *http.Request) {
-	undone, err := g.authorizer.UndoConversation(r.Context(), r.PathValue("id"))
-	g.respond(w, r, page("operations", undone, 0), err)
+func (g *Gateway) revise(w http.ResponseWriter, r *http.Request) {
+	const shape = `{"arguments":{…}}, with "version" if you like`
+	var body struct {
+		Version   *int64          `json:"version"`
+		Arguments json.RawMessage `json:"arguments"`
+	}
+	if !readJSON(w, r, &body, shape) {
+		return
+	}
+	if !bytes.HasPrefix(body.Arguments, []byte("{")) {
+		fail(w, http.StatusBadRequest, "nothing was done, since the body has no object of arguments. Send "+shape)
+		return
+	}
+	op, err := g.authorizer.Revise(r.Context(), r.PathValue("id"), body.Version, body.Arguments)
+	if failure, ok := errors.AsType[*helve.Failure](err); ok {
+		reply(w, statusOf(failure), answer{Failure: failure})
+		return
+	}
+	g.respond(w, r, op, err)
 }

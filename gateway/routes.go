@@ -30,7 +30,11 @@ func (g *Gateway) route(mcp, console http.Handler) {
 	for _, verb := range access.Verbs {
 		guard("POST /v1/operations/{id}/"+verb, usesTools, g.decide(verb))
 	}
+	guard("POST /v1/operations/{id}/revise", usesTools, g.revise)
+	guard("GET /v1/operations/{id}/undo-conversation", usesTools, g.planConversationUndo)
 	guard("POST /v1/operations/{id}/undo-conversation", usesTools, g.undoConversation)
+	guard("POST /v1/undos", usesTools, g.startUndoJob)
+	guard("GET /v1/undos/{id}", usesTools, g.getUndoJob)
 	guard("GET /v1/audit", access.Caller.Audits, g.listRecords)
 	guard("GET /v1/audit/verify", access.Caller.Audits, g.verify)
 	guard("GET /v1/audit/export", access.Caller.Audits, g.export)

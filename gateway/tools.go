@@ -52,6 +52,10 @@ var statuses = map[helve.Code]int{
 	helve.CodeOutcomeUnknown: http.StatusConflict,
 }
 
+func statusOf(failure *helve.Failure) int {
+	return cmp.Or(statuses[failure.Code], http.StatusInternalServerError)
+}
+
 func (g *Gateway) callTool(w http.ResponseWriter, r *http.Request) {
 	arguments, ok := readBody(w, r)
 	if !ok {
@@ -83,7 +87,7 @@ func (g *Gateway) callTool(w http.ResponseWriter, r *http.Request) {
 		body.Message, status = result.Failure.Message, http.StatusAccepted
 		w.Header().Set("Location", g.url.Path+"/v1/operations/"+result.Operation)
 	default:
-		body.Failure, status = result.Failure, cmp.Or(statuses[result.Failure.Code], http.StatusInternalServerError)
+		body.Failure, status = result.Failure, statusOf(result.Failure)
 	}
 	reply(w, status, body)
 }

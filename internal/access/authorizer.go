@@ -3,6 +3,7 @@ package access
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 
@@ -53,10 +54,16 @@ func (a *Authorizer) covers(ctx context.Context, op govern.Operation) bool {
 	return ok
 }
 
+// maySee reports whether the caller may read an operation.
+func (a *Authorizer) maySee(ctx context.Context, op govern.Operation) bool {
+	c := From(ctx)
+	return (c.SeesAll() || op.Principal.ID == c.ID) && a.covers(ctx, op)
+}
+
 // Operation returns an operation that the caller may see, or else [govern.ErrNotFound].
 func (a *Authorizer) Operation(ctx context.Context, id string) (govern.Operation, error) {
 	op, err := a.governor.Operation(ctx, id)
-	if c := From(ctx); err != nil || !c.SeesAll() && op.Principal.ID != c.ID || !a.covers(ctx, op) {
+	if err != nil || !a.maySee(ctx, op) {
 		return govern.Operation{}, cmp.Or(err, govern.ErrNotFound)
 	}
 	return op, nil
@@ -107,21 +114,50 @@ type Decision struct {
 	TookEffect bool
 	// Force has an undo go ahead in spite of a check.
 	Force bool
+	// Version, if set, is the one that the person was shown. Any other is a conflict.
+	Version *int64
 }
 
 // Verbs are the things that can be done with an operation.
 var Verbs = []string{"approve", "deny", "cancel", "settle", "undo"}
 
+// checkReach refuses a caller whose token keeps them from deciding an operation. Whose
+// operation it is, the governor checks, since it also records that refusal.
+func (a *Authorizer) checkReach(ctx context.Context, id string) error {
+	op, err := a.governor.Operation(ctx, id)
+	if err != nil || !a.covers(ctx, op) || From(ctx).Role == Monitor {
+		return cmp.Or(err, govern.ErrForbidden)
+	}
+	return nil
+}
+
 // Decide carries out the caller's decision. Its errors are those of package govern.
 func (a *Authorizer) Decide(ctx context.Context, id string, decision Decision) (govern.Operation, error) {
-	if op, err := a.governor.Operation(ctx, id); err != nil || !a.covers(ctx, op) || From(ctx).Role == Monitor {
-		return govern.Operation{}, cmp.Or(err, govern.ErrForbidden)
+	if err := a.checkReach(ctx, id); err != nil {
+		return govern.Operation{}, err
 	}
 	return decision.Apply(ctx, a.governor, id, From(ctx).Principal())
 }
 
+// Revise is [govern.Governor.Revise] for the caller. The version is as in a [Decision].
+func (a *Authorizer) Revise(ctx context.Context, id string, version *int64, arguments json.RawMessage) (govern.Operation, error) {
+	if err := a.checkReach(ctx, id); err != nil {
+		return govern.Operation{}, err
+	}
+	return a.governor.Revise(IfVersion(ctx, version), id, From(ctx).Principal(), arguments)
+}
+
+// IfVersion is [govern.IfVersion] for a version that may not have been given.
+func IfVersion(ctx context.Context, version *int64) context.Context {
+	if version == nil {
+		return ctx
+	}
+	return govern.IfVersion(ctx, *version)
+}
+
 // Apply carries out the decision as someone.
 func (d Decision) Apply(ctx context.Context, g *govern.Governor, id string, by helve.Principal) (govern.Operation, error) {
+	ctx = IfVersion(ctx, d.Version)
 	switch d.Verb {
 	case "approve":
 		return g.Approve(ctx, id, by)
@@ -138,15 +174,6 @@ func (d Decision) Apply(ctx context.Context, g *govern.Governor, id string, by h
 		return g.Undo(ctx, id, by)
 	}
 	return govern.Operation{}, errors.New("there is no such decision")
-}
-
-// UndoConversation undoes the writes of the conversation that an operation belongs to.
-func (a *Authorizer) UndoConversation(ctx context.Context, id string) ([]govern.Operation, error) {
-	op, err := a.governor.Operation(ctx, id)
-	if c := From(ctx); err != nil || !c.IsPerson() || c.Selector != "" {
-		return nil, cmp.Or(err, govern.ErrForbidden)
-	}
-	return a.governor.UndoConversation(ctx, op.Principal.ID, op.Conversation, From(ctx).Principal())
 }
 
 // States are those that operations can be picked by.
