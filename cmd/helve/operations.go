@@ -15,7 +15,7 @@ import (
 
 func (a *cli) operationsCommand() *cobra.Command {
 	show := &cobra.Command{
-		Use: "show ID", Short: "Print an operation as JSON", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeOperation,
+		Use: "show ID", Short: "Print an operation as JSON, with its preview", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeOperation,
 		RunE: a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, args []string) error {
 			op, err := gov.Operation(cmd.Context(), args[0])
 			if err != nil {
@@ -26,10 +26,11 @@ func (a *cli) operationsCommand() *cobra.Command {
 	}
 	return group("operations", "List and decide governed calls", a.listOperationsCommand(), show,
 		a.decideCommand("approve", "Approve a pending operation, and run it if that is enough"),
+		a.reviseCommand(),
 		a.decideCommand("deny", "Deny a pending operation"),
 		a.decideCommand("cancel", "Stop an operation that has not ended"),
-		a.decideCommand("settle", "Say whether an unknown operation took effect"),
-		a.decideCommand("undo", "Undo an operation"))
+		a.decideCommand("settle", "Say whether an unknown operation or a failed undo took effect"),
+		a.decideCommand("undo", "Undo an operation, or several, newest first"))
 }
 
 func (a *cli) listOperationsCommand() *cobra.Command {
@@ -84,6 +85,13 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: verb + " ID", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeOperation,
 		RunE: a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, args []string) error {
+			decision.Version = shownVersion(cmd)
+			if conversation || len(args) > 1 {
+				if decision.Force || decision.Version != nil {
+					return errors.New("nothing was decided: --force and --version are for one operation at a time")
+				}
+				return a.undoSeveral(cmd, gov, args, conversation)
+			}
 			ctx := cmd.Context()
 			op, err := gov.Operation(ctx, args[0])
 			if err != nil {
@@ -95,15 +103,7 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 				runs = a.install(cmd, gov, op.Tool)
 			}
 			if runs && !decision.Force && gov.Check(ctx, op.ID) != nil {
-				return fmt.Errorf("nothing was decided: %s here has another schema or base URL than when it was called. "+
-					"Use the flags of the server that took the call, or deny it; an undo may need --force", op.Tool)
-			}
-			if conversation {
-				undone, err := gov.UndoConversation(ctx, op.Principal.ID, op.Conversation, a.operator())
-				for _, op := range undone {
-					fmt.Fprintln(cmd.OutOrStdout(), op.ID, op.State)
-				}
-				return err
+				return toolDiffers(op.Tool)
 			}
 			op, err = decision.Apply(ctx, gov, op.ID, a.operator())
 			if err == nil && runs {
@@ -114,6 +114,8 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 			}
 			fmt.Fprintln(cmd.OutOrStdout(), op.ID, op.State)
 			switch {
+			case op.State == govern.Pending && len(op.Approvals) == 0:
+				return fmt.Errorf("it has not run: %s. See what it would now change with \"helve operations show %s\"", op.Reason, op.ID)
 			case op.State == govern.Pending:
 				warn(cmd, "it needs the approval of one more person")
 			case !runs && (op.State == govern.Approved || op.State == govern.Undoing):
@@ -126,8 +128,10 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 	}
 	switch verb {
 	case "undo":
+		cmd.Use = "undo ID..."
+		cmd.Args = cobra.MinimumNArgs(1)
 		cmd.Flags().BoolVar(&conversation, "conversation", false, "undo all the writes of its conversation, newest first")
-		cmd.Flags().BoolVar(&decision.Force, "force", false, "undo it although its tool's schema has changed since storage format 1")
+		cmd.Flags().BoolVar(&decision.Force, "force", false, "undo it although a check has failed, which can overwrite a later change")
 		cmd.MarkFlagsMutuallyExclusive("conversation", "force")
 	case "settle":
 		cmd.Flags().BoolVar(&decision.TookEffect, "took-effect", false, "what was found: --took-effect or --took-effect=false")
@@ -136,7 +140,57 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 	case "deny":
 		cmd.Flags().StringVar(&decision.Reason, "reason", "", "why, for the model and the log")
 	}
-	return a.userFlag(cmd)
+	return a.userFlag(versionFlag(cmd))
+}
+
+func (a *cli) reviseCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "revise ID ARGUMENTS",
+		Short: "Replace a pending operation with one that has other arguments",
+		Long: "Replace a pending operation with one that has other arguments, and print the new one's id.\n" +
+			`ARGUMENTS is all of them, as a JSON object. A secret that is left as "[secret]" keeps its value.`,
+		Args:              cobra.ExactArgs(2),
+		ValidArgsFunction: a.completeOperation,
+		RunE: a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, args []string) error {
+			ctx := cmd.Context()
+			op, err := gov.Operation(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			if !a.install(cmd, gov, op.Tool) {
+				return fmt.Errorf("nothing was changed: an edit is checked by its tool, and %s is not among the tools here. Use the configuration of the server that took the call", op.Tool)
+			}
+			if gov.Check(ctx, op.ID) != nil {
+				return toolDiffers(op.Tool)
+			}
+			op, err = gov.Revise(access.IfVersion(ctx, shownVersion(cmd)), op.ID, a.operator(), []byte(args[1]))
+			if err != nil {
+				return err
+			}
+			fmt.Fprintln(cmd.OutOrStdout(), op.ID, op.State)
+			return nil
+		}),
+	}
+	return a.userFlag(versionFlag(cmd))
+}
+
+func versionFlag(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().Int64("version", 0, `do nothing unless it still has this version, which "show" prints`)
+	return cmd
+}
+
+// shownVersion returns the value of --version, or nil if that was not given.
+func shownVersion(cmd *cobra.Command) *int64 {
+	if !cmd.Flags().Changed("version") {
+		return nil
+	}
+	version, _ := cmd.Flags().GetInt64("version") // versionFlag has declared it
+	return &version
+}
+
+func toolDiffers(tool string) error {
+	return fmt.Errorf("nothing was decided: %s here has another schema or base URL than when it was called. "+
+		"Use the flags of the server that took the call, or deny it; an undo may need --force", tool)
 }
 
 // install gives the governor the configuration's tools, so that this process can carry
