@@ -21,13 +21,14 @@ type site struct {
 	t     *testing.T
 	url   string
 	gov   *govern.Governor
+	tools helve.Toolset
 	gw    *gateway.Gateway
 	agent *mcp.ClientSession
 }
 
-// newSite starts a site that lasts until the test ends. It skips the test if there is
-// no Chromium, or fails it under HELVE_NO_SKIP.
-func newSite(t *testing.T) *site {
+// newSite starts a site, with any more tools, that lasts until the test ends. It skips the
+// test if there is no Chromium, or fails it under HELVE_NO_SKIP.
+func newSite(t *testing.T, more ...helve.Tool) *site {
 	t.Helper()
 	expect.Available(t, os.Getenv("HELVE_CHROMIUM") != "", "Chromium, named by HELVE_CHROMIUM")
 
@@ -40,6 +41,8 @@ func newSite(t *testing.T) *site {
 	s.gov = expect.Must(govern.Open(t.Context(), database, gateway.Links(s.url)))
 	reg := helve.NewRegistry(helve.WithGate(s.gov))
 	expect.OK(t, reg.Add(crm.Tools...))
+	expect.OK(t, reg.Add(more...))
+	s.tools = reg
 	s.gw = expect.Must(gateway.New(s.gov, reg, gateway.Config{URL: s.url}))
 
 	server.Config.Handler = s.gw

@@ -35,17 +35,8 @@ func (s schema) flatten(raw json.RawMessage) []argument {
 // appendRows adds the rows of one value, to which the schemas apply.
 func appendRows(rows []argument, row argument, value *jsontree.Value, schemas jsonschema.Set) []argument {
 	if len(value.Members)+len(value.Items) == 0 || len(row.Path) > maxPath {
-		row.Value = value.String()
-		switch value.Kind {
-		case jsontree.String:
-			row.Kind, row.Value = "string", value.Text
-		case jsontree.Number:
-			row.Kind = "number"
-		case jsontree.Bool, jsontree.Null:
-			row.Kind = "literal"
-		default:
-			row.Kind = "json"
-		}
+		shown := valueOf(value)
+		row.Kind, row.Value = shown.Kind, shown.Value
 		return append(rows, row)
 	}
 	// The branch that the value takes comes first, so its labels win.

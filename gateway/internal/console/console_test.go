@@ -111,6 +111,10 @@ func TestEveryRouteAnswersEachRoleAsItShould(t *testing.T) {
 		"POST /operations/ID/undo":              {401, 403, 403, 409, 403, 409, 409, 403},
 		"POST /operations/ID/settle":            {401, 403, 403, 409, 403, 409, 409, 403},
 		"POST /operations/ID/undo-conversation": {401, 403, 403, 303, 403, 303, 303, 403},
+		"GET /operations/ID/undo-conversation":  {401, 403, 403, 200, 403, 200, 200, 403},
+		"POST /operations/ID/revise":            {401, 403, 403, 409, 404, 409, 409, 404},
+		"GET /undos/new?operation=ID":           {401, 403, 403, 200, 403, 200, 200, 403},
+		"POST /undos":                           {401, 403, 403, 303, 403, 303, 303, 403},
 		"GET /tools?q=note":                     {401, 403, 403, 200, 200, 200, 200, 200},
 		"GET /tools?select=risk<<":              {401, 403, 403, 400, 400, 400, 400, 400},
 		"GET /tools/write_note":                 {401, 403, 403, 200, 200, 200, 200, 404},
@@ -123,7 +127,7 @@ func TestEveryRouteAnswersEachRoleAsItShould(t *testing.T) {
 		var got []int
 		for i, caller := range callers {
 			id := f.ask(`{"text":"` + route + `","count":` + strconv.Itoa(i) + `}`)
-			w := f.send(caller, strings.Replace(route, "ID", id, 1), url.Values{"effect": {"yes"}})
+			w := f.send(caller, strings.Replace(route, "ID", id, 1), url.Values{"effect": {"yes"}, "operation": {id}})
 			got = append(got, w.Code)
 			expect.Contains(t, w.Header().Get("Content-Security-Policy"), "default-src 'none'", "frame-ancestors 'none'")
 			expect.Equal(t, w.Header().Get("Cache-Control"), "no-store")
@@ -238,7 +242,10 @@ func TestTheAuditLogIsPagedAndCheckedAgainstAHead(t *testing.T) {
 }
 
 func TestARunningWriteShowsProgressAndIsCanceledAndSettled(t *testing.T) {
+	started, seen := make(chan struct{}), make(chan struct{})
 	slow := func(ctx context.Context, _ json.RawMessage) (any, error) {
+		close(started)
+		<-seen
 		helve.ReportProgress(ctx, helve.Progress{Done: 1, Total: 4, Message: "Copying"})
 		<-ctx.Done()
 		return nil, ctx.Err()
@@ -248,6 +255,9 @@ func TestARunningWriteShowsProgressAndIsCanceledAndSettled(t *testing.T) {
 	path := f.send(user, "POST /tools/copy_notes", nil).Header().Get("Location")
 	id := strings.TrimPrefix(path, "/operations/")
 	f.send(user, "POST "+path+"/approve", nil)
+	<-started
+	running := expect.Must(f.Governor.Operation(t.Context(), id))
+	close(seen)
 	for deadline := time.Now().Add(10 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		if expect.Must(f.Governor.Operation(t.Context(), id)).Progress != nil {
 			break
@@ -255,7 +265,8 @@ func TestARunningWriteShowsProgressAndIsCanceledAndSettled(t *testing.T) {
 	}
 	expect.Contains(t, f.send(user, "GET "+path, nil).Body.String(), "Copying", `value="1" max="4"`, path+"/cancel")
 
-	f.send(user, "POST "+path+"/cancel", nil)
+	// Progress alone is no change, or a busy write could never be canceled from its card.
+	f.send(user, "POST "+path+"/cancel", url.Values{"version": {strconv.FormatInt(running.Version, 10)}})
 	expect.Equal(t, f.state(id), govern.Unknown)
 	expect.Contains(t, f.send(user, "GET /", nil).Body.String(), path+"/settle")
 	expect.Equal(t, f.send(user, "POST "+path+"/settle", nil).Code, http.StatusBadRequest)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/helve/helve/internal/jsontree"
@@ -17,8 +18,22 @@ type field struct {
 	Required, Secret bool
 }
 
-// Name keeps an argument apart from the form's own fields.
-func (f field) Name() string { return "arg." + f.Key }
+// Name keeps an argument apart from the form's own fields. It escapes the characters that a
+// browser would not send back as they are.
+func (f field) Name() string {
+	quoted := strconv.Quote(f.Key)
+	return "arg." + quoted[1:len(quoted)-1]
+}
+
+// Rows returns the height of the field's text area.
+func (f field) Rows() int {
+	const columns, most = 80, 16
+	rows := 1 + strings.Count(f.Value, "\n") + len(f.Value)/columns
+	if f.Type != "string" {
+		rows = max(rows, 3)
+	}
+	return min(rows, most)
+}
 
 // fields returns a field for each property, with what was sent in it unless that is secret.
 func (s schema) fields(sent url.Values) (fields []field) {

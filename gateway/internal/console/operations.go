@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -13,12 +14,8 @@ import (
 	"github.com/helve/helve/internal/access"
 )
 
-const (
-	// outcomeWait lets a quick tool end before the page that follows a decision is drawn.
-	outcomeWait = time.Second
-	// conversationWait answers before a proxy gives up.
-	conversationWait = 20 * time.Second
-)
+// outcomeWait lets a quick tool end before the page that follows a decision is drawn.
+const outcomeWait = time.Second
 
 var states = []govern.State{
 	govern.Pending, govern.Approved, govern.Running, govern.Succeeded, govern.Failed, govern.Unknown,
@@ -72,10 +69,11 @@ func (c *console) operations(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (c *console) operation(w http.ResponseWriter, r *http.Request) error {
-	return c.showOperation(w, r, refusal{status: http.StatusOK})
+	return c.showOperation(w, r, refusal{status: http.StatusOK}, nil)
 }
 
-func (c *console) showOperation(w http.ResponseWriter, r *http.Request, told refusal) error {
+// showOperation draws an operation's page. An edit form that was sent and refused is shown again.
+func (c *console) showOperation(w http.ResponseWriter, r *http.Request, told refusal, sent *editForm) error {
 	op, err := c.Authorizer.Operation(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
@@ -85,6 +83,9 @@ func (c *console) showOperation(w http.ResponseWriter, r *http.Request, told ref
 		return err
 	}
 	k := c.card(r, op, false)
+	if sent != nil {
+		k.Edit = sent
+	}
 	c.render(w, r, told.status, page{Name: "operation", Section: "operations", Title: "Operation " + op.ID, Problem: told.text, Data: struct {
 		Card     card
 		Timeline []govern.Record
@@ -93,8 +94,18 @@ func (c *console) showOperation(w http.ResponseWriter, r *http.Request, told ref
 }
 
 func (c *console) decide(w http.ResponseWriter, r *http.Request) error {
+	version, err := shownVersion(r)
+	if err != nil {
+		return err
+	}
 	effect := r.PostForm.Get("effect")
-	decision := access.Decision{Verb: r.PathValue("verb"), Reason: strings.TrimSpace(r.PostForm.Get("reason")), TookEffect: effect == "yes"}
+	decision := access.Decision{
+		Verb:       r.PathValue("verb"),
+		Version:    version,
+		Reason:     strings.TrimSpace(r.PostForm.Get("reason")),
+		TookEffect: effect == "yes",
+		Force:      r.PostForm.Has("force"),
+	}
 	switch {
 	case !slices.Contains(access.Verbs, decision.Verb):
 		return errNoPage
@@ -110,14 +121,17 @@ func (c *console) decide(w http.ResponseWriter, r *http.Request) error {
 	return c.decided(w, r, err)
 }
 
-func (c *console) undoConversation(w http.ResponseWriter, r *http.Request) error {
-	ctx, cancel := context.WithTimeout(r.Context(), conversationWait)
-	defer cancel()
-	_, err := c.Authorizer.UndoConversation(ctx, r.PathValue("id"))
-	if err != nil && ctx.Err() != nil {
-		return c.showOperation(w, r, refusal{http.StatusAccepted, "One undo is still being tried, and the writes before it are not yet undone. Ask again to go on."})
+// shownVersion returns the version of the card from which a form was sent, or nil if it names none.
+func shownVersion(r *http.Request) (*int64, error) {
+	var shown *int64
+	if r.PostForm.Has("version") {
+		version, err := strconv.ParseInt(r.PostForm.Get("version"), 10, 64)
+		if err != nil {
+			return nil, refusal{http.StatusBadRequest, "The form's version is not a number. Reload the page and try again."}
+		}
+		shown = &version
 	}
-	return c.decided(w, r, err)
+	return shown, nil
 }
 
 // decided answers a decision. One that came too late shows the operation as it now is.
@@ -126,7 +140,7 @@ func (c *console) decided(w http.ResponseWriter, r *http.Request, err error) err
 	switch {
 	case errors.Is(err, govern.ErrConflict):
 		told, _ := refusalOf(err)
-		return c.showOperation(w, r, told)
+		return c.showOperation(w, r, told, nil)
 	case err != nil:
 		return err
 	case r.PostForm.Has("inbox"):

@@ -122,5 +122,6 @@ func (c *console) functions() template.FuncMap {
 		"show": show, "prose": prose, "words": words, "tone": tone, "meaning": meaning,
 		"stamp": stamp, "relative": relative, "duration": duration, "count": count,
 		"indent": indent, "summary": summary, "metadata": metadata,
+		"capital": capital, "decoded": decoded, "beforeOf": beforeOf, "undoOf": undoOf,
 	}
 }

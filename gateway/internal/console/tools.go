@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 
@@ -67,3 +68,21 @@ func (c *console) tool(w http.ResponseWriter, r *http.Request) error {
 	c.render(w, r, http.StatusOK, page{Name: "tool", Section: "tools", Title: def.Name, Data: data})
 	return nil
 }
+
+// beforeOf says what a write reads for its preview, or why it reads nothing.
+func beforeOf(def helve.Definition) string {
+	if def.Previewed {
+		return cmp.Or(def.BeforeNote, "declared by the tool")
+	}
+	return noneBecause(cmp.Or(def.BeforeNote, "the tool declares no before"))
+}
+
+// undoOf says how a write is undone, or why it cannot be.
+func undoOf(def helve.Definition) string {
+	if def.Undoable {
+		return cmp.Or(def.UndoNote, "declared by the tool")
+	}
+	return noneBecause(cmp.Or(def.UndoNote, noUndoDeclared))
+}
+
+func noneBecause(reason string) string { return "none (" + reason + ")" }

@@ -32,12 +32,12 @@ function settle() {
   settling = setTimeout(() => live.classList.remove("settling"), settleFor);
 }
 
-// inUse reports whether someone is pointing at a part, typing in it, or has left words in it.
+// inUse reports whether someone is pointing at a part, typing in it, has left words in it, or is editing it.
 function inUse(part) {
   const pointed = live.querySelector(`${live.dataset.hold}:hover`);
   if (part.contains(pointed) && !matchMedia("(hover: none)").matches) return true;
   if (part.classList.contains("stale")) return false;
-  return part.querySelector("form:focus-within") !== null ||
+  return part.querySelector("form:focus-within, .edit[open]") !== null ||
     [...part.querySelectorAll("input[name=reason]")].some((input) => input.value !== "");
 }
 
