@@ -19,6 +19,7 @@ import (
 	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/delivery"
+	"github.com/helve/helve/internal/jsontree"
 )
 
 // Service says where requests go, and what goes with them.
@@ -183,7 +184,13 @@ func (b *binding) call(ctx context.Context, _ json.RawMessage) (any, error) {
 	if b.undo == nil && reply.unfit == "" {
 		return reply.result, nil
 	}
-	answer := accepted.Answer{Value: reply.result, Unfit: reply.unfit}
+	answer := accepted.Answer{Value: reply.result}
+	if call.IsRead {
+		answer.Unfit = reply.unfit
+	} else if reply.unfit != "" {
+		// The write has worked, even as an undo. But no undo may be made from a part of its response.
+		answer.Structured = jsontree.NewObject()
+	}
 	if b.undo != nil {
 		answer.Receipt = func(ctx context.Context) (json.RawMessage, error) { return b.receipt(ctx, reply, call.Tree) }
 	}

@@ -77,13 +77,17 @@ func init() {
 
 func mounted(t *testing.T, p helvemcp.Plugin) *helve.Registry {
 	reg := helvetest.Registry(t)
+	mountIn(t, reg, p)
+	return reg
+}
+
+func mountIn(t *testing.T, reg *helve.Registry, p helvemcp.Plugin) {
 	p.Logger = slog.New(slog.DiscardHandler)
 	if p.URL == "" && p.Command == nil {
 		p.Command = []string{os.Args[0]}
 		p.Env = map[string]string{"BE_PLUGIN": "1", "API_KEY": "hunter22"}
 	}
 	t.Cleanup(expect.Must(helvemcp.Mount(t.Context(), reg, p)))
-	return reg
 }
 
 func TestAPluginGetsValidArgumentsAndLittleEnvironment(t *testing.T) {
@@ -184,6 +188,9 @@ func TestTheReferenceServerWorksAsAPlugin(t *testing.T) {
 }
 
 func TestACommandPluginGetsNoWriteWhoseClaimIsLost(t *testing.T) {
-	result := mounted(t, helvemcp.Plugin{}).Call(gatetest.ClaimLostAfter(t.Context(), 0), helve.Call{Name: "do"})
+	// Unlike helvetest's gate, this one runs the call in the context that it is given.
+	reg := helve.NewRegistry(helve.WithGate(helve.Confirm(func(context.Context, *helve.Request) (bool, error) { return true, nil })))
+	mountIn(t, reg, helvemcp.Plugin{})
+	result := reg.Call(gatetest.ClaimLostAfter(t.Context(), 0), helve.Call{Name: "do"})
 	expect.Contains(t, result.Text(), "tool_error", "did not run", "the claim was lost")
 }
