@@ -33,7 +33,7 @@ func TestBrowserShowsAChangeAndEditsIt(t *testing.T) {
 	p := s.signIn("ops-lead", gateway.RoleApprover, "/")
 	p.sees(".card h2", "Edit an article: Refund policy")
 	p.sees(".why", "its risk is R3")
-	p.sees(".changes .before-after .removed", "draft")
+	p.sees(".changes td > .before-after .removed", "draft")
 	p.sees(".diff del b", "30")
 	p.sees(".diff ins b", "60")
 	p.sees(".watched", "customers")
