@@ -21,7 +21,7 @@ func TestADecisionWithAWrongBodyOrVersionDoesNothing(t *testing.T) {
 	for _, c := range [][4]string{
 		{"/approve", `{"arguments":{"n":2}}`, "400 ", "/revise"},
 		{"/approve", `{"arguments":null}`, "400 ", "/revise"},
-		{"/approve", `{"verison":1}`, "400 ", "verison"},
+		{"/approve", `{"edition":1}`, "400 ", "edition"},
 		{"/approve", `{"version":"1"}`, "400 ", "version cannot be this string"},
 		{"/approve", `{}{}`, "400 ", "not JSON"},
 		{"/approve", `{"version":0}`, "409 ", "has changed"},
