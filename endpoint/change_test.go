@@ -30,6 +30,9 @@ type notes struct {
 	url    string
 	// renews makes a PATCH issue a new secret.
 	renews bool
+	// clears makes a PATCH clear the text, and lingers makes a DELETE do nothing.
+	clears, lingers bool
+	deleted         note
 }
 
 func (n *notes) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -43,6 +46,9 @@ func (n *notes) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		n.writes = append(n.writes, strings.TrimSpace(r.Method+" "+key+" "+string(body)))
 	}
 	switch {
+	case strings.HasPrefix(key, "/revive/"):
+		key = "/notes/1"
+		n.byPath[key] = n.deleted
 	case r.Method == http.MethodPost:
 		key += "/2"
 		n.byPath[key] = note{"id": 1, "url": cmp.Or(n.url, "https://public.example/api/notes/2")}
@@ -50,7 +56,10 @@ func (n *notes) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case n.byPath[key] == nil:
 		w.WriteHeader(http.StatusNotFound)
 		return
-	case r.Method == http.MethodDelete:
+	case r.Method == http.MethodPatch && n.clears:
+		n.byPath[key]["text"] = ""
+	case r.Method == http.MethodDelete && !n.lingers:
+		n.deleted = n.byPath[key]
 		delete(n.byPath, key)
 	case r.Method == http.MethodPut:
 		n.byPath[key] = note{"id": n.byPath[key]["id"]}
@@ -165,10 +174,54 @@ func TestRestoringAPutSparesLaterEditsAndBringsBackWhatItReset(t *testing.T) {
 
 	d.call("replace", `{"id":"1","title":"New"}`)
 	d.byPath["/notes/1"]["text"] = "newer"
-	expect.Error(t, d.undo(plainly), "text, which this call reset, has changed")
+	expect.Error(t, d.undo(plainly), `text is now "newer"`)
 	delete(d.byPath["/notes/1"], "text")
 	expect.OK(t, d.undo(plainly))
 	expect.Equal(t, d.writes, []string{`PUT /notes/1 {"title":"Old","text":"later"}`})
+}
+
+func TestWhatAPutLeavesOutIsShownAndPutBack(t *testing.T) {
+	d := newNotes(t, nil)
+	d.call("replace", `{"id":"1","title":"New"}`)
+	expect.JSON(t, d.gate.preview.Changes, `[{"path":"/title","before":"Old","after":"New"},{"path":"/text","before":"a"}]`)
+	expect.Contains(t, d.gate.preview.Note, "may clear it")
+	d.byPath["/notes/1"]["title"] = "Old"
+	expect.OK(t, d.undo(plainly))
+	expect.Equal(t, d.writes, []string{`PUT /notes/1 {"title":"Old","text":"a"}`})
+}
+
+func TestASideEffectOfAPatchIsPutBack(t *testing.T) {
+	d := newNotes(t, nil)
+	d.clears = true
+	d.call("edit", `{"id":"1","title":"New"}`)
+	expect.OK(t, d.undo(plainly))
+	expect.Equal(t, d.writes, []string{`PATCH /notes/1 {"title":"Old","text":"a"}`})
+
+	d.byPath["/notes/1"]["text"] = 5 // which the request does not take
+	d.call("edit", `{"id":"1","title":"New"}`)
+	expect.Contains(t, d.gate.outcome.NoUndo, "text is read in a form")
+}
+
+func TestARouteThatPutsBackAnEarlierValueIsChecked(t *testing.T) {
+	d := newNotes(t, func(ops operations) {
+		ops["edit"].Before = "GET /notes/{args.id}"
+		ops["edit"].Undo = "POST /texts/{before.text}" // which changes no note
+	})
+	d.clears = true
+	d.call("edit", `{"id":"1"}`)
+	expect.Error(t, d.undo(plainly), "not back in text")
+	d.byPath["/notes/1"]["text"] = "later"
+	expect.Error(t, d.undo(plainly), `text is now "later"`)
+	expect.Equal(t, d.writes, []string{"POST /texts/a"})
+}
+
+func TestANewItemIsNotUndoneWhileItIsThereOrOnceItWasFilledIn(t *testing.T) {
+	d := newNotes(t, nil)
+	d.call("add", `{"title":"Mine"}`)
+	d.lingers = true
+	expect.Error(t, d.undo(plainly), "still there")
+	d.byPath["/notes/2"]["text"] = "someone's work"
+	expect.Error(t, d.undo(plainly), "changed since, in text")
 }
 
 func TestThePreviewSaysWhyAnEditCannotBeRestored(t *testing.T) {
@@ -199,7 +252,7 @@ func TestUndoingACreateDeletesThatItemOnlyWhileItIsUntouched(t *testing.T) {
 	d.call("add", `{"title":"Mine","X-Tenant":"north"}`)
 	made := d.byPath["north/notes/2"]
 	made["title"] = "Edited"
-	expect.Error(t, d.undo(plainly), `title is now "Edited", where this call left "Mine"`)
+	expect.Error(t, d.undo(plainly), "changed since, in title")
 	made["title"], made["id"] = "Mine", 5
 	expect.Error(t, d.undo(plainly), "another thing")
 	expect.Equal(t, d.writes, nil)

@@ -109,7 +109,7 @@ func (b *binding) inferUndo(s subject, siblings *routes) (undoer, string) {
 	case isEdit(b.op.Method) && !s.isOwn:
 		return nil, none + "nothing reads the values that it replaces"
 	case isEdit(b.op.Method):
-		undo := newRestore(b, s.read)
+		undo := newRestore(b)
 		undo.isInferred = true
 		if why := undo.whyNever(s.get); why != "" {
 			return nil, none + why

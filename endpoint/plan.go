@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/helve/helve/internal/change"
+	"github.com/helve/helve/internal/jsontree"
 )
 
 // subject is the thing that a write touches.
@@ -62,11 +63,18 @@ func (b *binding) plan(siblings *routes) (*change.Plan, error) {
 	default:
 		plan.UndoNote = "the tool declares no undo"
 	}
-	_, restores := b.undo.(*restore)
-	if restores || isEdit(op.Method) && (s.isOwn || s.isDeclared) {
+	restorer, restores := b.undo.(*restore)
+	switch {
+	case op.Method == http.MethodPut && (s.isOwn || restores):
+		plan.Fields = b.reachedFields
+	case restores || isEdit(op.Method) && (s.isOwn || s.isDeclared):
 		plan.Fields = b.fields
 	}
-	plan.Restores = plan.Restores || restores
+	if restores {
+		plan.Restores = true
+		plan.Restored = restorer.restored
+		plan.CheckRestore = restorer.checkChanged
+	}
 	if b.undo != nil {
 		plan.CheckUndo = b.undo.check
 	}
@@ -82,7 +90,7 @@ func (b *binding) declareUndo(plan *change.Plan, s subject, siblings *routes) er
 		if b.op.Body == nil || b.body == rawBody {
 			return errors.New("the request has no fields in its body, so there is nothing to put back")
 		}
-		b.undo = newRestore(b, s.read)
+		b.undo = newRestore(b)
 		return nil
 	}
 	undo, err := b.parseRoute(b.op.Undo)
@@ -98,6 +106,9 @@ func (b *binding) declareUndo(plan *change.Plan, s subject, siblings *routes) er
 		return nil
 	}
 	plan.Restores = readsBefore
+	plan.Restored = func(_, before *jsontree.Value) [][]string {
+		return change.PathsIn(before, undo.reads(change.FromBefore))
+	}
 	b.undo = undo
 	return nil
 }

@@ -27,8 +27,8 @@ type receipt struct {
 	result *jsontree.Value
 	// scope is nil in a receipt that is only a result.
 	scope *jsontree.Value
-	// made is set by a removal, and reset by a restore.
-	made, reset *jsontree.Value
+	// made is set by a removal.
+	made *jsontree.Value
 }
 
 // receiptKey is the only key of a receipt that holds more than a result.
@@ -47,7 +47,7 @@ func (b *binding) receipt(ctx context.Context, reply reply, args *jsontree.Value
 		return nil, err
 	}
 	inner := jsontree.NewObject()
-	for _, part := range []jsontree.Member{{Key: "scope", Value: stored.scope}, {Key: "made", Value: stored.made}, {Key: "reset", Value: stored.reset}} {
+	for _, part := range []jsontree.Member{{Key: "scope", Value: stored.scope}, {Key: "made", Value: stored.made}} {
 		if len(part.Value.Fields()) > 0 {
 			inner.Members = append(inner.Members, part)
 		}
@@ -66,7 +66,7 @@ func (b *binding) takeBack(ctx context.Context, own any, _ json.RawMessage) erro
 	}
 	stored := receipt{result: tree}
 	if inner := tree.Get(receiptKey); inner != nil {
-		stored = receipt{result: inner.Get("result"), scope: inner.Get("scope"), made: inner.Get("made"), reset: inner.Get("reset")}
+		stored = receipt{result: inner.Get("result"), scope: inner.Get("scope"), made: inner.Get("made")}
 	}
 	args := accepted.From(ctx).Tree
 	if stored.scope == nil {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/secret"
 )
 
 // removal takes a POST back by deleting the item that it made. Of the response it uses only
@@ -92,7 +91,7 @@ func (u *removal) check(args, _ *jsontree.Value) error {
 	return nil
 }
 
-// note finds the new item, and keeps its address, its identity and the fields that the call set.
+// note finds the new item, and keeps its address, its identity and the fields that such a call can set.
 func (u *removal) note(ctx context.Context, stored *receipt, reply reply, args *jsontree.Value) error {
 	if reply.status != http.StatusCreated {
 		return errors.New("the answer was not a whole 201 Created, so what it names may have been there before")
@@ -113,9 +112,9 @@ func (u *removal) note(ctx context.Context, stored *receipt, reply reply, args *
 	set := jsontree.NewObject()
 	for _, f := range u.fields(args, nil) {
 		sent.Set(f.Path[0], args.At(f.Argument...))
-		if value := item.Value.At(f.Path...); value != nil {
-			set.Set(f.Path[0], byID(value))
-		}
+	}
+	for _, f := range u.reachedFields(args, nil) {
+		set.Set(f.Path[0], byID(cmp.Or(item.Value.At(f.Path...), jsontree.NewNull())))
 	}
 	if !isSameThing(item.Value, stored.result, sent) {
 		return errors.New("what is at its address could not be recognized as what it made")
@@ -234,7 +233,7 @@ func (u *removal) run(ctx context.Context, stored receipt, args *jsontree.Value)
 		return change.Checked("what it made is no longer at its address, so nothing was sent. It may have been moved or deleted")
 	case state.Force:
 	case now.Status == change.Failed:
-		return errors.New("what it made could not be read, so nothing was sent: " + now.Problem)
+		return fmt.Errorf("what it made could not be read, so %w: %s", change.ErrNotSent, now.Problem)
 	case now.Status == change.Forbidden:
 		return change.Checked("what it made could not be read, so nothing was sent: %s", now.Problem)
 	default:
@@ -250,34 +249,31 @@ func (u *removal) run(ctx context.Context, stored receipt, args *jsontree.Value)
 	if err != nil {
 		return err
 	}
-	return u.sendUndo(ctx, r, stored)
+	if err := u.sendUndo(ctx, r, stored); err != nil {
+		return err
+	}
+	if state.Read(ctx, get.read()).Status == change.Found {
+		return errors.New("the DELETE was accepted, but what it made is still there")
+	}
+	return nil
 }
 
 // checkUntouched refuses to delete another thing, or one that was edited since it was made.
+// It quotes no value, since the caller's view may hide the tool that has read it.
 func checkUntouched(made *jsontree.Value, now change.Reading) error {
 	for _, m := range made.Get("identity").Fields() {
 		if !change.Equal(m.Value, now.Value.Get(m.Key)) {
-			return change.Checked("another thing is now at its address, so nothing was sent: %s", difference(m, now))
+			return change.Checked("another thing is now at its address, so nothing was sent: its %s differs", m.Key)
 		}
 	}
 	var moved []string
 	for _, m := range made.Get("set").Fields() {
 		if !change.Equal(m.Value, byID(now.Value.Get(m.Key))) {
-			moved = append(moved, difference(m, now))
+			moved = append(moved, m.Key)
 		}
 	}
 	if moved == nil {
 		return nil
 	}
-	return change.Checked("it has changed since, so nothing was sent: %.2000s. Undo the later change first, or force this undo", strings.Join(moved, "; "))
-}
-
-// difference shows what a field holds now and what the call left there, unless it is a secret.
-func difference(left jsontree.Member, now change.Reading) string {
-	value := cmp.Or(now.Value.Get(left.Key), jsontree.NewNull())
-	was, is := left.Value.String(), byID(value).String()
-	if holdsSecret(left.Key, value) || holdsSecret(left.Key, left.Value) || !change.Equal(value, now.Shown.Get(left.Key)) {
-		was, is = secret.Masked, secret.Masked
-	}
-	return fmt.Sprintf("%s is now %.200s, where this call left %.200s", left.Key, is, was)
+	return change.Checked("it has changed since, in %.500s, so nothing was sent. Undo the later change first, or force this undo", strings.Join(moved, ", "))
 }

@@ -20,38 +20,14 @@ import (
 // restore takes an edit back by the same request, with the old values.
 type restore struct {
 	*binding
-	read       *change.Read
 	isInferred bool
 	compiled   func() (*arguments.Schema, error)
 }
 
-func newRestore(b *binding, read *change.Read) *restore {
+func newRestore(b *binding) *restore {
 	compile := func() (*arguments.Schema, error) { return arguments.Compile(b.schema.Clone()) }
-	return &restore{binding: b, read: read, compiled: sync.OnceValues(compile)}
+	return &restore{binding: b, compiled: sync.OnceValues(compile)}
 }
-
-// fields returns the fields of the subject that a call's body sets. An object counts as
-// one field, since a service may replace it whole.
-func (b *binding) fields(args, _ *jsontree.Value) (fields []change.Field) {
-	for _, m := range args.Fields() {
-		a := argument{key: m.Key, in: InBody} // if the body takes unlisted properties
-		if i, declared := b.byName[m.Key]; declared {
-			a = b.arguments[i]
-		}
-		switch a.in {
-		case InBody:
-			fields = append(fields, change.Field{Path: []string{a.key}, Argument: []string{m.Key}})
-		case AsBody:
-			for _, inner := range m.Value.Fields() {
-				fields = append(fields, change.Field{Path: []string{inner.Key}, Argument: []string{m.Key, inner.Key}})
-			}
-		}
-	}
-	return fields
-}
-
-// versionField matches the fields by which a service tells that an edit is out of date.
-var versionField = regexp.MustCompile(`(?i)^(sha|_?etag|_?rev|revision|.*version)$`)
 
 // whyNever says why the descriptions of the edit and of its read allow no restore, or returns "".
 func (u *restore) whyNever(get *binding) string {
@@ -191,25 +167,6 @@ func holdsSecret(key string, value *jsontree.Value) bool {
 	return found
 }
 
-// bodyFields returns the fields that a restore may send: those of the call, and all that are described.
-func (u *restore) bodyFields(args *jsontree.Value) (fields []change.Field, required []string) {
-	fields = u.fields(args, nil)
-	add := func(key string, argument ...string) {
-		if !slices.ContainsFunc(fields, func(f change.Field) bool { return f.Path[0] == key }) {
-			fields = append(fields, change.Field{Path: []string{key}, Argument: argument})
-		}
-	}
-	for _, a := range u.arguments {
-		if a.in == InBody {
-			add(a.key, a.name)
-		}
-		if a.in == InBody && a.required {
-			required = append(required, a.key)
-		}
-	}
-	return fields, required
-}
-
 // restoring returns the arguments that put the changed fields back. Other fields that the
 // request needs keep their values of now, so that a later edit of them is spared.
 func (u *restore) restoring(args, before, now *jsontree.Value, changed []string) (*jsontree.Value, error) {
@@ -275,7 +232,28 @@ func setAt(args *jsontree.Value, path []string, value *jsontree.Value) *jsontree
 	return args.Set(path[0], value)
 }
 
-// note keeps what a PUT left in the fields that it reset by not sending them. It refuses an
+// restored returns the paths of the fields that the restore can put back.
+func (u *restore) restored(args, _ *jsontree.Value) (paths [][]string) {
+	for _, f := range u.reachedFields(args, nil) {
+		paths = append(paths, f.Path)
+	}
+	return paths
+}
+
+// checkChanged says why the fields that a call turned out to change cannot be put back.
+func (u *restore) checkChanged(args, before *jsontree.Value, changed [][]string) error {
+	_, err := u.restoring(args, before, before, keysOf(changed))
+	return err
+}
+
+func keysOf(paths [][]string) (keys []string) {
+	for _, path := range paths {
+		keys = append(keys, path[0])
+	}
+	return keys
+}
+
+// note refuses a PUT that may have reset fields which are not described. It also refuses an
 // edit whose answer shows a secret that reads leave empty, since that is how a new one is issued.
 func (u *restore) note(ctx context.Context, stored *receipt, _ reply, args *jsontree.Value) error {
 	state := change.StateFrom(ctx)
@@ -285,35 +263,16 @@ func (u *restore) note(ctx context.Context, stored *receipt, _ reply, args *json
 			return fmt.Errorf("it issued a new %s, and the earlier one cannot be put back", m.Key)
 		}
 	}
-	if u.op.Method != http.MethodPut || state.Before == nil {
+	if u.op.Method != http.MethodPut || u.flat {
 		return nil
 	}
-	fields, _ := u.bodyFields(args)
-	if !u.flat {
-		for _, m := range state.Before.Fields() {
-			if body := args.Get(u.arguments[len(u.arguments)-1].name); body.Get(m.Key) == nil {
-				return fmt.Errorf("it did not send %s, which it may have reset", m.Key)
-			}
+	body := args.Get(u.arguments[len(u.arguments)-1].name)
+	for _, m := range state.Before.Fields() {
+		if body.Get(m.Key) == nil {
+			return fmt.Errorf("it did not send %s, which it may have reset", m.Key)
 		}
 	}
-	unsent := slices.DeleteFunc(fields, func(f change.Field) bool { return args.At(f.Argument...) != nil })
-	if len(unsent) == 0 {
-		return nil
-	}
-	after := state.Read(ctx, u.read)
-	if after.Status != change.Found {
-		return errors.New("what it left could not be read: " + after.Problem)
-	}
-	stored.reset = jsontree.NewObject()
-	var reset []string
-	for _, f := range unsent {
-		if left := after.Value.At(f.Path...); !change.Equal(left, state.Before.At(f.Path...)) {
-			stored.reset.Set(f.Path[0], cmp.Or(left, jsontree.NewNull()))
-			reset = append(reset, f.Path[0])
-		}
-	}
-	_, err := u.restoring(args, state.Before, state.Before, reset)
-	return err
+	return nil
 }
 
 func (u *restore) run(ctx context.Context, stored receipt, args *jsontree.Value) error {
@@ -325,29 +284,13 @@ func (u *restore) run(ctx context.Context, stored receipt, args *jsontree.Value)
 	if err := u.check(args, state.Before); err != nil {
 		return change.Checked("nothing was sent: %w", err)
 	}
-	if state.Changed == nil && stored.reset == nil {
+	if state.Changed == nil {
 		return nil // the call changed nothing
 	}
-	now := state.Now
-	if now == nil {
-		reading := state.Read(ctx, u.read)
-		if reading.Status != change.Found {
-			return errors.New("what it acts on could not be read, so nothing was sent: " + reading.Problem)
-		}
-		now = reading.Value
+	if state.Now == nil { // the undo was forced past a read that failed
+		return fmt.Errorf("what it acts on could not be read, so %w", change.ErrNotSent)
 	}
-	var changed []string
-	for _, path := range state.Changed {
-		changed = append(changed, path[0])
-	}
-	for _, m := range stored.reset.Fields() {
-		isBack := change.Equal(now.Get(m.Key), state.Before.Get(m.Key))
-		if !state.Force && !isBack && !change.Equal(now.Get(m.Key), m.Value) {
-			return change.Checked("%s, which this call reset, has changed since, so nothing was sent. Undo the later change first, or force this undo", m.Key)
-		}
-		changed = append(changed, m.Key)
-	}
-	restored, err := u.restoring(args, state.Before, now, changed)
+	restored, err := u.restoring(args, state.Before, state.Now, keysOf(state.Changed))
 	if err != nil {
 		return change.Checked("nothing was sent: %w", err)
 	}
@@ -355,24 +298,5 @@ func (u *restore) run(ctx context.Context, stored receipt, args *jsontree.Value)
 	if err != nil {
 		return err
 	}
-	if err := u.sendUndo(ctx, r, stored); err != nil || stored.reset == nil {
-		return err
-	}
-	return u.checkReset(ctx, stored.reset)
-}
-
-// checkReset makes sure that the fields which a PUT had reset are back. Package change
-// checks only those that the call sent.
-func (u *restore) checkReset(ctx context.Context, reset *jsontree.Value) error {
-	state := change.StateFrom(ctx)
-	after := state.Read(ctx, u.read)
-	if after.Status != change.Found {
-		return change.Checked("the undo was sent, and its effect could not be read: %s", after.Problem)
-	}
-	for _, m := range reset.Members {
-		if !change.Equal(after.Value.Get(m.Key), state.Before.Get(m.Key)) {
-			return change.Checked("the undo was sent, but the earlier value is not back in %s", m.Key)
-		}
-	}
-	return nil
+	return u.sendUndo(ctx, r, stored)
 }

@@ -160,7 +160,7 @@ func (a *admission) try(t *txn) (*operation, error) {
 		a.join(t, repeated)
 	}
 	if err == nil && a.revising != nil {
-		err = a.revising.supersede(t, op, a.fresh.Arguments)
+		err = a.revising.supersede(t, op, a.fresh)
 	}
 	if err == nil && isNewKey {
 		t.InsertIdempotencyKey(a.key, op.ID)

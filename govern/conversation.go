@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/ledger"
@@ -12,7 +13,7 @@ import (
 // UndoConversation is [Governor.UndoAll] for the writes of one principal in one conversation,
 // and waits for the job. It stops with an error at a write that cannot be undone or has not
 // ended. It returns the operations that it came to, and can be called again. If the context
-// ends first, the job goes on.
+// ends first, the job goes on, for up to 1,000 writes.
 func (g *Governor) UndoConversation(ctx context.Context, principal, conversation string, by helve.Principal) (reached []Operation, _ error) {
 	if !(Operation{Principal: helve.Principal{ID: principal}}).MayDecide(by) {
 		g.append(ctx, Record{
@@ -25,15 +26,26 @@ func (g *Governor) UndoConversation(ctx context.Context, principal, conversation
 	if err != nil || ids == nil {
 		return nil, err
 	}
-	job, err := g.UndoAll(ctx, ids, by)
+	ordered, err := g.inUndoOrder(ctx, ids, by)
 	if err != nil {
 		return nil, err
 	}
-	first, err := g.load(ctx, job)
-	if err != nil {
+	for job := range slices.Chunk(idsOf(ordered), maxUndoJob) {
+		more, err := g.undoAndWait(ctx, job, by)
+		reached = append(reached, more...)
+		if err != nil {
+			return reached, err
+		}
+	}
+	return reached, nil
+}
+
+// undoAndWait runs one job, whose ids are in its order.
+func (g *Governor) undoAndWait(ctx context.Context, ids []string, by helve.Principal) (reached []Operation, _ error) {
+	if _, err := g.UndoAll(ctx, ids, by); err != nil {
 		return nil, err
 	}
-	for _, id := range first.UndoList {
+	for _, id := range ids {
 		op, err := g.waitUntil(ctx, id, partArguments, func(s State) bool { return s != Undoing })
 		if op == nil {
 			return reached, fmt.Errorf("stopped waiting at %s: %w", id, err)

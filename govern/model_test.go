@@ -160,7 +160,7 @@ var (
 	// onward is drawn from more often, or few walks would get far.
 	onward = map[govern.State][]string{
 		govern.Pending: {"approve"}, govern.Approved: {"step", "crash", "raise"}, govern.Running: {"step", "cancel"},
-		govern.Unknown: {"confirm", "rule out"}, govern.Succeeded: {"undo"}, govern.Undoing: {"steps"}, govern.UndoFailed: {"undo", "confirm", "rule out"},
+		govern.Unknown: {"confirm", "rule out"}, govern.Succeeded: {"undo"}, govern.Undoing: {"steps"}, govern.UndoFailed: {"rule out", "confirm", "undo"},
 	}
 	anyFault = rapid.SampledFrom([]error{nil, errInterrupted, errRefused})
 )

@@ -50,13 +50,14 @@ func (op *operation) setPreview(look change.Look) {
 	op.setPart(partBefore, look.Before.Marshal())
 }
 
-// keepBefore stores the reading that the write is about to overwrite. The preview stays the
-// one that was approved.
+// keepBefore stores the reading that the write is about to overwrite. The preview keeps the
+// changes that were approved.
 func (op *operation) keepBefore(look change.Look) {
 	approved := op.Preview
 	op.setPreview(look)
 	if approved != nil && len(op.Approvals) > 0 {
-		op.Preview = approved
+		op.Preview = new(*approved)
+		op.Preview.NoUndo = look.Preview.NoUndo
 	}
 }
 

@@ -2,11 +2,14 @@ package govern_test
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"strings"
 	"testing"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/testkit/dbtest"
 	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/internal/testkit/notebook"
@@ -108,6 +111,17 @@ func TestAReadThatFailsIsSaidAndNeverCountsAsUnchanged(t *testing.T) {
 	expect.Equal(t, op.Undoable, false)
 }
 
+func TestWhatWasApprovedUnseenIsShownOnceItCanBeRead(t *testing.T) {
+	r, book := withNotes(t, dbtest.SQLite(t))
+	book.SetDown(true)
+	id := r.ask("edit_note", `{"id":1,"text":"new"}`)
+	expect.Must(r.Approve(r.ctx, id, ann))
+	book.SetDown(false)
+	op := r.step(id)
+	expect.Equal(t, op.State, govern.Pending)
+	expect.Contains(t, expect.Text(op.Preview), `"before":"first"`)
+}
+
 func TestAPreviewReadsOnlyWhatItsCallerMay(t *testing.T) {
 	rule := govern.WithRules(govern.Rule{When: `tool.name == "get_note" && args.id == 2`, Deny: true})
 	r, _ := withNotes(t, dbtest.SQLite(t), rule)
@@ -167,4 +181,20 @@ func TestARestoreThatDidNotTakeIsNotCalledUndone(t *testing.T) {
 	expect.Equal(t, op.State, govern.UndoFailed)
 	expect.Contains(t, op.Reason, "not back in text")
 	expect.Equal(t, expect.Must(r.Settle(r.ctx, id, ann, true, "I typed it in")).State, govern.Undone)
+}
+
+func TestATryThatSentNothingIsNoReasonToCallItUndone(t *testing.T) {
+	r := bare(t, dbtest.SQLite(t), byHand)
+	var retries []bool
+	results := []error{change.ErrNotSent, errors.New("no answer"), nil}
+	r.set(helve.Definition{Name: "book"}, nil, helve.WithUndo(func(ctx context.Context, _ any, _ json.RawMessage) error {
+		retries = append(retries, change.StateFrom(ctx).Retry)
+		return results[len(retries)-1]
+	}))
+	id := r.pass(r.ask("book", `{}`)).ID
+	expect.Must(r.Undo(r.ctx, id, ann))
+	for range results {
+		r.step(id)
+	}
+	expect.Equal(t, retries, []bool{false, false, true})
 }

@@ -77,19 +77,22 @@ func takeRevision(ctx context.Context) (context.Context, *revision) {
 	return ctx, r
 }
 
-// supersede denies the old operation, in the transaction that stores its successor.
-func (r *revision) supersede(t *txn, successor *operation, arguments json.RawMessage) error {
+// supersede denies the old operation, in the transaction that stores its successor. That
+// is the edited call, unless this has joined another operation.
+func (r *revision) supersede(t *txn, successor, edited *operation) error {
 	old, err := t.g.load(t.Context, r.old.ID)
 	switch {
 	case err != nil:
 		return err
 	case successor.ID == old.ID:
 		return fmt.Errorf("%w: the arguments are the same as before", ErrConflict)
+	case successor.ID != edited.ID:
+		return fmt.Errorf("%w: the same call is already operation %s; decide that one, and deny this", ErrConflict, successor.ID)
 	case old.Version != r.version:
 		return fmt.Errorf("%w: it has changed meanwhile, and is now %s", ErrConflict, old.State)
 	}
 	was := jsontree.MustParse(string(r.old.Arguments))
-	is := jsontree.MustParse(string(arguments))
+	is := jsontree.MustParse(string(edited.Arguments))
 	old.SupersededBy = successor.ID
 	t.move(old, Denied, because("edited", r.by, change.Describe(was, is)))
 	r.successor = successor.ID

@@ -29,7 +29,9 @@ func TestAnEditedCallIsANewOperationAndItsModelLearnsOfIt(t *testing.T) {
 func TestAnEditThatIsRefusedLeavesTheCallPending(t *testing.T) {
 	r, _ := withNotes(t, dbtest.SQLite(t), govern.WithRules(govern.Rule{When: `has(args.text) && args.text == "banned"`, Deny: true}))
 	id := r.ask("edit_note", `{"id":1,"text":"new"}`)
+	other := r.ask("edit_note", `{"id":2}`)
 	for arguments, want := range map[string]string{
+		`{"id":2}`:                 other,
 		`{"id":"one"}`:             "/id",
 		`{"id":`:                   "JSON",
 		`{"id":9}`:                 "does not exist",
@@ -39,10 +41,10 @@ func TestAnEditThatIsRefusedLeavesTheCallPending(t *testing.T) {
 		_, err := r.Revise(r.ctx, id, ann, []byte(arguments))
 		expect.Error(t, err, want)
 	}
-	expect.Equal(t, errOf(r.Revise(r.ctx, id, bob, []byte(`{"id":2}`))), govern.ErrForbidden)
-	expect.Equal(t, errOf(r.Revise(govern.IfVersion(r.ctx, 9), id, ann, []byte(`{"id":2}`))), govern.ErrConflict)
+	expect.Equal(t, errOf(r.Revise(r.ctx, id, bob, []byte(`{"id":1}`))), govern.ErrForbidden)
+	expect.Equal(t, errOf(r.Revise(govern.IfVersion(r.ctx, 9), id, ann, []byte(`{"id":1}`))), govern.ErrConflict)
 	expect.Equal(t, r.op(id).State, govern.Pending)
-	expect.Equal(t, len(expect.Must(r.Operations(r.ctx, govern.OperationFilter{}))), 1)
+	expect.Equal(t, len(expect.Must(r.Operations(r.ctx, govern.OperationFilter{}))), 2)
 }
 
 func TestAnEditDropsTheApprovalsThatWereGiven(t *testing.T) {

@@ -42,6 +42,8 @@ type operation struct {
 	Idempotent bool `json:"idempotent,omitempty"`
 	// Tries counts runs or, after the end, the tries of one undo.
 	Tries int `json:"tries,omitempty"`
+	// UnsentTries counts those tries of an undo which are known to have sent nothing.
+	UnsentTries int `json:"unsentTries,omitempty"`
 	// Misses counts the times that it could not start because its tool was absent.
 	Misses int `json:"misses,omitempty"`
 	// ReadFailures counts the times that it could not start because its subject could not be read.

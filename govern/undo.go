@@ -48,6 +48,7 @@ func (g *Governor) askToUndo(ctx context.Context, id string, by helve.Principal,
 
 func (t *txn) beginUndo(op *operation, force bool, r Record) {
 	op.Tries = 0
+	op.UnsentTries = 0
 	op.Misses = 0
 	op.Forced = force
 	op.UndoJob = ""
@@ -126,7 +127,7 @@ func (g *Governor) undo(ctx context.Context, claimed *operation) {
 		err = lease.check()
 	}
 	if err == nil {
-		ctx = change.WithUndoing(readingFor(ctx, claimed), change.Undoing{Force: claimed.Forced, Retry: claimed.Tries > 1})
+		ctx = change.WithUndoing(readingFor(ctx, claimed), change.Undoing{Force: claimed.Forced, Retry: claimed.Tries-claimed.UnsentTries > 1})
 		err = g.runner.Load().Undo(ctx, call, []byte(end.Receipt))
 	}
 	g.finish(ctx, lease, func(t *txn, op *operation) error {
@@ -149,6 +150,9 @@ func (t *txn) endUndo(op *operation, claim int64, err error) {
 	case op.Tries >= maxTries, errors.Is(err, change.ErrChecked):
 		t.move(op, UndoFailed, Record{Kind: KindUndo, Detail: err.Error()})
 	default:
+		if errors.Is(err, change.ErrNotSent) {
+			op.UnsentTries++
+		}
 		op.Held = false
 		op.Reason = auditlog.Cut(err.Error(), auditlog.MaxDetail)
 		t.schedule(op, t.g.backoff(op.Tries))

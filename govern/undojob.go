@@ -67,7 +67,7 @@ func (g *Governor) ConversationWrites(ctx context.Context, principal, conversati
 
 // PlanUndo says what [Governor.UndoAll] would do, in its order, and does nothing.
 func (g *Governor) PlanUndo(ctx context.Context, ids []string, by helve.Principal) ([]UndoStep, error) {
-	ordered, err := g.inUndoOrder(ctx, ids, by)
+	ordered, err := g.asOneJob(ctx, ids, by)
 	return stepsOf(ordered, true), err
 }
 
@@ -75,7 +75,7 @@ func (g *Governor) PlanUndo(ctx context.Context, ids []string, by helve.Principa
 // that job for [Governor.UndoReport]. The job is stored, and goes on if this process dies. It
 // stops at a write that cannot be undone.
 func (g *Governor) UndoAll(ctx context.Context, ids []string, by helve.Principal) (job string, _ error) {
-	ordered, err := g.inUndoOrder(ctx, ids, by)
+	ordered, err := g.asOneJob(ctx, ids, by)
 	if errors.Is(err, ErrForbidden) {
 		g.append(ctx, Record{Kind: KindDecision, Outcome: "refused", Actor: ledger.Actor(by), Detail: fmt.Sprintf("tried to undo %d writes: %v", len(ids), err)})
 	}
@@ -84,9 +84,8 @@ func (g *Governor) UndoAll(ctx context.Context, ids []string, by helve.Principal
 	}
 	job = ordered[0].ID
 	_, err = g.update(ctx, job, nil, func(t *txn, first *operation) error {
-		first.UndoList = nil
-		for _, op := range ordered {
-			first.UndoList = append(first.UndoList, op.ID)
+		if err := t.replaceUndoList(first, idsOf(ordered)); err != nil {
+			return err
 		}
 		t.touch(first)
 		t.record(first, Record{Kind: KindUndo, Outcome: "asked", Actor: ledger.Actor(by), Detail: "to undo, in this order: " + strings.Join(first.UndoList, ", ")})
@@ -95,12 +94,42 @@ func (g *Governor) UndoAll(ctx context.Context, ids []string, by helve.Principal
 	return job, err
 }
 
-// inUndoOrder returns operations that someone may decide, the last to succeed first.
-func (g *Governor) inUndoOrder(ctx context.Context, ids []string, by helve.Principal) (ordered []*operation, _ error) {
+// replaceUndoList gives an operation the list of a new job, unless it has that of another one that goes on.
+func (t *txn) replaceUndoList(first *operation, ids []string) error {
+	if slices.Equal(first.UndoList, ids) {
+		return nil
+	}
+	for _, id := range first.UndoList {
+		op, err := t.g.load(t.Context, id)
+		if err != nil && !errors.Is(err, ErrNotFound) && !errors.Is(err, errDamaged) {
+			return err
+		}
+		if err == nil && op.UndoJob == first.ID && op.State == Undoing {
+			return fmt.Errorf("%w: the undo job %s begins with the same write, and has not ended", ErrConflict, first.ID)
+		}
+	}
+	first.UndoList = ids
+	return nil
+}
+
+func idsOf(operations []*operation) (ids []string) {
+	for _, op := range operations {
+		ids = append(ids, op.ID)
+	}
+	return ids
+}
+
+// asOneJob is inUndoOrder for no more writes than a job takes.
+func (g *Governor) asOneJob(ctx context.Context, ids []string, by helve.Principal) ([]*operation, error) {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	if len(ids) == 0 || len(ids) > maxUndoJob {
 		return nil, fmt.Errorf("%w: one job undoes from 1 to %d writes, and this has %d", ErrConflict, maxUndoJob, len(ids))
 	}
+	return g.inUndoOrder(ctx, ids, by)
+}
+
+// inUndoOrder returns operations that someone may decide, the last to succeed first.
+func (g *Governor) inUndoOrder(ctx context.Context, ids []string, by helve.Principal) (ordered []*operation, _ error) {
 	for _, id := range ids {
 		op, err := g.load(ctx, id)
 		if err != nil {

@@ -51,6 +51,7 @@ func TestAnUndoJobStopsAtARefusalAndSaysWhy(t *testing.T) {
 
 	book.Change(1, func(n *notebook.Note) { n.Text = "theirs" })
 	job := expect.Must(r.UndoAll(r.ctx, ids, ann))
+	expect.Equal(t, errOf(r.UndoAll(r.ctx, []string{newest}, ann)), govern.ErrConflict)
 	r.step(newest)
 	r.step(moved)
 	report := expect.Must(r.UndoReport(r.ctx, job))

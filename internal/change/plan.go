@@ -20,8 +20,8 @@ type Plan struct {
 	Before *Read
 	// MayBeAbsent says that the write can create its subject, as a PUT can.
 	MayBeAbsent bool
-	// Fields returns the fields of the subject that a call sets. It is nil for a write that
-	// sets none, such as one that deletes its subject or adds something to it.
+	// Fields returns the fields of the subject that a call sets, or may clear by leaving them
+	// out. It is nil for a write that sets none, such as one that deletes its subject or adds something to it.
 	Fields func(arguments, before *jsontree.Value) []Field
 	// Watch has the dotted paths of further fields that must not move after an approval.
 	Watch []string
@@ -32,6 +32,12 @@ type Plan struct {
 	UndoCall *Template
 	// Restores says that the undo needs the earlier values, and puts them back.
 	Restores bool
+	// Restored returns the paths in the subject that such an undo may write to, besides Fields.
+	// It is nil if they are not known, as for a Go function.
+	Restored func(arguments, before *jsontree.Value) [][]string
+	// CheckRestore is set if the undo writes to no fields but those that the call has changed.
+	// It says after the run why those cannot be put back.
+	CheckRestore func(arguments, before *jsontree.Value, changed [][]string) error
 	// CheckUndo, if set, says before the run why a call will have no undo. Before is nil
 	// if there is none.
 	CheckUndo func(arguments, before *jsontree.Value) error

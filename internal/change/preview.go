@@ -47,6 +47,9 @@ func (w *Write) preview(ctx context.Context, before Reading) Preview {
 		}
 		p.Changes = w.changes(before)
 		p.Watched, notes = w.watched(before)
+		if slices.ContainsFunc(p.Changes, func(c Change) bool { return c.After == nil }) {
+			notes = append(notes, "A field with no new value is left out of the call, so the service may clear it.")
+		}
 	case Absent:
 		notes = append(notes, "It does not exist yet.")
 	case Failed, Forbidden:
@@ -110,6 +113,10 @@ func (w *Write) changes(before Reading) (changes []Change) {
 		hidden := isMasked(w.Masked, f.Argument) || isMasked(before.Shown, f.Path) || secret.IsField(f.Path[len(f.Path)-1])
 		change := Change{Path: jsontree.Pointer(f.Path...)}
 		switch {
+		case sent == nil && (old == nil || old.Is(jsontree.Null) || old.Is(jsontree.String) && old.Text == ""):
+			continue
+		case hidden && sent == nil:
+			change.Before = raw(jsontree.NewString(secret.Masked))
 		case hidden:
 			change.Before = raw(jsontree.NewString(secret.Masked))
 			change.After = change.Before

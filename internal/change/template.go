@@ -46,6 +46,25 @@ func (t *Template) Reads(source string) bool {
 	return slices.ContainsFunc(t.Placeholders(), func(p Placeholder) bool { return p.Source == source })
 }
 
+// Restored is the [Plan.Restored] of an undo that is this call.
+func (t *Template) Restored(_, before *jsontree.Value) [][]string {
+	var dotted []string
+	for _, p := range t.Placeholders() {
+		if p.Source == FromBefore {
+			dotted = append(dotted, p.Path)
+		}
+	}
+	return PathsIn(before, dotted)
+}
+
+// PathsIn returns the steps of dotted paths, as LookUp follows them.
+func PathsIn(source *jsontree.Value, dotted []string) (paths [][]string) {
+	for _, path := range dotted {
+		paths = append(paths, splitPath(source, path))
+	}
+	return paths
+}
+
 // Values are what placeholders read. Any can be nil.
 type Values struct{ Arguments, Result, Before *jsontree.Value }
 
@@ -70,13 +89,13 @@ func (v Values) Get(p Placeholder) (*jsontree.Value, error) {
 
 // LookUp returns the value under a key or, failing that, along its dots.
 func LookUp(source *jsontree.Value, path string) *jsontree.Value {
-	if path == "" {
-		return source
-	}
 	return source.At(splitPath(source, path)...)
 }
 
 func splitPath(source *jsontree.Value, path string) []string {
+	if path == "" {
+		return nil
+	}
 	if source.Get(path) != nil {
 		return []string{path}
 	}

@@ -56,9 +56,12 @@ func (w *Write) fields(before *jsontree.Value) []Field {
 }
 
 // Moved says, in words, what is no longer as an approver saw it. It returns "" if nothing
-// that the write sets or watches has moved, or if the approver was shown no reading.
+// that the write sets or watches has moved, or if there was no reading to show and still is none.
 func (w *Write) Moved(seen, now Reading) string {
 	switch {
+	case seen.Status == Failed && now.Status == Found:
+		// It may have been made meanwhile, since some sources fail on what does not exist.
+		return "what it acts on has become readable"
 	case seen.Status != Found && seen.Status != Absent:
 		return ""
 	case now.Status == Failed || now.Status == Forbidden:

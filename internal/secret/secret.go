@@ -23,7 +23,7 @@ func IsName(name string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
 }
 
-var secretField = regexp.MustCompile(`(?i)(password|passwd|passphrase|secret|token|api_?key|private_?key|authorization(_?header)?)$`)
+var secretField = regexp.MustCompile(`(?i)(password|passwd|passphrase|secret|token|(api|private|secret|access|signing|encryption)[_-]?key|authorization([_-]?header)?)$`)
 
 // IsField reports whether a field of some JSON is named like a secret. It is stricter than
 // IsName, since fields such as "author" and "key" are common, and worth showing.

@@ -15,3 +15,12 @@ func TestASecretIsMaskedHoweverItIsQuoted(t *testing.T) {
 	}
 	expect.Equal(t, NewScrubber("")("as it is"), "as it is")
 }
+
+func TestFieldsAreKnownAsSecretsHoweverTheyAreSpelled(t *testing.T) {
+	for _, name := range []string{"secret_key", "api-key", "secretAccessKey", "client_secret", "privateKey"} {
+		expect.Equal(t, IsField(name), true)
+	}
+	for _, name := range []string{"key", "author", "public_key", "token_count"} {
+		expect.Equal(t, IsField(name), false)
+	}
+}

@@ -87,7 +87,9 @@ func (s *Source) attach(tool helve.Tool, st steps, mayCreate bool) {
 			plan.UndoCall = undo
 			plan.UndoNote = "calls " + undo.Tool
 			plan.Restores = undo.Reads(change.FromBefore)
+			plan.Restored = undo.Restored
 			plan.CheckUndo = nil
+			plan.CheckRestore = nil
 			if undo.Tool == name {
 				plan.Fields = joinFields(undo.RestoredFields, plan.Fields)
 			}
@@ -97,7 +99,9 @@ func (s *Source) attach(tool helve.Tool, st steps, mayCreate bool) {
 			plan.UndoCall = &change.Template{Tool: name, Build: r.arguments}
 			plan.UndoNote = "the same call, with the earlier values"
 			plan.Restores = true
+			plan.Restored = func(_, _ *jsontree.Value) [][]string { return nil } // it sends only the call's own fields
 			plan.CheckUndo = r.check
+			plan.CheckRestore = nil
 		}
 	})
 }
