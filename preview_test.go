@@ -57,7 +57,7 @@ func TestAPreviewOfALongTextKeepsThePartThatChanges(t *testing.T) {
 	book := notebook.New()
 	book.Change(1, func(n *notebook.Note) { n.Text = long.String() })
 	edited := strings.Replace(long.String(), "line 15000\n", "a new line\n", 1)
-	arguments := expect.Must(json.Marshal(notebook.Edit{ID: 1, Text: &edited}))
+	arguments := expect.Must(json.Marshal(map[string]any{"id": 1, "text": edited}))
 	change := helvetest.Preview(t, helvetest.Registry(t, book.Tools()...), "edit_note", string(arguments)).Changes[0]
 	expect.Equal(t, change.Cut, true)
 	expect.Contains(t, string(change.Before), "line 15000")

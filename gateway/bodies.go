@@ -69,7 +69,7 @@ func (l bodyLimiter) admit(r *http.Request) (weight int64, _ error) {
 	rest := r.Body
 	r.Body = io.NopCloser(io.MultiReader(&start, rest))
 	if _, err := io.CopyN(&start, rest, smallBody+1); err != nil {
-		return 0, nil //nolint:nilerr // it has ended, so it is small
+		return 0, nil // it has ended, so it is small
 	}
 
 	ctx, cancel := context.WithTimeout(r.Context(), bodyPatience)

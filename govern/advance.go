@@ -111,7 +111,7 @@ func (g *Governor) examine(ctx context.Context, op *operation) (f findings, _ er
 	}
 	ctx, f.req, f.fault = g.runner.Load().Resume(ctx, stored)
 	if f.fault != nil {
-		return f, nil
+		return f, nil //nolint:nilerr // it is a finding
 	}
 	f.call = accepted.From(ctx)
 	f.verdict = g.policy.Load().Judge(f.req, f.call, op.Principal)

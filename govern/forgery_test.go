@@ -18,7 +18,7 @@ func TestAForgedOperationDoesNotRun(t *testing.T) {
 	// $1 is a pending operation, and $2 an approved one of the same user and tool.
 	const fromApproved = " FROM helve_ops WHERE id = $2)"
 	const makeDue = "due_at = 1, queued_at = 0"
-	forgeries := map[string]string{
+	forgeries := map[string]string{ // #nosec G101 -- these are statements
 		"a state":         `UPDATE helve_ops SET state = 'approved', ` + makeDue + ` WHERE id = $1 AND id <> $2`,
 		"an approval":     `UPDATE helve_ops SET state = 'approved', version = 2, ` + makeDue + `, sealed = (SELECT sealed` + fromApproved + ` WHERE id = $1`,
 		"its arguments":   `UPDATE helve_parts SET sealed = (SELECT sealed FROM helve_parts WHERE operation = $1 AND name = 'arguments') WHERE operation = $2`,

@@ -173,16 +173,15 @@ func (g *Governor) enter() bool {
 	return true
 }
 
-// spawn runs f in a goroutine that Close waits for. It reports false if Close has begun.
-func (g *Governor) spawn(f func()) bool {
+// spawn runs f in a goroutine that Close waits for. It does nothing if Close has begun.
+func (g *Governor) spawn(f func()) {
 	if !g.enter() {
-		return false
+		return
 	}
 	go func() {
 		defer g.running.Done()
 		f()
 	}()
-	return true
 }
 
 // every calls f at an interval, for as long as the governor lives.

@@ -87,7 +87,7 @@ func digest(key []byte, texts ...string) string {
 	mac := hmac.New(sha256.New, key)
 	for _, text := range texts {
 		fmt.Fprintf(mac, "%d:", len(text))
-		io.WriteString(mac, text)
+		_, _ = io.WriteString(mac, text) // a hash takes all
 	}
 	return hex.EncodeToString(mac.Sum(nil))
 }

@@ -31,7 +31,7 @@ func (c Credential) Binding() []string {
 	return []string{string(c.Kind), c.ID, c.Hash, c.Principal, c.Parent, strconv.FormatInt(c.ExpiresAt, 10)}
 }
 
-const credentialColumns = "id, hash, principal, parent, expires_at, generation, sealed"
+const credentialColumns = "id, hash, principal, parent, expires_at, generation, sealed" // #nosec G101 -- the names of columns
 
 func (db *DB) credentials(ctx context.Context, kind CredentialKind, condition string, args ...any) ([]*Credential, error) {
 	scan := func(rows *sql.Rows) (*Credential, error) {

@@ -80,6 +80,7 @@ func (db *DB) narrow(ctx context.Context, table string, w *where) error {
 	for _, c := range indexed {
 		var count int
 		var reach int64
+		// #nosec G201 -- the table and the condition are this package's own, and values are arguments
 		sample := fmt.Sprintf("SELECT count(*), coalesce(min(seq), 0) FROM (SELECT seq FROM %s WHERE %s ORDER BY seq DESC LIMIT 1000)", table, c.text)
 		if err := db.reader.QueryRowContext(ctx, sample, c.args...).Scan(&count, &reach); err != nil {
 			return err
