@@ -16,7 +16,7 @@ const maxBacklogBytes = 64 << 20
 func (a *admission) checkBacklog(t *txn) error {
 	op := a.fresh
 	for {
-		stored, err := a.g.db.Backlog(t.Context, op.Principal.ID, t.Now.UnixMicro())
+		stored, err := a.g.db.Backlog(t.Context, op.Tenant, op.Principal.ID, t.Now.UnixMicro())
 		if err != nil {
 			return err
 		}

@@ -74,7 +74,7 @@ func (g *Governor) Approve(ctx context.Context, id string, by helve.Principal) (
 			return nil
 		}
 		r := Record{Kind: KindDecision, Outcome: "signed", Actor: ledger.Actor(by)}
-		op.Approvals = append(op.Approvals, Approval{by.ID, t.Now})
+		op.Approvals = append(op.Approvals, Approval{By: by.ID, At: t.Now})
 		if op.Missing() == 0 {
 			t.move(op, Approved, r)
 		} else {

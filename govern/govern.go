@@ -63,7 +63,7 @@ var _ helve.Gate = (*Governor)(nil)
 func init() {
 	ledger.Of = func(governor helve.Gate) ledger.Governed {
 		g := governor.(*Governor)
-		return ledger.Governed{Ledger: g.ledger, Withdraw: g.withdrawWithin}
+		return ledger.Governed{Ledger: g.ledger, Withdraw: g.withdrawWithin, WithdrawPerson: g.withdrawPerson, TenantAttribute: g.tenantAttribute}
 	}
 }
 

@@ -30,6 +30,14 @@ type Operation struct {
 	Risk         helve.Risk      `json:"risk"`
 	Principal    helve.Principal `json:"principal"`
 	Conversation string          `json:"conversation,omitempty"`
+	// Tenant is the principal's, given [WithTenant].
+	Tenant string `json:"tenant,omitempty"`
+
+	// Approvers has an entry for each rule that says who approves it: the names of groups,
+	// with commas between them. Each entry needs the approval of a member of one of its groups.
+	Approvers []string `json:"approvers,omitempty"`
+	// NotSelf says that its principal may not approve it.
+	NotSelf bool `json:"notSelf,omitempty"`
 
 	// Preview says what it will change, if its tool has a before or was given to inference.
 	Preview *helve.Preview `json:"preview,omitempty"`
@@ -50,19 +58,27 @@ type Operation struct {
 	CreatedAt time.Time `json:"createdAt"`
 	UpdatedAt time.Time `json:"updatedAt"`
 	ExpiresAt time.Time `json:"expiresAt,omitzero"`
+
+	// tenantAttribute is where the tenant of someone who decides is found.
+	tenantAttribute string
 }
 
 // Approval is one person's yes.
 type Approval struct {
 	By string    `json:"by"`
 	At time.Time `json:"at"`
+	// Groups are those of the operation's Approvers that the person is in, with commas between them.
+	Groups string `json:"groups,omitempty"`
+	// Grant is the id of the grant that gave it, if the person did not see this very call.
+	Grant string `json:"grant,omitempty"`
 }
 
 // The roles that a governor looks for in a principal.
 const (
 	// RoleAgent can decide nothing, whatever other roles it has.
 	RoleAgent = "agent"
-	// RoleApprover and RoleAdmin can decide anyone's operations. Others can decide their own.
+	// RoleApprover and RoleAdmin can decide anyone's operations, unless a rule names who does.
+	// Others can decide their own.
 	RoleApprover = "approver"
 	RoleAdmin    = "admin"
 )

@@ -18,8 +18,9 @@ type Option func(*settings)
 type settings struct {
 	keys keyring.Source
 
-	rules []Rule
-	risks []riskOverride
+	rules           []Rule
+	risks           []riskOverride
+	tenantAttribute string
 
 	wait, expiry, lease, retention time.Duration
 	maxPending, workers            int
@@ -99,6 +100,11 @@ func WithRules(rules ...Rule) Option {
 func WithRisk(glob string, risk helve.Risk) Option {
 	return func(s *settings) { s.risks = append(s.risks, riskOverride{glob, risk}) }
 }
+
+// WithTenant names the attribute of a principal that says which tenant they belong to.
+// Repeats, grants, decisions and undo then stay within one tenant, as do the lists that
+// are asked for with a Tenant or a Decider. Those who lack the attribute are a tenant too.
+func WithTenant(attribute string) Option { return func(s *settings) { s.tenantAttribute = attribute } }
 
 // WithWait has a call wait so long for its decision and outcome, before it answers
 // that it is pending. By default it answers at once.

@@ -7,8 +7,8 @@ import (
 	"github.com/helve/helve/internal/policy"
 )
 
-// Rule raises the risk of some calls, or denies them. It is applied when a call is
-// made, and again just before an approved one runs.
+// Rule raises the risk of some calls, says who approves them, denies them or hides their
+// tool. It is applied when a call is made, and again just before an approved one runs.
 type Rule struct {
 	// When is a condition in CEL, over tool.name, tool.risk, tool.metadata (also as
 	// metadata), principal.id, principal.roles, principal.attributes and args. If it
@@ -17,6 +17,14 @@ type Rule struct {
 	// Risk is the least risk that such a call has.
 	Risk helve.Risk `json:"risk,omitzero"`
 	Deny bool       `json:"deny,omitempty"`
+	// Approvers names groups, with commas between them, as they stand in principal.roles.
+	// Only their members approve such a call. It does not make a call wait; its risk does.
+	Approvers string `json:"approvers,omitempty"`
+	// NotSelf keeps the person for whom such a call is made from approving it.
+	NotSelf bool `json:"not_self,omitempty"`
+	// Hide takes the tool out of the principal's lists, and answers a call as if there were
+	// no such tool. Its condition cannot read args.
+	Hide bool `json:"hide,omitempty"`
 	// Reason is told to the model or the approver.
 	Reason string `json:"reason,omitempty"`
 }

@@ -44,7 +44,7 @@ func (a Authenticator) check(ctx context.Context, secret string) (_ Caller, expi
 		if err != nil {
 			return Caller{}, expires, err
 		}
-		return Caller{ID: t.Principal, Role: Role(t.Role), Via: t.ID, Selector: t.Selector}, t.Expiry(), nil
+		return Caller{ID: t.Principal, Role: Role(t.Role), Via: t.ID, Groups: t.Groups, Attributes: t.Attributes, Selector: t.Selector}, t.Expiry(), nil
 	case a.OIDC != nil && strings.Count(secret, ".") == 2:
 		return a.OIDC.verify(ctx, secret)
 	}
@@ -67,6 +67,7 @@ func (a Authenticator) SignIn(ctx context.Context, token string) (secret string,
 	session, secret := newCredential(store.Sessions, sessionPrefix, Token{User: c.ID, Role: c.Role, Selector: c.Selector, ExpiresAt: expires})
 	session.Parent = c.Via
 	session.Groups = c.Groups
+	session.Attributes = c.Attributes
 	err = a.ledger().Write(ctx, func(t *ledger.Txn) error {
 		t.DeleteExpiredCredentials(store.Sessions, t.Now.UnixMicro())
 		t.SaveCredential(session)
@@ -95,7 +96,7 @@ func (a Authenticator) Session(ctx context.Context, secret string) (Caller, erro
 			return Caller{}, err
 		}
 	}
-	return Caller{ID: session.Principal, Role: Role(session.Role), Via: session.Parent, Groups: session.Groups, Selector: session.Selector}, nil
+	return Caller{ID: session.Principal, Role: Role(session.Role), Via: session.Parent, Groups: session.Groups, Attributes: session.Attributes, Selector: session.Selector}, nil
 }
 
 // SignOut ends a session.

@@ -5,6 +5,7 @@ package access
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"slices"
 
@@ -38,8 +39,10 @@ type Caller struct {
 	Role Role
 	// Via names the credential.
 	Via string
-	// Groups are what an identity provider says of the person, for rules and tools.
+	// Groups are those that their token or an identity provider names.
 	Groups []string
+	// Attributes are what else is known of them, such as their tenant.
+	Attributes map[string]string
 	// Selector limits the tools that they see, and so the operations.
 	Selector string
 }
@@ -48,7 +51,10 @@ type Caller struct {
 func (c Caller) Principal() helve.Principal {
 	// A group that is named like a role must not grant it.
 	groups := slices.DeleteFunc(slices.Clone(c.Groups), func(group string) bool { return slices.Contains(Roles, Role(group)) })
-	return helve.Principal{ID: c.ID, Roles: append([]string{string(c.Role)}, groups...), Attributes: map[string]string{govern.Via: c.Via}}
+	attributes := map[string]string{}
+	maps.Copy(attributes, c.Attributes)
+	attributes[govern.Via] = c.Via
+	return helve.Principal{ID: c.ID, Roles: append([]string{string(c.Role)}, groups...), Attributes: attributes}
 }
 
 // IsPerson reports whether the caller can decide anything, and so use the console.

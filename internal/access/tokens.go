@@ -26,6 +26,8 @@ type Token struct {
 	User                            string
 	Role                            Role
 	Label, Selector                 string
+	Groups                          []string
+	Attributes                      map[string]string
 	CreatedAt, ExpiresAt, RevokedAt time.Time
 }
 
@@ -66,6 +68,8 @@ func newCredential(kind store.CredentialKind, prefix string, t Token) (_ ledger.
 		Role:       string(t.Role),
 		Label:      t.Label,
 		Selector:   t.Selector,
+		Groups:     t.Groups,
+		Attributes: t.Attributes,
 		CreatedAt:  time.Now().UTC().Truncate(time.Microsecond),
 	}
 	if !t.ExpiresAt.IsZero() {
@@ -132,7 +136,7 @@ func (ts Tokens) List(ctx context.Context) (tokens []Token, _ error) {
 			return nil, err
 		}
 		tokens = append(tokens, Token{
-			ID: c.ID, User: c.Principal, Role: Role(c.Role), Label: c.Label, Selector: c.Selector,
+			ID: c.ID, User: c.Principal, Role: Role(c.Role), Label: c.Label, Selector: c.Selector, Groups: c.Groups, Attributes: c.Attributes,
 			CreatedAt: c.CreatedAt, ExpiresAt: c.Expiry(), RevokedAt: c.RevokedAt,
 		})
 	}

@@ -17,6 +17,8 @@ type Credential struct {
 	Label    string   `json:"label,omitempty"`
 	Selector string   `json:"selector,omitempty"`
 	Groups   []string `json:"groups,omitempty"`
+	// Attributes become those of the principal.
+	Attributes map[string]string `json:"attributes,omitempty"`
 
 	CreatedAt time.Time `json:"createdAt"`
 	RevokedAt time.Time `json:"revokedAt,omitzero"`
@@ -39,24 +41,37 @@ func fromMicros(micros int64) time.Time {
 
 // OpenCredential returns what a row holds, or keyring.ErrNotAuthentic if it was forged.
 func (l *Ledger) OpenCredential(ctx context.Context, row *store.Credential) (*Credential, error) {
-	text, err := l.Keys.Open(ctx, row.Binding(), row.Sealed)
-	if err != nil {
+	c := &Credential{Credential: *row}
+	if err := l.OpenDocument(ctx, row, c); err != nil {
 		return nil, err
 	}
-	c := &Credential{Credential: *row}
-	return c, json.Unmarshal(text, c)
+	return c, nil
+}
+
+// OpenDocument decodes the JSON that is sealed in a row of any kind of credential. It gives
+// keyring.ErrNotAuthentic if the row was forged.
+func (l *Ledger) OpenDocument(ctx context.Context, row *store.Credential, into any) error {
+	text, err := l.Keys.Open(ctx, row.Binding(), row.Sealed)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, into)
 }
 
 // SaveCredential stores a new credential, or changes one that was opened.
-func (t *Txn) SaveCredential(c Credential) {
-	text, _ := json.Marshal(c) // it is plain data
-	sealed := t.Ring.Seal(c.Binding(), text)
-	if c.Sealed.Data != nil {
-		t.UpdateCredential(c.Credential, sealed)
+func (t *Txn) SaveCredential(c Credential) { t.SaveDocument(c.Credential, c) }
+
+// SaveDocument seals JSON into a new row, or into one that was read. In that case the commit
+// conflicts if the row has changed since.
+func (t *Txn) SaveDocument(row store.Credential, document any) {
+	text, _ := json.Marshal(document) // it is plain data
+	sealed := t.Ring.Seal(row.Binding(), text)
+	if row.Sealed.Data != nil {
+		t.UpdateCredential(row, sealed)
 		return
 	}
-	c.Sealed = sealed
-	t.InsertCredential(c.Credential)
+	row.Sealed = sealed
+	t.InsertCredential(row)
 }
 
 // MigrateCredentials seals a few of the tokens and sessions of format 1, and reports whether

@@ -91,9 +91,24 @@ func (l *Ledger) Close() error {
 // Governed is a ledger together with what only its governor can do.
 type Governed struct {
 	*Ledger
-	// Withdraw cancels, within a transaction, the operations that came with a credential
-	// and have not started.
+	// Withdraw ends, within a transaction, what came with a credential: operations that have
+	// not started, approvals and grants.
 	Withdraw func(t *Txn, via string, by helve.Principal, reason string) error
+	// WithdrawPerson ends the approvals and grants that a person gave, with any credential.
+	WithdrawPerson func(t *Txn, person, by helve.Principal) error
+	// TenantAttribute is the attribute that names a principal's tenant, or "" if there are no tenants.
+	TenantAttribute string
+}
+
+// Tenant returns a principal's tenant, which is "" if they have none or there are none.
+func (g Governed) Tenant(p helve.Principal) string { return TenantOf(p, g.TenantAttribute) }
+
+// TenantOf is [Governed.Tenant] for the attribute that names tenants.
+func TenantOf(p helve.Principal, attribute string) string {
+	if attribute == "" {
+		return ""
+	}
+	return p.Attributes[attribute]
 }
 
 // Of returns the ledger of a *govern.Governor. Package govern sets it, so that the gateway

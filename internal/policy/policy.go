@@ -1,17 +1,20 @@
 // Package policy applies rules, written in CEL, to calls. A rule can raise the risk of a
-// call or deny it, and can never lower a risk.
+// call, say who approves it, deny it or hide its tool. It can never lower a risk.
 package policy
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 
 	"cel.dev/cel-go/cel"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/jsontree"
 )
 
 // Policy is a list of compiled rules. It is safe for concurrent use.
@@ -40,13 +43,36 @@ type Verdict struct {
 	Refusal helve.Code
 	// Reason says why the risk is raised, or the call refused.
 	Reason string
+	// Approvers has the groups of each rule that names some, sorted and joined by commas.
+	Approvers []string
+	NotSelf   bool
+}
+
+// Subject is what rules can read of a call.
+type Subject struct {
+	Tool     string
+	Risk     helve.Risk
+	Metadata *jsontree.Value
+	// Arguments is nil for a tool in a list.
+	Arguments *jsontree.Value
+	Principal helve.Principal
+	// Scrub, if set, takes the call's secrets out of a rule's error.
+	Scrub func(string) string
 }
 
 // Judge returns the verdict on a call that is made for someone.
 func (p *Policy) Judge(req *helve.Request, call accepted.Call, by helve.Principal) Verdict {
-	v := Verdict{Risk: req.Risk()}
-	if len(p.rules) > 0 && !call.Tool.Builtin {
-		v = p.apply(req, variables(req, call, by))
+	if call.Tool.Builtin {
+		return Verdict{Risk: req.Risk()}
+	}
+	return p.Decide(Subject{Tool: req.Call().Name, Risk: req.Risk(), Metadata: call.Tool.Metadata, Arguments: call.Tree, Principal: by, Scrub: req.Scrub})
+}
+
+// Decide is Judge for a call that need not have been made.
+func (p *Policy) Decide(s Subject) Verdict {
+	v := Verdict{Risk: s.Risk}
+	if len(p.rules) > 0 {
+		v = p.apply(s)
 	}
 	if v.Refusal == "" && v.Risk == helve.R5 {
 		v.Refusal = helve.CodeBlocked
@@ -55,42 +81,87 @@ func (p *Policy) Judge(req *helve.Request, call accepted.Call, by helve.Principa
 	return v
 }
 
-func variables(req *helve.Request, call accepted.Call, by helve.Principal) map[string]any {
+// HasHideRules reports whether Hides can ever be true.
+func (p *Policy) HasHideRules() bool {
+	return slices.ContainsFunc(p.rules, func(r Rule) bool { return r.Hide })
+}
+
+// Hides reports whether a tool is hidden from a principal. A rule that fails hides it.
+func (p *Policy) Hides(s Subject) bool {
+	variables := s.variables()
+	for i, rule := range p.rules {
+		if !rule.Hide {
+			continue
+		}
+		applies, err := p.applies(i, variables)
+		if applies || err != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (s Subject) variables() map[string]any {
 	// CEL calls a function when a rule first needs its value, which many rules never do.
-	metadata := func() any { return native(call.Tool.Metadata) }
+	metadata := func() any { return native(s.Metadata) }
 	return map[string]any{
-		"tool.name":            req.Call().Name,
-		"tool.risk":            req.Risk().String(),
+		"tool.name":            s.Tool,
+		"tool.risk":            s.Risk.String(),
 		"tool.metadata":        metadata,
 		"metadata":             metadata,
-		"principal.id":         by.ID,
-		"principal.roles":      by.Roles,
-		"principal.attributes": by.Attributes,
-		"args":                 sync.OnceValue(func() any { return native(call.Tree) }),
+		"principal.id":         s.Principal.ID,
+		"principal.roles":      s.Principal.Roles,
+		"principal.attributes": s.Principal.Attributes,
+		"args":                 sync.OnceValue(func() any { return native(s.Arguments) }),
 	}
 }
 
-func (p *Policy) apply(req *helve.Request, variables map[string]any) Verdict {
-	v := Verdict{Risk: req.Risk()}
+// applies evaluates the condition of the rule at an index.
+func (p *Policy) applies(i int, variables map[string]any) (bool, error) {
+	out, _, err := p.programs[i].Eval(variables)
+	if err != nil {
+		return false, err
+	}
+	if out.Type() != cel.BoolType {
+		return false, errors.New("it gave neither true nor false")
+	}
+	return out.Value() == true, nil
+}
+
+func (p *Policy) apply(s Subject) Verdict {
+	v := Verdict{Risk: s.Risk}
+	variables := s.variables()
 	for i, rule := range p.rules {
-		out, _, err := p.programs[i].Eval(variables)
-		if err == nil && out.Type() != cel.BoolType {
-			err = errors.New("it gave neither true nor false")
-		}
+		applies, err := p.applies(i, variables)
 		if err != nil {
-			reason := fmt.Sprintf("rule %d could not be applied to it (%.200s)", i+1, req.Scrub(err.Error()))
+			cause := err.Error()
+			if s.Scrub != nil {
+				cause = s.Scrub(cause)
+			}
+			reason := fmt.Sprintf("rule %d could not be applied to it (%.200s)", i+1, cause)
 			return Verdict{Risk: v.Risk, Refusal: helve.CodeDenied, Reason: reason}
 		}
-		if out.Value() == false {
+		if !applies {
 			continue
 		}
 		reason := cmp.Or(rule.Reason, fmt.Sprintf("rule %d applies to it", i+1))
-		if rule.Deny {
+		if rule.Deny || rule.Hide {
 			return Verdict{Risk: v.Risk, Refusal: helve.CodeDenied, Reason: reason}
 		}
 		if rule.Risk > v.Risk {
-			v = Verdict{Risk: rule.Risk, Reason: reason}
+			v.Risk = rule.Risk
+			v.Reason = reason
 		}
+		v.require(rule)
 	}
 	return v
+}
+
+// require adds what a rule says about who approves.
+func (v *Verdict) require(rule Rule) {
+	v.NotSelf = v.NotSelf || rule.NotSelf
+	groups := strings.Join(Groups(rule.Approvers), ",")
+	if groups != "" && !slices.Contains(v.Approvers, groups) {
+		v.Approvers = append(v.Approvers, groups)
+	}
 }

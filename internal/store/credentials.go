@@ -11,12 +11,14 @@ type CredentialKind string
 
 // The kinds of credential.
 const (
-	Tokens   CredentialKind = "helve_access_tokens"
-	Sessions CredentialKind = "helve_sessions"
+	Tokens      CredentialKind = "helve_access_tokens"
+	Sessions    CredentialKind = "helve_sessions"
+	Grants      CredentialKind = "helve_grants"
+	Connections CredentialKind = "helve_connections"
 )
 
 // CredentialKinds lists them all, for erasure and rotation.
-var CredentialKinds = []CredentialKind{Tokens, Sessions}
+var CredentialKinds = []CredentialKind{Tokens, Sessions, Grants, Connections}
 
 // Credential is a row of any of those tables.
 type Credential struct {
@@ -44,6 +46,11 @@ func (db *DB) credentials(ctx context.Context, kind CredentialKind, condition st
 // Credentials returns all of a kind.
 func (db *DB) Credentials(ctx context.Context, kind CredentialKind) ([]*Credential, error) {
 	return db.credentials(ctx, kind, "")
+}
+
+// CredentialsOf returns those of a principal.
+func (db *DB) CredentialsOf(ctx context.Context, kind CredentialKind, principal string) ([]*Credential, error) {
+	return db.credentials(ctx, kind, "WHERE principal = $1", Clean(principal))
 }
 
 // Credential returns the one with an id, or nil.

@@ -10,6 +10,7 @@ import (
 type Operation struct {
 	Seq                                           int64
 	ID, State, Principal, Via, Tool, Conversation string
+	Tenant, Approvers                             string
 	Digest, Slot                                  string
 	Version, Claim, Size                          int64
 	UpdatedAt, DueAt, QueuedAt                    int64
@@ -21,17 +22,17 @@ type Operation struct {
 }
 
 // Binding returns what is authenticated along with the sealed document. The columns that
-// it leaves out say only when to look at the operation.
+// it leaves out say only when to look at the operation, and for whom.
 func (op *Operation) Binding() []string {
 	return []string{"operation", op.ID, strconv.FormatInt(op.Version, 10), op.State, op.Principal, op.Via, op.Tool, op.Conversation}
 }
 
-const operationColumns = `o.seq, o.id, o.version, o.state, o.principal, o.via, o.tool, o.conversation, o.digest, o.slot,
-	o.claim, o.size, o.updated_at, o.due_at, o.queued_at, o.progress, o.generation, o.sealed`
+const operationColumns = `o.seq, o.id, o.version, o.state, o.principal, o.via, o.tool, o.conversation, o.tenant, o.approvers,
+	o.digest, o.slot, o.claim, o.size, o.updated_at, o.due_at, o.queued_at, o.progress, o.generation, o.sealed`
 
 func (op *Operation) fields() []any {
-	return []any{&op.Seq, &op.ID, &op.Version, &op.State, &op.Principal, &op.Via, &op.Tool, &op.Conversation, &op.Digest, &op.Slot,
-		&op.Claim, &op.Size, &op.UpdatedAt, &op.DueAt, &op.QueuedAt, &op.Progress, &op.Sealed.Generation, &op.Sealed.Data}
+	return []any{&op.Seq, &op.ID, &op.Version, &op.State, &op.Principal, &op.Via, &op.Tool, &op.Conversation, &op.Tenant, &op.Approvers,
+		&op.Digest, &op.Slot, &op.Claim, &op.Size, &op.UpdatedAt, &op.DueAt, &op.QueuedAt, &op.Progress, &op.Sealed.Generation, &op.Sealed.Data}
 }
 
 func scanOperation(rows *sql.Rows) (*Operation, error) {
@@ -97,14 +98,14 @@ func (db *DB) Siblings(ctx context.Context, digest string, deniedAfter int64) ([
 type Backlog struct{ Count, Bytes int64 }
 
 // Backlog sums a principal's operations that are approved, or pending and not yet expired.
-func (db *DB) Backlog(ctx context.Context, principal string, now int64) (Backlog, error) {
+func (db *DB) Backlog(ctx context.Context, tenant, principal string, now int64) (Backlog, error) {
 	scan := func(rows *sql.Rows) (b Backlog, err error) {
 		err = rows.Scan(&b.Count, &b.Bytes)
 		return b, err
 	}
 	return first(query(ctx, db, scan, `SELECT count(*), coalesce(sum(size), 0) FROM (
-		SELECT size FROM helve_ops WHERE principal = $1 AND state = 'approved' UNION ALL
-		SELECT size FROM helve_ops WHERE principal = $1 AND state = 'pending' AND due_at > $2) AS waiting`, principal, now))
+		SELECT size FROM helve_ops WHERE principal = $1 AND state = 'approved' AND tenant = $3 UNION ALL
+		SELECT size FROM helve_ops WHERE principal = $1 AND state = 'pending' AND due_at > $2 AND tenant = $3) AS waiting`, principal, now, tenant))
 }
 
 // CountOperations returns how many are in a state.
@@ -113,20 +114,21 @@ func (db *DB) CountOperations(ctx context.Context, state string) (int64, error) 
 }
 
 const (
-	insertedColumns = `id, version, state, principal, via, tool, conversation, digest, slot, claim, size, updated_at, due_at, queued_at, generation, sealed, progress`
-	insertedValues  = `$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, ''`
+	insertedColumns = `id, version, state, principal, via, tool, conversation, tenant, approvers,
+		digest, slot, claim, size, updated_at, due_at, queued_at, generation, sealed, progress`
+	insertedValues = `$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, ''`
 )
 
 // InsertOperation conflicts with an operation that has the same id or slot. One that has
 // no Seq gets the next, at the commit.
 func (c *Change) InsertOperation(op *Operation) {
-	values := []any{op.ID, op.Version, op.State, op.Principal, op.Via, op.Tool, op.Conversation, op.Digest, op.Slot,
-		op.Claim, op.Size, op.UpdatedAt, op.DueAt, op.QueuedAt, op.Sealed.Generation, op.Sealed.Data}
+	values := []any{op.ID, op.Version, op.State, op.Principal, op.Via, op.Tool, op.Conversation, op.Tenant, op.Approvers,
+		op.Digest, op.Slot, op.Claim, op.Size, op.UpdatedAt, op.DueAt, op.QueuedAt, op.Sealed.Generation, op.Sealed.Data}
 	if op.Seq == 0 {
 		const insert = "INSERT INTO helve_ops (" + insertedColumns + ") VALUES (" + insertedValues + ")"
 		c.statements = append(c.statements, statement{text: insert, args: values, seq: &op.Seq})
 	} else {
-		c.exec("INSERT INTO helve_ops ("+insertedColumns+", seq) VALUES ("+insertedValues+", $17)", append(values, op.Seq)...)
+		c.exec("INSERT INTO helve_ops ("+insertedColumns+", seq) VALUES ("+insertedValues+", $19)", append(values, op.Seq)...)
 	}
 }
 
@@ -134,10 +136,11 @@ func (c *Change) InsertOperation(op *Operation) {
 // meanwhile counts, since the change may rest on its having run out.
 func (c *Change) UpdateOperation(read, op *Operation) {
 	c.require(`UPDATE helve_ops SET version = $4, state = $5, digest = $6, slot = $7, claim = $8, size = $9, updated_at = $10,
-			due_at = $11, queued_at = $12, generation = $13, sealed = $14, progress = CASE WHEN claim = $8 THEN progress ELSE '' END
+			due_at = $11, queued_at = $12, generation = $13, sealed = $14, tenant = $15, approvers = $16,
+			progress = CASE WHEN claim = $8 THEN progress ELSE '' END
 		WHERE id = $1 AND version = $2 AND due_at = $3`,
 		read.ID, read.Version, read.DueAt, op.Version, op.State, op.Digest, op.Slot, op.Claim, op.Size, op.UpdatedAt,
-		op.DueAt, op.QueuedAt, op.Sealed.Generation, op.Sealed.Data)
+		op.DueAt, op.QueuedAt, op.Sealed.Generation, op.Sealed.Data, op.Tenant, op.Approvers)
 }
 
 // DeleteOperation deletes an operation with all that belongs to it, unless it has changed.

@@ -40,6 +40,8 @@ CREATE TABLE helve_ops (
 	via          TEXT NOT NULL,
 	tool         TEXT NOT NULL,
 	conversation TEXT NOT NULL,
+	tenant       TEXT NOT NULL,
+	approvers    TEXT NOT NULL,    -- the groups that decide it, sorted and joined by commas
 	digest       TEXT NOT NULL,    -- a keyed hash of the call, while a repeat has to find it
 	slot         TEXT NOT NULL,    -- the same, in at most one open operation
 	claim        BIGINT NOT NULL,  -- the number of the try under way; 0 for none
@@ -56,6 +58,9 @@ CREATE INDEX helve_ops_principal ON helve_ops (principal, seq);
 CREATE INDEX helve_ops_inbox ON helve_ops (principal, state, seq);
 CREATE INDEX helve_ops_tool ON helve_ops (tool, seq);
 CREATE INDEX helve_ops_conversation ON helve_ops (conversation, seq) WHERE conversation <> '';
+CREATE INDEX helve_ops_tenant ON helve_ops (tenant, seq) WHERE tenant <> '';
+CREATE INDEX helve_ops_approvers ON helve_ops (approvers, seq) WHERE approvers <> '';
+CREATE INDEX helve_ops_team_inbox ON helve_ops (approvers, state, seq) WHERE approvers <> '';
 CREATE INDEX helve_ops_digest ON helve_ops (digest) WHERE digest <> '';
 CREATE UNIQUE INDEX helve_ops_slot ON helve_ops (slot) WHERE slot <> '';
 CREATE INDEX helve_ops_due ON helve_ops (due_at) WHERE due_at > 0;
@@ -84,6 +89,28 @@ CREATE TABLE helve_access_tokens (
 );
 
 CREATE TABLE helve_sessions (
+	id         TEXT PRIMARY KEY,
+	hash       TEXT NOT NULL UNIQUE,
+	principal  TEXT NOT NULL,
+	parent     TEXT NOT NULL,
+	expires_at BIGINT NOT NULL,
+	generation BIGINT NOT NULL,
+	sealed     BYTEA NOT NULL
+);
+
+CREATE TABLE helve_grants (
+	id         TEXT PRIMARY KEY,
+	hash       TEXT NOT NULL UNIQUE, -- the id again, since a grant has no secret
+	principal  TEXT NOT NULL,        -- whose calls it approves
+	parent     TEXT NOT NULL,        -- the granter's credential
+	expires_at BIGINT NOT NULL,
+	generation BIGINT NOT NULL,
+	sealed     BYTEA NOT NULL
+);
+CREATE INDEX helve_grants_principal ON helve_grants (principal);
+
+-- A person's own credentials for a source.
+CREATE TABLE helve_connections (
 	id         TEXT PRIMARY KEY,
 	hash       TEXT NOT NULL UNIQUE,
 	principal  TEXT NOT NULL,
