@@ -49,13 +49,17 @@ func (e *entry) withRisk(risk Risk) *entry {
 func (e *entry) forGate() *accepted.Tool {
 	if e.gateView.Load() == nil {
 		metadata, _ := jsontree.FromAny(e.def.Metadata) // it was checked when the tool was made
-		e.gateView.CompareAndSwap(nil, &accepted.Tool{
+		view := &accepted.Tool{
 			Background: e.def.Background,
 			Builtin:    e.def.Builtin,
 			Idempotent: e.def.Idempotent,
 			Undoable:   e.def.Undoable,
 			Metadata:   metadata,
-		})
+		}
+		if e.def.LeaveDefaults {
+			view.WithDefaults = e.tool.withDefaults
+		}
+		e.gateView.CompareAndSwap(nil, view)
 	}
 	return e.gateView.Load()
 }

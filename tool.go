@@ -38,6 +38,15 @@ type tool struct {
 
 func (t *tool) newFrame() execution { return t.frames.Get().(execution) }
 
+// withDefaults returns accepted arguments with the schema's defaults filled in.
+func (t *tool) withDefaults(args *jsontree.Value) *jsontree.Value {
+	schema, err := t.schema()
+	if err != nil {
+		panic(toolError(t.def.Name, err)) // generated code whose schema was edited by hand
+	}
+	return schema.Complete(args)
+}
+
 // Definition returns the tool's definition.
 func (t Tool) Definition() Definition {
 	if t.tool == nil {

@@ -24,6 +24,9 @@ type notifyJob struct {
 	To        string `json:"to"`
 	MessageID string `json:"messageId"`
 	Operation string `json:"operation"`
+	// Settings is a digest that tells webhooks with one URL apart. Older jobs have none.
+	Settings string `json:"settings,omitempty"`
+	IsSlack  bool   `json:"slack,omitempty"`
 }
 
 func (notifyJob) Kind() string { return "helve_notify" }
@@ -43,8 +46,9 @@ func (j notifyJob) part() string { return partNotification + j.MessageID }
 
 // notify queues a notification for each listener to the state that an operation has just entered.
 func (t *txn) notify(op *operation) {
-	for _, to := range t.g.listeners(op) {
-		job := notifyJob{To: to, MessageID: "msg_" + rand.Text(), Operation: op.ID}
+	for _, job := range t.g.listeners(op) {
+		job.MessageID = "msg_" + rand.Text()
+		job.Operation = op.ID
 		then := op.snapshot()
 		then.Version = op.nextVersion()
 		op.setPart(job.part(), marshal(then))
@@ -58,25 +62,53 @@ func (t *txn) notify(op *operation) {
 	}
 }
 
-func (g *Governor) listeners(op *operation) (listeners []string) {
+// listeners returns a job, with only its address, for each listener to an operation's state.
+func (g *Governor) listeners(op *operation) (jobs []notifyJob) {
 	// The process that ends an operation, such as the helve command, need not be the host.
 	if op.State.hasEnded() && (op.NotifyEnd || g.ended != nil) {
-		listeners = append(listeners, toEnded)
+		jobs = append(jobs, notifyJob{To: toEnded})
 	}
-	if !op.State.needsPerson() {
-		return listeners
-	}
-	if g.needsPerson != nil {
-		listeners = append(listeners, toNeedsPerson)
+	if op.State.needsPerson() && g.needsPerson != nil {
+		jobs = append(jobs, notifyJob{To: toNeedsPerson})
 	}
 	for _, w := range g.webhooks {
-		listeners = append(listeners, g.webhookName(w))
+		if w.wants(op.Operation) {
+			jobs = append(jobs, g.addressOf(w))
+		}
 	}
-	return listeners
+	return jobs
 }
 
-func (g *Governor) webhookName(w webhook) string {
-	return g.ledger.Keys.Ring().Digest("webhook", w.url)
+func (g *Governor) addressOf(w Webhook) notifyJob {
+	ring := g.ledger.Keys.Ring()
+	return notifyJob{
+		To:       ring.Digest("webhook", w.URL),
+		Settings: ring.Digest("webhook settings", string(marshal(w))),
+		IsSlack:  w.Format == FormatSlack,
+	}
+}
+
+// webhooksFor returns the webhook that a job was queued for. If its settings have changed
+// since, or the job does not know them, those with the same URL and format take its place.
+func (g *Governor) webhooksFor(n notifyJob, op Operation) []Webhook {
+	var alike, wanting []Webhook
+	for _, w := range g.webhooks {
+		address := g.addressOf(w)
+		if address.To != n.To || address.IsSlack != n.IsSlack {
+			continue
+		}
+		if address.Settings == n.Settings {
+			return []Webhook{w}
+		}
+		alike = append(alike, w)
+		if w.wants(op) {
+			wanting = append(wanting, w)
+		}
+	}
+	if wanting != nil {
+		return wanting
+	}
+	return alike[:min(len(alike), 1)]
 }
 
 // errNotDelivered is what River stores. A listener's own error could hold personal data.
@@ -117,9 +149,10 @@ func (g *Governor) tell(ctx context.Context, n notifyJob, op Operation, attempt 
 	case n.To == toEnded && g.ended != nil:
 		err = g.ended(ctx, op)
 	}
-	for _, w := range g.webhooks {
-		if n.To == g.webhookName(w) {
-			err = w.post(ctx, n.MessageID, op)
+	for _, w := range g.webhooksFor(n, op) {
+		err = w.post(ctx, n.MessageID, op)
+		if err != nil && !errors.Is(err, errGone) {
+			break
 		}
 	}
 	if err != nil {

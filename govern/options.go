@@ -30,7 +30,7 @@ type settings struct {
 
 	// The listeners.
 	needsPerson, ended func(context.Context, Operation) error
-	webhooks           []webhook
+	webhooks           []Webhook
 }
 
 type riskOverride struct {
@@ -149,7 +149,12 @@ func WithEnded(ended func(context.Context, Operation) error) Option {
 // WithWebhook posts what [WithNotify] hears to a URL, signed as Standard Webhooks describes. The
 // secret is "whsec_" and at least 24 bytes in base64.
 func WithWebhook(url, secret string) Option {
-	return func(s *settings) { s.webhooks = append(s.webhooks, webhook{url, secret}) }
+	return WithWebhooks(Webhook{URL: url, Secret: secret})
+}
+
+// WithWebhooks is [WithWebhook] with a choice of format, events and approvers.
+func WithWebhooks(webhooks ...Webhook) Option {
+	return func(s *settings) { s.webhooks = append(s.webhooks, webhooks...) }
 }
 
 // WithLogger says where faults are logged, in place of [slog.Default].

@@ -90,6 +90,9 @@ func (a *cli) open(cmd *cobra.Command, c *config.Config, options ...helve.Option
 	}
 	a.plugins = w.live
 	w.stamps.AddSet(w.live.Set())
+	if cmd.Name() != "lint" { // it reports them as findings
+		warnings = append(warnings, ruleWarnings(c, w.live.Set())...)
+	}
 	warn(cmd, warnings...)
 	return w, nil
 }

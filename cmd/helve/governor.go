@@ -49,7 +49,7 @@ func (a *cli) governor(cmd *cobra.Command, c *config.Config, more ...govern.Opti
 		options = append(options, govern.WithMaxPending(approval.MaxPending))
 	}
 	for _, w := range approval.Webhooks {
-		options = append(options, govern.WithWebhook(w.URL, w.Secret))
+		options = append(options, govern.WithWebhooks(w.ForGovernor()))
 	}
 	return govern.Open(cmd.Context(), database, append(options, more...)...)
 }

@@ -26,6 +26,7 @@ func (a *cli) lintCommand() *cobra.Command {
 			for _, s := range w.live.Set().Sources {
 				report.Findings = append(report.Findings, lintDescription(cmd, s, report)...)
 			}
+			report.Findings = append(report.Findings, lintRules(w.config, w.live.Set())...)
 			failures := 0
 			for _, f := range report.Findings {
 				level := "warning"

@@ -60,5 +60,6 @@ func (a *cli) root() *cobra.Command {
 	flags.StringVar(&a.database, "database", "", "a SQLite `file` or postgres:// URL, in place of the configuration's")
 	root.AddCommand(a.listCommand(), a.callCommand(), a.searchCommand(), a.lintCommand(), diffCommand(),
 		a.serveCommand(), a.tokenCommand(), a.operationsCommand(), a.auditCommand(), a.keysCommand(), a.pluginsCommand())
+	root.AddCommand(a.policyCommand())
 	return root
 }

@@ -67,6 +67,7 @@ func (a *cli) reload(ctx context.Context, w *workspace, gov *govern.Governor) er
 			warnings = append(warnings, "the change to "+key+" takes effect at the next start")
 		}
 	}
+	warnings = append(warnings, ruleWarnings(c, w.live.Set())...)
 	w.config = c
 	slog.Info("reloaded", "warnings", warnings)
 	return nil

@@ -40,6 +40,9 @@ type Tool struct {
 	Background, Builtin, Idempotent, Undoable bool
 	// Metadata is an object.
 	Metadata *jsontree.Value
+	// WithDefaults adds the defaults that the tool's backend will apply to arguments.
+	// It is nil if they have their defaults already.
+	WithDefaults func(*jsontree.Value) *jsontree.Value
 }
 
 // Key is the context key under which a registry offers the Call.

@@ -4,13 +4,10 @@ package policy
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
-
-	"cel.dev/cel-go/cel"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/accepted"
@@ -19,19 +16,19 @@ import (
 
 // Policy is a list of compiled rules. It is safe for concurrent use.
 type Policy struct {
-	rules    []Rule
-	programs []cel.Program
+	rules      []Rule
+	conditions []*condition
 }
 
 // Compile compiles rules, or names the first that is faulty.
 func Compile(rules []Rule) (*Policy, error) {
 	p := &Policy{rules: rules}
 	for i, rule := range rules {
-		program, err := rule.compile()
+		compiled, err := rule.compile()
 		if err != nil {
 			return nil, fmt.Errorf("rule %d: %w", i+1, err)
 		}
-		p.programs = append(p.programs, program)
+		p.conditions = append(p.conditions, compiled)
 	}
 	return p, nil
 }
@@ -46,6 +43,8 @@ type Verdict struct {
 	// Approvers has the groups of each rule that names some, sorted and joined by commas.
 	Approvers []string
 	NotSelf   bool
+	// Rules has the numbers, from 1, of the rule that denies the call, or else of all that apply.
+	Rules []int
 }
 
 // Subject is what rules can read of a call.
@@ -65,15 +64,23 @@ func (p *Policy) Judge(req *helve.Request, call accepted.Call, by helve.Principa
 	if call.Tool.Builtin {
 		return Verdict{Risk: req.Risk()}
 	}
-	return p.Decide(Subject{Tool: req.Call().Name, Risk: req.Risk(), Metadata: call.Tool.Metadata, Arguments: call.Tree, Principal: by, Scrub: req.Scrub})
+	args := call.Tree
+	if len(p.rules) > 0 && call.Tool.WithDefaults != nil {
+		args = call.Tool.WithDefaults(args)
+	}
+	return p.Decide(Subject{Tool: req.Call().Name, Risk: req.Risk(), Metadata: call.Tool.Metadata, Arguments: args, Principal: by, Scrub: req.Scrub})
 }
 
 // Decide is Judge for a call that need not have been made.
 func (p *Policy) Decide(s Subject) Verdict {
 	v := Verdict{Risk: s.Risk}
 	if len(p.rules) > 0 {
-		v = p.apply(s)
+		v = p.apply(&evaluation{subject: s})
 	}
+	return v.blockedIfForbidden()
+}
+
+func (v Verdict) blockedIfForbidden() Verdict {
 	if v.Refusal == "" && v.Risk == helve.R5 {
 		v.Refusal = helve.CodeBlocked
 		v.Reason = cmp.Or(v.Reason, "it is forbidden")
@@ -87,18 +94,22 @@ func (p *Policy) HasHideRules() bool {
 }
 
 // Hides reports whether a tool is hidden from a principal. A rule that fails hides it.
-func (p *Policy) Hides(s Subject) bool {
-	variables := s.variables()
+func (p *Policy) Hides(s Subject) bool { return p.HiddenBy(s) != 0 }
+
+// HiddenBy returns the number, from 1, of the first rule that hides a tool, or 0.
+func (p *Policy) HiddenBy(s Subject) int { return p.hiddenBy(&evaluation{subject: s}) }
+
+func (p *Policy) hiddenBy(e *evaluation) int {
 	for i, rule := range p.rules {
 		if !rule.Hide {
 			continue
 		}
-		applies, err := p.applies(i, variables)
+		applies, err := e.holds(p.conditions[i])
 		if applies || err != nil {
-			return true
+			return i + 1
 		}
 	}
-	return false
+	return 0
 }
 
 func (s Subject) variables() map[string]any {
@@ -116,43 +127,32 @@ func (s Subject) variables() map[string]any {
 	}
 }
 
-// applies evaluates the condition of the rule at an index.
-func (p *Policy) applies(i int, variables map[string]any) (bool, error) {
-	out, _, err := p.programs[i].Eval(variables)
-	if err != nil {
-		return false, err
-	}
-	if out.Type() != cel.BoolType {
-		return false, errors.New("it gave neither true nor false")
-	}
-	return out.Value() == true, nil
-}
-
-func (p *Policy) apply(s Subject) Verdict {
+func (p *Policy) apply(e *evaluation) Verdict {
+	s := e.subject
 	v := Verdict{Risk: s.Risk}
-	variables := s.variables()
 	for i, rule := range p.rules {
-		applies, err := p.applies(i, variables)
+		applies, err := e.holds(p.conditions[i])
 		if err != nil {
 			cause := err.Error()
 			if s.Scrub != nil {
 				cause = s.Scrub(cause)
 			}
 			reason := fmt.Sprintf("rule %d could not be applied to it (%.200s)", i+1, cause)
-			return Verdict{Risk: v.Risk, Refusal: helve.CodeDenied, Reason: reason}
+			return Verdict{Risk: v.Risk, Refusal: helve.CodeDenied, Reason: reason, Rules: []int{i + 1}}
 		}
 		if !applies {
 			continue
 		}
 		reason := cmp.Or(rule.Reason, fmt.Sprintf("rule %d applies to it", i+1))
 		if rule.Deny || rule.Hide {
-			return Verdict{Risk: v.Risk, Refusal: helve.CodeDenied, Reason: reason}
+			return Verdict{Risk: v.Risk, Refusal: helve.CodeDenied, Reason: reason, Rules: []int{i + 1}}
 		}
 		if rule.Risk > v.Risk {
 			v.Risk = rule.Risk
 			v.Reason = reason
 		}
 		v.require(rule)
+		v.Rules = append(v.Rules, i+1)
 	}
 	return v
 }

@@ -57,7 +57,7 @@ func Groups(approvers string) (groups []string) {
 // ruleCost bounds the work of one rule on one call.
 const ruleCost = 1_000_000
 
-func (r Rule) compile() (cel.Program, error) {
+func (r Rule) compile() (*condition, error) {
 	if err := r.checkEffect(); err != nil {
 		return nil, err
 	}
@@ -83,5 +83,5 @@ func (r Rule) compile() (cel.Program, error) {
 	if t := ast.OutputType(); !t.IsExactType(cel.BoolType) && !t.IsExactType(cel.DynType) {
 		return nil, fmt.Errorf("the condition gives a %s, not true or false", t)
 	}
-	return env.Program(ast, cel.CostLimit(ruleCost))
+	return newCondition(env, ast)
 }

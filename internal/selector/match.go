@@ -2,13 +2,10 @@ package selector
 
 import (
 	"encoding/json"
-	"math/big"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/helve/helve/internal/jsontree"
 )
 
 // Matches reports whether a tool is picked. Its risk is "R0" to "R5".
@@ -17,7 +14,7 @@ func (s Selector) Matches(name, risk string, metadata map[string]any) bool {
 		var holds bool
 		switch t.key {
 		case "name":
-			holds = t.op == "" || slices.ContainsFunc(t.values, func(glob string) bool {
+			holds = t.op == "" || t.index.texts[name] || slices.ContainsFunc(t.index.globs, func(glob string) bool {
 				matched, _ := path.Match(glob, name)
 				return matched
 			})
@@ -68,43 +65,45 @@ func (t term) holds(v any) bool {
 	case int:
 		return t.holds(json.Number(strconv.Itoa(v)))
 	case bool:
-		return t.op == "=" && slices.Contains(t.values, strconv.FormatBool(v))
+		return t.op == "=" && t.index.texts[strconv.FormatBool(v)]
 	case nil:
-		return t.op == "=" && slices.Contains(t.values, "null")
+		return t.op == "=" && t.index.texts["null"]
 	case json.Number:
-		return t.compares(string(v), true)
+		return t.holdsForNumber(string(v))
 	case string:
-		// "10" is more than 9, although it would sort before it.
-		return t.compares(v, t.op != "=" && jsontree.IsNumber(t.values[0]))
+		return t.holdsForText(v)
 	}
 	return false
 }
 
-// compares reports whether the term's operator holds between have and any of its values.
-func (t term) compares(have string, asNumbers bool) bool {
-	return slices.ContainsFunc(t.values, func(want string) bool {
-		order := strings.Compare(have, want)
-		if asNumbers {
-			a, b := number(have), number(want)
-			if a == nil || b == nil {
-				return false
-			}
-			order = a.Cmp(b)
-		}
-		switch {
-		case order < 0:
-			return t.op == "<" || t.op == "<="
-		case order > 0:
-			return t.op == ">" || t.op == ">="
-		}
-		return t.op == "=" || t.op == "<=" || t.op == ">="
-	})
+func (t term) holdsForText(have string) bool {
+	switch {
+	case t.op == "=":
+		return t.index.texts[have]
+	case t.index.boundIsNumber: // "10" is more than 9, although it would sort before it
+		return t.holdsForNumber(have)
+	}
+	return t.allows(strings.Compare(have, t.values[0]))
 }
 
-// number returns nil for text that is no number, or one too large to work with.
-func number(text string) *big.Rat {
-	if v, err := jsontree.Parse(text); err == nil && v.Is(jsontree.Number) {
-		return jsontree.Rat(v.Text)
+func (t term) holdsForNumber(text string) bool {
+	have := number(text)
+	switch {
+	case have == nil:
+		return false
+	case t.op == "=":
+		return t.index.numbers[have.RatString()]
 	}
-	return nil
+	return t.index.bound != nil && t.allows(have.Cmp(t.index.bound))
+}
+
+// allows reports whether an operator of order accepts the result of a comparison.
+func (t term) allows(order int) bool {
+	switch {
+	case order < 0:
+		return t.op == "<" || t.op == "<="
+	case order > 0:
+		return t.op == ">" || t.op == ">="
+	}
+	return t.op == "<=" || t.op == ">="
 }

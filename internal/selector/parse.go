@@ -12,7 +12,12 @@ import (
 	"unicode/utf8"
 )
 
-const maxLength = 64 << 10
+// The limits of a selector, which is applied to every tool and can come from any caller.
+const (
+	maxLength = 64 << 10
+	maxTerms  = 100
+	maxValues = 1000 // in all its terms together
+)
 
 // Selector is a list of terms that must all hold.
 type Selector []term
@@ -22,6 +27,7 @@ type term struct {
 	op     string // "" for presence, "=" for any of the values, or one of < <= > >=
 	not    bool
 	values []string
+	index  index
 }
 
 // Parse reads a selector. The empty one picks everything.
@@ -31,7 +37,12 @@ func Parse(text string) (s Selector, _ error) {
 	}
 	p := parser{text: text}
 	for more := strings.TrimSpace(text) != ""; more && p.err == nil; more = p.take(",") {
-		s = append(s, p.term())
+		if len(s) == maxTerms {
+			return nil, fmt.Errorf("the selector has too many terms; the limit is %d", maxTerms)
+		}
+		t := p.term()
+		t.index = newIndex(t.values)
+		s = append(s, t)
 	}
 	p.skipSpace()
 	if p.at < len(text) {
@@ -43,7 +54,9 @@ func Parse(text string) (s Selector, _ error) {
 type parser struct {
 	text string
 	at   int
-	err  error
+	// values counts those that have been read.
+	values int
+	err    error
 }
 
 func (p *parser) fail(at int, format string, args ...any) {
@@ -107,6 +120,10 @@ func (p *parser) term() (t term) {
 }
 
 func (p *parser) value(key string) string {
+	p.values++
+	if p.values > maxValues && p.err == nil {
+		p.err = fmt.Errorf("the selector has too many values; the limit is %d", maxValues)
+	}
 	p.skipSpace()
 	start := p.at
 	value := p.word("a value", false)

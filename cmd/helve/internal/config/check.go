@@ -85,6 +85,11 @@ func (c *Config) check() error {
 			fail(fmt.Sprint("/rules/", i), "%v", err)
 		}
 	}
+	for i, w := range c.Approval.Webhooks {
+		if w.Secret == "" && w.Format != "slack" {
+			fail(fmt.Sprint("/approval/webhooks/", i), "a webhook needs a secret, unless its format is slack")
+		}
+	}
 	if c.Key != "" && c.KeyFile != "" {
 		fail("/key_file", "give key or key_file, not both")
 	}

@@ -50,10 +50,7 @@ type Approval struct {
 	Expiry     time.Duration `json:"expiry,omitempty"`
 	Lease      time.Duration `json:"lease,omitempty"`
 	MaxPending int           `json:"max_pending,omitempty" helve:"min=1"`
-	Webhooks   []struct {
-		URL    string `json:"url" helve:"secret,pattern=^https?://"`
-		Secret string `json:"secret" helve:"secret"`
-	} `json:"webhooks,omitempty"`
+	Webhooks   []Webhook     `json:"webhooks,omitempty"`
 }
 
 // Quota is a helve.Quota.

@@ -42,6 +42,9 @@ func Load(name string, without ...string) (*Config, error) {
 	f.tree.Members = slices.DeleteFunc(f.tree.Members, func(m jsontree.Member) bool {
 		return m.Value.Is(jsontree.Null) || strings.HasPrefix(m.Key, "x-")
 	})
+	if err := f.joinApprovers(); err != nil {
+		return nil, err
+	}
 	c, err := Decode(f, decoder())
 	if err != nil {
 		return nil, err
@@ -126,6 +129,14 @@ func (f *File) Errorf(pointer, format string, args ...any) error {
 	}
 	return fmt.Errorf("%s:%d: %s", f.Name, document.Line(f.data, path...), message)
 }
+
+// Position returns the file and the line of the value at a JSON Pointer.
+func (f *File) Position(pointer string) string {
+	return fmt.Sprintf("%s:%d", f.Name, document.Line(f.data, jsontree.SplitPointer(pointer)...))
+}
+
+// Tree returns what the file holds.
+func (f *File) Tree() *jsontree.Value { return f.tree }
 
 // FromVariable reports whether the value at a JSON Pointer came from the environment.
 func (f *File) FromVariable(pointer string) bool { return f.filled[pointer] != nil }
