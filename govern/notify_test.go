@@ -108,3 +108,21 @@ func TestAWebhookGetsTheEventAsItWasUntilItAnswersGone(t *testing.T) {
 		})
 	})
 }
+
+func TestSlackHearsOfTheStartAndTheEndWithoutASecret(t *testing.T) {
+	each(t, func(t *testing.T, database string) {
+		bodies := make(chan string, 4)
+		server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			bodies <- r.Header.Get("Webhook-Signature") + string(expect.Must(io.ReadAll(r.Body)))
+		}))
+		defer server.Close()
+		events := []govern.Event{govern.EventPending, govern.EventEnded}
+		r := open(t, database, govern.WithWebhooks(govern.Webhook{URL: server.URL, Format: govern.FormatSlack, Events: events}))
+		id := r.ask("pay", `{"n":7}`)
+		first := receive(t, bodies)
+		expect.Contains(t, first, `{"text":"Approval needed: `, "n: 7", id)
+		expect.Lacks(t, first, "v1,")
+		expect.Must(r.Deny(r.ctx, id, ann, "not today"))
+		expect.Contains(t, receive(t, bodies), `{"text":"Denied: `, "not today")
+	})
+}
