@@ -13,11 +13,11 @@ func (r *Registry) Call(ctx context.Context, call Call) (result Result) {
 		start = time.Now()
 	}
 	e := r.find(call.Name)
-	visible := visibilityFrom(ctx)
+	visible := r.visibility(ctx)
 	if visible != nil {
 		// Views bound this call, and not those that its tool makes.
 		ctx = withVisibility(ctx, nil)
-		if e != nil && (e.def.Risk >= R5 || !visible(&e.def)) {
+		if e != nil && !visible(&e.def) {
 			e = nil
 		}
 	}

@@ -45,6 +45,9 @@ type Installation struct {
 	Tools []Tool
 	// Rate returns the risk under which a tool is registered.
 	Rate func(Definition) Risk
+	// Hides says that the context's caller may neither see nor call a tool. It is asked for
+	// every call and for each tool of a list, and must not change the definition.
+	Hides func(context.Context, Definition) bool
 	// Observer lets the gate record the calls that never reach it.
 	Observer Observer
 }

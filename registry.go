@@ -15,7 +15,8 @@ import (
 // while calls run; a call that has begun finishes with the tool it found.
 type Registry struct {
 	settings
-	rate func(Definition) Risk
+	rate  func(Definition) Risk
+	hides func(context.Context, Definition) bool
 
 	entries sync.Map // name to *entry; read without mu
 
@@ -70,6 +71,7 @@ func NewRegistry(options ...Option) *Registry {
 	}
 	installed := r.gate.Install(&Runner{r})
 	r.rate = installed.Rate
+	r.hides = installed.Hides
 	if installed.Observer != nil {
 		r.observers = append(r.observers, installed.Observer)
 	}
@@ -170,7 +172,7 @@ func (r *Registry) find(name string) *entry {
 func (r *Registry) Lookup(ctx context.Context, name string) (Definition, bool) {
 	announce(ctx, r)
 	e := r.find(name)
-	if e == nil || e.def.Risk >= R5 || !visibilityFrom(ctx).shows(&e.def) {
+	if e == nil || e.def.Risk >= R5 || !r.visibility(ctx).shows(&e.def) {
 		return Definition{}, false
 	}
 	return e.def.clone(), true
@@ -180,7 +182,7 @@ func (r *Registry) Lookup(ctx context.Context, name string) (Definition, bool) {
 func (r *Registry) Definitions(ctx context.Context) []Definition {
 	announce(ctx, r)
 	offered, _ := r.snapshot()
-	visible := visibilityFrom(ctx)
+	visible := r.visibility(ctx)
 	all := make([]Definition, 0, len(offered))
 	for _, e := range offered {
 		if visible.shows(&e.def) {

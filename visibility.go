@@ -26,6 +26,15 @@ func withVisibility(ctx context.Context, v visibility) context.Context {
 	return context.WithValue(ctx, visibilityKey{}, v)
 }
 
+// visibility returns what the views above a call show, less what the gate hides from its caller.
+func (r *Registry) visibility(ctx context.Context) visibility {
+	views := visibilityFrom(ctx)
+	if r.hides == nil {
+		return views
+	}
+	return func(def *Definition) bool { return views.shows(def) && (def.Builtin || !r.hides(ctx, *def)) }
+}
+
 // appliesVisibility reports whether a toolset is a registry, or views of one, and so is
 // sure to refuse the calls that their context hides.
 func appliesVisibility(tools Toolset) bool {

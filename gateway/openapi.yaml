@@ -47,6 +47,7 @@ paths:
       summary: List operations, newest first
       parameters:
         - {name: state, in: query, description: Only in these states., explode: false, schema: {type: array, items: {$ref: "#/components/schemas/State"}}}
+        - {name: decidable, in: query, description: Only those that the caller may decide., schema: {type: boolean}}
         - {name: conversation, in: query, description: Only of this conversation., schema: {type: string}}
         - $ref: "#/components/parameters/principal"
         - $ref: "#/components/parameters/tool"
@@ -74,8 +75,19 @@ paths:
     post:
       operationId: approveOperation
       summary: Approve a pending operation
-      requestBody: &versioned
-        content: {application/json: {schema: {type: object, properties: {version: {$ref: "#/components/schemas/Version"}}}}}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                version: {$ref: "#/components/schemas/Version"}
+                grant:
+                  type: object
+                  description: Also approves the later R3 calls of its principal to its tool.
+                  properties:
+                    for: {type: string, description: "How long, such as 30m or 8h. An hour by default, and 168h at most."}
+                    uses: {type: integer, minimum: 1, description: How many calls. Any number by default.}
       responses: *operation
   /v1/operations/{id}/revise:
     parameters: *id
@@ -199,6 +211,25 @@ paths:
       parameters: [{name: id, in: path, required: true, description: The job's id., schema: {type: string}}]
       responses:
         "200": *undoJob
+        default: {$ref: "#/components/responses/Failure"}
+  /v1/grants:
+    get:
+      operationId: listGrants
+      summary: List the grants in force that the caller may revoke, newest first
+      responses:
+        "200":
+          description: Grants.
+          content: {application/json: {schema: {type: object, properties: {grants: {type: array, items: {$ref: "#/components/schemas/Grant"}}}}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /v1/grants/{id}/revoke:
+    post:
+      operationId: revokeGrant
+      summary: End a grant
+      parameters: [{name: id, in: path, required: true, description: The grant's id., schema: {type: string}}]
+      responses:
+        "200":
+          description: It has ended.
+          content: {application/json: {schema: {type: object, properties: {revoked: {type: string}}}}}
         default: {$ref: "#/components/responses/Failure"}
   /v1/audit:
     get:
@@ -332,7 +363,13 @@ components:
         risk: {$ref: "#/components/schemas/Risk"}
         principal: {type: object, properties: {id: {type: string}, roles: {type: array, items: {type: string}}, attributes: {type: object}}}
         conversation: {type: string}
-        approvals: {type: array, items: {type: object, properties: {by: {type: string}, at: {type: string, format: date-time}}}}
+        tenant: {type: string}
+        approvers: {type: array, items: {type: string}, description: "For each rule that names groups, those groups with commas between them."}
+        notSelf: {type: boolean, description: Its principal may not approve it.}
+        approvals:
+          type: array
+          items: {type: object, properties: {by: {type: string}, at: {type: string, format: date-time}, groups: {type: string}, grant: {type: string}}}
+        granted: {type: string, description: The id of the grant that was given along with its approval.}
         undoable: {type: boolean}
         reason: {type: string}
         result: {type: string, description: The start of what the tool returned.}
@@ -340,6 +377,20 @@ components:
         link: {type: string}
         createdAt: {type: string, format: date-time}
         updatedAt: {type: string, format: date-time}
+        expiresAt: {type: string, format: date-time}
+    Grant:
+      type: object
+      required: [id, principal, tool, by, used, expiresAt]
+      properties:
+        id: {type: string}
+        principal: {type: string}
+        tenant: {type: string}
+        tool: {type: string}
+        by: {type: string}
+        operation: {type: string, description: The one that was approved along with it.}
+        uses: {type: integer, description: How many calls it covers. It is absent for any number.}
+        used: {type: integer}
+        createdAt: {type: string, format: date-time}
         expiresAt: {type: string, format: date-time}
     Record:
       type: object

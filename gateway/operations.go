@@ -26,7 +26,11 @@ func (g *Gateway) listOperations(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	operations, next, err := g.authorizer.Operations(r.Context(), f)
+	list := g.authorizer.Operations
+	if query.Get("decidable") == "true" {
+		list = g.authorizer.Decidable
+	}
+	operations, next, err := list(r.Context(), f)
 	g.respond(w, r, page("operations", operations, next), err)
 }
 
@@ -37,7 +41,7 @@ func (g *Gateway) getOperation(w http.ResponseWriter, r *http.Request) {
 
 // decisionShapes has the body that each verb takes, for error messages.
 var decisionShapes = map[string]string{
-	"approve": `nothing, or {"version":N}`,
+	"approve": `nothing, or any of {"version":N,"grant":{"for":"1h","uses":20}}`,
 	"deny":    `nothing, or any of {"version":N,"reason":"…"}`,
 	"cancel":  `nothing, or {"version":N}`,
 	"settle":  `{"tookEffect":true} or false, with "version" and "reason" if you like`,
@@ -53,6 +57,7 @@ func (g *Gateway) decide(verb string) http.HandlerFunc {
 			TookEffect *bool           `json:"tookEffect"`
 			Force      bool            `json:"force"`
 			Arguments  json.RawMessage `json:"arguments"`
+			Grant      *grantBody      `json:"grant"`
 		}
 		if !readJSON(w, r, &body, decisionShapes[verb]) {
 			return
@@ -65,12 +70,18 @@ func (g *Gateway) decide(verb string) http.HandlerFunc {
 			fail(w, http.StatusBadRequest, `to settle, the body needs "tookEffect": true or false`)
 			return
 		}
+		terms, err := body.Grant.terms()
+		if err != nil {
+			fail(w, http.StatusBadRequest, "nothing was done: "+err.Error())
+			return
+		}
 		op, err := g.authorizer.Decide(r.Context(), r.PathValue("id"), access.Decision{
 			Verb:       verb,
 			Version:    body.Version,
 			Reason:     body.Reason,
 			TookEffect: body.TookEffect != nil && *body.TookEffect,
 			Force:      body.Force,
+			Grant:      terms,
 		})
 		g.respond(w, r, op, err)
 	}

@@ -14,9 +14,8 @@ import (
 const metadataPath = "/.well-known/oauth-protected-resource"
 
 // Who may use a route. The authorizer then decides about each tool and operation.
-func anyone(access.Caller) bool         { return true }
-func usesTools(c access.Caller) bool    { return c.Role != access.Monitor }
-func seesAllTools(c access.Caller) bool { return c.Selector == "" }
+func anyone(access.Caller) bool      { return true }
+func usesTools(c access.Caller) bool { return c.Role != access.Monitor }
 
 func (g *Gateway) route(mcp, console http.Handler) {
 	bodies := newBodyLimiter()
@@ -35,6 +34,8 @@ func (g *Gateway) route(mcp, console http.Handler) {
 	guard("POST /v1/operations/{id}/undo-conversation", usesTools, g.undoConversation)
 	guard("POST /v1/undos", usesTools, g.startUndoJob)
 	guard("GET /v1/undos/{id}", usesTools, g.getUndoJob)
+	guard("GET /v1/grants", access.Caller.IsPerson, g.listGrants)
+	guard("POST /v1/grants/{id}/revoke", access.Caller.IsPerson, g.revokeGrant)
 	guard("GET /v1/audit", access.Caller.Audits, g.listRecords)
 	guard("GET /v1/audit/verify", access.Caller.Audits, g.verify)
 	guard("GET /v1/audit/export", access.Caller.Audits, g.export)
@@ -43,7 +44,7 @@ func (g *Gateway) route(mcp, console http.Handler) {
 		fail(w, http.StatusNotFound, "there is no such route for this method; see /v1/openapi.json")
 	})
 	guard("/mcp", usesTools, mcp.ServeHTTP)
-	guard("GET /metrics", seesAllTools, g.metrics.handler().ServeHTTP)
+	guard("GET /metrics", access.Caller.IsUnconfined, g.metrics.handler().ServeHTTP)
 
 	g.mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 	g.mux.HandleFunc("/.well-known/", g.resourceMetadata)

@@ -45,6 +45,7 @@ func (g *Governor) newAdmission(ctx context.Context, req *helve.Request, parsed 
 	by, _ := helve.PrincipalFrom(ctx)
 	call := req.Call()
 	ring := g.ledger.Keys.Ring()
+	tenant := g.tenantOf(by)
 	sorted := parsed.Tree.AppendSorted(make([]byte, 0, len(parsed.Text)))
 	op := &operation{
 		Operation: Operation{
@@ -61,12 +62,14 @@ func (g *Governor) newAdmission(ctx context.Context, req *helve.Request, parsed 
 		Target:        req.Target(),
 		ArgumentBytes: int64(len(parsed.Text)),
 		Weight:        accepted.Weight(parsed.Text),
-		Digest:        ring.Digest("call", by.ID, call.Name, string(sorted)),
+		Digest:        ring.Digest(inTenant(tenant, "call", by.ID, call.Name, string(sorted))...),
 		StatedKey:     call.IdempotencyKey != "" && !accepted.IsDerivedKey(ctx, call.IdempotencyKey),
 		NotifyEnd:     g.ended != nil,
 		IsRead:        verdict.Risk.IsRead(),
 		Idempotent:    parsed.Tool.Idempotent,
 	}
+	g.placeInTenant(op)
+	op.require(verdict)
 	op.Link = g.link(op.ID)
 	op.setPart(partArguments, op.Arguments)
 	op.HasSecrets = string(op.Arguments) != parsed.Text
@@ -76,7 +79,7 @@ func (g *Governor) newAdmission(ctx context.Context, req *helve.Request, parsed 
 
 	a := &admission{g: g, fresh: op, write: parsed.Write, record: callRecord(ctx, req, helve.Result{}), reason: verdict.Reason, background: parsed.Tool.Background}
 	if call.IdempotencyKey != "" {
-		a.key = ring.Digest("key", by.ID, call.IdempotencyKey)
+		a.key = ring.Digest(inTenant(tenant, "key", by.ID, call.IdempotencyKey)...)
 	}
 	return a
 }
@@ -100,7 +103,7 @@ func (a *admission) runsAtOnce() bool { return a.fresh.Missing() == 0 && !a.back
 // now run it. A refusal is a *helve.Failure.
 func (a *admission) store(ctx context.Context) (op *operation, claimed bool, _ error) {
 	if !a.runsAtOnce() {
-		a.ticket = a.g.admissions.enter(a.fresh.Principal.ID, a.fresh.ArgumentBytes)
+		a.ticket = a.g.admissions.enter(owner{a.fresh.Tenant, a.fresh.Principal.ID}, a.fresh.ArgumentBytes)
 		defer a.ticket.leave()
 	}
 	var txnID string
@@ -260,9 +263,31 @@ func (a *admission) create(t *txn, siblings []store.Sibling) (*operation, error)
 	if a.write != nil {
 		return nil, errNeedsPreview
 	}
-	r := a.record
-	r.Detail = a.reason
-	t.move(op, first, r)
+	// A grant overrules no one who has denied this very call, or has asked to see it.
+	mayUseGrant := first == Pending && denials == 0 && a.revising == nil
+	if err := a.begin(t, op, first, mayUseGrant); err != nil {
+		return nil, err
+	}
 	a.triedToCreate = true
 	return op, nil
+}
+
+// begin gives a new operation its first state, unless a grant approves it.
+func (a *admission) begin(t *txn, op *operation, first State, mayUseGrant bool) (err error) {
+	var used *grant
+	if mayUseGrant {
+		if used, err = t.useGrant(op); err != nil {
+			return err
+		}
+	}
+	r := a.record
+	r.Detail = a.reason
+	if used == nil {
+		t.move(op, first, r)
+		return nil
+	}
+	r.Detail = "approved under the grant " + used.ID
+	t.move(op, Approved, r)
+	t.record(op, used.useRecord())
+	return nil
 }

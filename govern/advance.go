@@ -9,7 +9,6 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/accepted"
-	"github.com/helve/helve/internal/auditlog"
 	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/policy"
 )
@@ -89,6 +88,8 @@ var errOvertaken = errors.New("the operation changed while it was examined")
 // findings is what decides whether an approved operation starts.
 type findings struct {
 	rolledBack bool
+	// revoked has the people whose approval no longer counts.
+	revoked []string
 	// fault says why it cannot be called. If it is nil, the rest is set.
 	fault   *helve.Failure
 	req     *helve.Request
@@ -104,6 +105,9 @@ func (g *Governor) examine(ctx context.Context, op *operation) (f findings, _ er
 		return f, err
 	}
 	f.rolledBack = wasRolledBack(op, outcomes)
+	if f.revoked, err = g.revokedSigners(ctx, op); err != nil {
+		return f, err
+	}
 	stored, err := op.storedCall()
 	if err != nil {
 		f.fault = &helve.Failure{Message: err.Error()}
@@ -124,8 +128,7 @@ func (g *Governor) examine(ctx context.Context, op *operation) (f findings, _ er
 // start claims an approved operation, or else moves or reschedules it, as the findings ask.
 func (t *txn) start(op *operation, f findings) {
 	refuse := func(reason string) { t.cancel(op, Record{Kind: KindDecision, Detail: reason}) }
-	op.Risk = max(op.Risk, min(f.verdict.Risk, helve.R4))
-	needsMore := fmt.Sprintf("its risk is now %s, so it needs more approval", op.Risk)
+	needsMore := op.recount(f)
 	switch {
 	case f.rolledBack:
 		t.move(op, Unknown, Record{Kind: KindDecision, Detail: rolledBack})
@@ -141,9 +144,7 @@ func (t *txn) start(op *operation, f findings) {
 		refuse(needsMore)
 	case f.look != nil && t.stopIfMoved(op, f.call.Write, *f.look):
 	case op.Missing() > 0:
-		// Whoever gave an erased approval could give it a second time.
-		op.Approvals = slices.DeleteFunc(op.Approvals, func(a Approval) bool { return a.By == auditlog.Erased })
-		t.move(op, Pending, Record{Kind: KindDecision, Detail: needsMore})
+		t.askAgain(op, Record{Kind: KindDecision, Detail: needsMore})
 	default:
 		if f.look != nil {
 			op.keepBefore(*f.look)
@@ -153,6 +154,23 @@ func (t *txn) start(op *operation, f findings) {
 		op.Target = f.req.Target() // format 1 stored none
 		t.move(op, Running, Record{Kind: KindRun})
 	}
+}
+
+// recount applies today's rules to an approved operation, and drops the approvals that no
+// longer count. It returns what to say if that leaves too few.
+func (op *operation) recount(f findings) (needsMore string) {
+	approvedRisk := op.Risk
+	op.Risk = max(op.Risk, min(f.verdict.Risk, helve.R4))
+	op.require(f.verdict)
+	op.dropUnfitApprovals()
+	wasRevoked := op.dropApprovals(func(a Approval) bool { return slices.Contains(f.revoked, a.By) })
+	switch {
+	case wasRevoked:
+		return accessEnded
+	case op.Risk > approvedRisk:
+		return fmt.Sprintf("its risk is now %s, so it needs more approval", op.Risk)
+	}
+	return "the rules now ask for the approval of someone else"
 }
 
 const rolledBack = "the audit log shows that it was past this point, so its row has been put back to an earlier state"

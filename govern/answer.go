@@ -14,15 +14,11 @@ func (op *operation) answer() (result helve.Result) {
 	const later = "Do not repeat the call; " + outcomeName + " gives its outcome."
 	switch op.State {
 	case Pending:
-		who := "a person's approval"
-		if op.Risk == helve.R4 {
-			who = "the approval of two people"
-		}
 		where := ""
 		if op.Link != "" {
 			where = ", and that it is decided at " + op.Link + " "
 		}
-		return failure(helve.CodePending, "%s has not run yet. It waits for %s as operation %s. Tell the user so%s. %s", op.Tool, who, op.ID, where, later)
+		return failure(helve.CodePending, "%s has not run yet. It waits for %s as operation %s. Tell the user so%s. %s", op.Tool, op.whoseApproval(), op.ID, where, later)
 	case Approved, Running:
 		return failure(helve.CodePending, "%s is under way as operation %s. %s", op.Tool, op.ID, later)
 	case Unknown:
@@ -40,4 +36,19 @@ func (op *operation) answer() (result helve.Result) {
 		return failure(helve.CodeInternal, "%s is %s, but %v. Do not repeat it", op.ID, op.State, err)
 	}
 	return end.result()
+}
+
+// whoseApproval words what a pending operation waits for.
+func (op *operation) whoseApproval() string {
+	words := "a person's approval"
+	if op.Risk == helve.R4 {
+		words = "the approval of two people"
+	}
+	switch {
+	case len(op.Approvers) > 0:
+		words += " (" + members(op.Approvers) + ")"
+	case op.NotSelf:
+		words += " (not the user's own)"
+	}
+	return words
 }

@@ -40,20 +40,23 @@ func (a *admission) checkBacklog(t *txn) error {
 // yet. With them, concurrent calls keep to a principal's limit without waiting in turn.
 type admissions struct {
 	mu          sync.Mutex
-	byPrincipal map[string][]*ticket // oldest first
+	byPrincipal map[owner][]*ticket // oldest first
 }
+
+// owner identifies a principal among all tenants.
+type owner struct{ tenant, id string }
 
 // ticket stands for one such call.
 type ticket struct {
 	in        *admissions
-	principal string
+	principal owner
 	bytes     int64
 	// ahead sums the principal's calls that were being stored when this one came.
 	ahead store.Backlog
 	done  chan struct{}
 }
 
-func (s *admissions) enter(principal string, bytes int64) *ticket {
+func (s *admissions) enter(principal owner, bytes int64) *ticket {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t := &ticket{in: s, principal: principal, bytes: bytes, done: make(chan struct{})}
@@ -62,7 +65,7 @@ func (s *admissions) enter(principal string, bytes int64) *ticket {
 		t.ahead.Bytes += other.bytes
 	}
 	if s.byPrincipal == nil {
-		s.byPrincipal = map[string][]*ticket{}
+		s.byPrincipal = map[owner][]*ticket{}
 	}
 	s.byPrincipal[principal] = append(s.byPrincipal[principal], t)
 	return t

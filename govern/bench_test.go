@@ -143,6 +143,7 @@ func BenchmarkManyOperations(b *testing.B) {
 				op.Principal.ID = pick(made, 101, "ann")
 				op.Tool = pick(made, 97, "jot")
 				op.Conversation = fmt.Sprint("c", made/20)
+				op.Approvers = []string{pick(made, 7, "leads")}
 				if made%5000 == 0 {
 					op.State = govern.Pending
 				} else if made%89 == 0 {
@@ -153,11 +154,13 @@ func BenchmarkManyOperations(b *testing.B) {
 		analyze(b, database)
 
 		type states = []govern.State
+		lead := &helve.Principal{ID: "lee", Roles: []string{"leads", "rare"}}
 		for _, f := range []govern.OperationFilter{
 			{}, {States: states{govern.Pending}}, {States: states{govern.Pending, govern.Unknown, govern.UndoFailed}}, {States: states{govern.Succeeded, govern.Denied}},
 			{Principal: "ann", States: states{govern.Pending, govern.Unknown}}, {Principal: "rare", States: states{govern.Succeeded, govern.Denied}},
 			{Tool: "jot", States: states{govern.Unknown}}, {Tool: "rare", States: states{govern.Succeeded}}, {Principal: "ann", Tool: "rare"},
 			{Principal: "ann", Conversation: "c3"}, {Principal: "other1", Tool: "other2", States: states{govern.Denied}},
+			{Decider: lead, States: states{govern.Pending, govern.Unknown, govern.UndoFailed}}, {Decider: lead}, {Decider: &carol, States: states{govern.Pending}},
 		} {
 			b.Run("page"+describe(f), func(b *testing.B) {
 				for b.Loop() {
@@ -184,7 +187,7 @@ func BenchmarkManyOperations(b *testing.B) {
 func describe(filter any) (name string) {
 	var fields map[string]any
 	_ = json.Unmarshal([]byte(expect.Text(filter)), &fields) // it was just marshaled
-	for _, key := range []string{"Principal", "Tool", "Outcome", "Operation", "Conversation", "States", "Before"} {
+	for _, key := range []string{"Principal", "Tool", "Outcome", "Operation", "Conversation", "States", "Before", "Decider"} {
 		if v := fields[key]; v != nil && v != "" && v != 0.0 {
 			name += fmt.Sprint(",", strings.ToLower(key), "=", v)
 		}

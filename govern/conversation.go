@@ -22,7 +22,7 @@ func (g *Governor) UndoConversation(ctx context.Context, principal, conversation
 		})
 		return nil, ErrForbidden
 	}
-	ids, err := g.ConversationWrites(ctx, principal, conversation)
+	ids, err := g.ConversationWrites(ctx, principal, conversation, by)
 	if err != nil || ids == nil {
 		return nil, err
 	}

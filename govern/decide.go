@@ -4,22 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/ledger"
-	"github.com/helve/helve/internal/store"
 )
 
 // decide lets someone change an operation, if they may. A refusal is recorded too.
 func (g *Governor) decide(ctx context.Context, id string, by helve.Principal, verb string, f func(*txn, *operation) error) (Operation, error) {
 	var refusal error
 	op, err := g.update(ctx, id, []string{partArguments}, func(t *txn, op *operation) error {
-		refusal = ErrForbidden
-		if op.MayDecide(by) {
-			if refusal = checkVersion(ctx, op); refusal == nil {
-				refusal = f(t, op)
-			}
+		refusal = checkDecider(ctx, op, by)
+		if refusal == nil {
+			refusal = f(t, op)
 		}
 		if refusal != nil {
 			t.record(op, Record{Kind: KindDecision, Outcome: "refused", Actor: ledger.Actor(by), Detail: fmt.Sprintf("tried to %s: %v", verb, refusal)})
@@ -43,7 +39,11 @@ func IfVersion(ctx context.Context, version int64) context.Context {
 	return context.WithValue(ctx, versionKey{}, version)
 }
 
-func checkVersion(ctx context.Context, op *operation) error {
+// checkDecider refuses someone who may not decide an operation, or was shown another version of it.
+func checkDecider(ctx context.Context, op *operation, by helve.Principal) error {
+	if !op.MayDecide(by) {
+		return op.whyNotDecider(by)
+	}
 	if shown, given := ctx.Value(versionKey{}).(int64); given && shown != op.Version {
 		return fmt.Errorf("%w: it has changed since it was shown, and is now %s, at version %d", ErrConflict, op.State, op.Version)
 	}
@@ -61,28 +61,6 @@ func because(what string, by helve.Principal, reason string) Record {
 		detail += fmt.Sprintf(": %.*s", maxReason, reason)
 	}
 	return Record{Kind: KindDecision, Actor: ledger.Actor(by), Detail: detail}
-}
-
-// Approve adds one person's approval to a pending operation. R3 needs one and R4 two,
-// and the same person counts once. With the last, the operation is queued to run.
-func (g *Governor) Approve(ctx context.Context, id string, by helve.Principal) (Operation, error) {
-	return g.decide(ctx, id, by, "approve", func(t *txn, op *operation) error {
-		switch {
-		case op.State != Pending:
-			return conflict(op)
-		case slices.ContainsFunc(op.Approvals, func(a Approval) bool { return a.By == by.ID }):
-			return nil
-		}
-		r := Record{Kind: KindDecision, Outcome: "signed", Actor: ledger.Actor(by)}
-		op.Approvals = append(op.Approvals, Approval{By: by.ID, At: t.Now})
-		if op.Missing() == 0 {
-			t.move(op, Approved, r)
-		} else {
-			t.touch(op)
-			t.record(op, r)
-		}
-		return nil
-	})
 }
 
 // Deny ends a pending operation. The model is told the reason.
@@ -152,26 +130,5 @@ func (g *Governor) Settle(ctx context.Context, id string, by helve.Principal, to
 			t.move(op, Failed, r)
 		}
 		return nil
-	})
-}
-
-// Withdraw cancels every operation that came with a credential and has not started,
-// as when that credential is revoked. See [Via].
-func (g *Governor) Withdraw(ctx context.Context, via string, by helve.Principal, reason string) error {
-	return g.ledger.Write(ctx, func(t *ledger.Txn) error { return g.withdrawWithin(t, via, by, reason) })
-}
-
-func (g *Governor) withdrawWithin(outer *ledger.Txn, via string, by helve.Principal, reason string) error {
-	if via == "" { // which would pick all
-		return nil
-	}
-	return g.within(outer, func(t *txn) error {
-		filter := store.OperationFilter{States: stateNames([]State{Pending, Approved}), Via: via}
-		return g.eachPage(t.Context, filter, func(page []*operation) error {
-			for _, op := range page {
-				t.cancel(op, because("withdrawn", by, reason))
-			}
-			return nil
-		})
 	})
 }

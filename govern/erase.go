@@ -14,8 +14,8 @@ import (
 	"github.com/helve/helve/internal/store"
 )
 
-// Erase removes what the database holds of a user. Their operations, tokens and sessions
-// are deleted. Their id, arguments and details are taken out of the audit log, which still
+// Erase removes what the database holds of a user. Their operations, credentials and grants
+// are deleted, in every tenant. Their id, arguments and details are taken out of the audit log, which still
 // verifies, and out of the operations of others that they decided. On SQLite the files are
 // then rewritten, and other writes wait meanwhile.
 //
@@ -38,7 +38,7 @@ func (g *Governor) Erase(ctx context.Context, user string, by helve.Principal) (
 			t.DeleteCredentialsOf(kind, user)
 		}
 		t.Note(by, "erasing", "began to erase a user")
-		return nil
+		return g.eraseGrantsBy(t, user)
 	})
 	if err != nil {
 		return removed, err

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -55,6 +56,10 @@ func (g *Governor) migrateOperations(t *txn) (found bool, _ error) {
 		if err != nil {
 			op = t.damagedFormat1(old)
 		}
+		if err := g.findSigners(t.Context, op); err != nil {
+			return false, err
+		}
+		g.placeInTenant(op)
 		op.Seq = old.Seq
 		op.Digest = old.Digest
 		op.ArgumentBytes = int64(len(op.Arguments))
@@ -63,6 +68,27 @@ func (g *Governor) migrateOperations(t *txn) (found bool, _ error) {
 		t.save(op, 0)
 	}
 	return rows != nil, err
+}
+
+// findSigners reads from the audit log which credentials an operation's approvals came
+// with, since format 1 kept that nowhere else.
+func (g *Governor) findSigners(ctx context.Context, op *operation) error {
+	if len(op.Approvals) == 0 || op.State != Pending && op.State != Approved {
+		return nil
+	}
+	records, err := g.db.Records(ctx, store.RecordFilter{Operation: op.ID, Limit: 1000})
+	op.Signers = map[string]signer{}
+	for _, r := range records {
+		if r.Kind != string(KindDecision) || r.Outcome != "signed" && r.Outcome != string(Approved) {
+			continue
+		}
+		for _, a := range op.Approvals {
+			if via, ok := strings.CutPrefix(r.Actor, a.By+" via "); ok {
+				op.Signers[a.By] = signer{Via: via}
+			}
+		}
+	}
+	return err
 }
 
 // format1Call is what format 1 sealed of a call.

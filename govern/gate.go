@@ -33,6 +33,8 @@ func (g *Governor) Pass(ctx context.Context, req *helve.Request, run helve.Next)
 		return g.passRead(ctx, req, run)
 	case !isPlain(by.ID):
 		return g.refuse(ctx, req, helve.CodeDenied, "%s did not run: it must be made for someone, and this call has no valid principal", call.Name)
+	case g.tenantOf(by) != "" && !isPlain(g.tenantOf(by)):
+		return g.refuse(ctx, req, helve.CodeDenied, "%s did not run: its principal's tenant is not plain text of up to %d bytes", call.Name, maxName)
 	case call.Conversation != "" && !isPlain(call.Conversation):
 		return g.refuse(ctx, req, helve.CodeDenied, "%s did not run: the id of its conversation is not plain text of up to %d bytes", call.Name, maxName)
 	case revising != nil && change.HasMask(parsed.Tree, jsontree.MustParse(string(req.MaskedArguments()))):
@@ -92,8 +94,11 @@ func (g *Governor) passWrite(ctx context.Context, req *helve.Request, parsed acc
 	if err != nil {
 		return g.notStored(ctx, req, a, err), nil
 	}
+	if op.isGranted() && !a.background { // no person is to be waited for, so the model gets the result
+		op = g.waitAtMost(ctx, op, grantedWait, State.isAtRest)
+	}
 	if g.wait > 0 && revising == nil {
-		op = g.waitForEnd(ctx, op, g.wait)
+		op = g.waitAtMost(ctx, op, g.wait, State.hasEnded)
 	}
 	return op.answer(), op
 }

@@ -63,7 +63,7 @@ var _ helve.Gate = (*Governor)(nil)
 func init() {
 	ledger.Of = func(governor helve.Gate) ledger.Governed {
 		g := governor.(*Governor)
-		return ledger.Governed{Ledger: g.ledger, Withdraw: g.withdrawWithin, WithdrawPerson: g.withdrawPerson, TenantAttribute: g.tenantAttribute}
+		return ledger.Governed{Ledger: g.ledger, Withdraw: g.withdraw, TenantAttribute: g.tenantAttribute}
 	}
 }
 
@@ -119,7 +119,7 @@ func (g *Governor) Install(runner *helve.Runner) helve.Installation {
 	if g.workers > 0 {
 		g.spawn(g.work)
 	}
-	return helve.Installation{Tools: []helve.Tool{g.outcomeTool()}, Rate: g.rate, Observer: g.observe}
+	return helve.Installation{Tools: []helve.Tool{g.outcomeTool()}, Rate: g.rate, Hides: g.hides, Observer: g.observe}
 }
 
 // closeGrace is how long Close lets operations finish.

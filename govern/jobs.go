@@ -147,6 +147,9 @@ func (g *Governor) queue(ids []string) error {
 // River rescues the job of a killed worker only after its timeout, and only through its
 // leader, which may be the process that was killed. Leases are quicker.
 func (g *Governor) work() {
+	if err := g.listUnderTenants(); err != nil {
+		g.log.Error("helve: older operations may be missing from their tenants' lists", "error", err)
+	}
 	ticker := time.NewTicker(min(g.backoff(1), time.Second))
 	defer ticker.Stop()
 	started := false

@@ -98,6 +98,7 @@ func (g *Governor) deliver(ctx context.Context, job *river.Job[notifyJob]) error
 	then.Seq = op.Seq
 	then.Arguments = op.Arguments
 	then.Link = op.Link
+	then.tenantAttribute = op.tenantAttribute
 
 	if !g.tell(ctx, n, then, job.Attempt) && job.Attempt < job.MaxAttempts {
 		return errNotDelivered

@@ -1,11 +1,9 @@
 package govern
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/helve/helve"
@@ -45,6 +43,8 @@ type Operation struct {
 	SupersededBy string `json:"supersededBy,omitempty"`
 
 	Approvals []Approval `json:"approvals,omitempty"`
+	// Granted is the id of the grant that was given along with its approval.
+	Granted string `json:"granted,omitempty"`
 	// Undoable says that an undo is expected or, once it has run, that this call can be undone.
 	Undoable bool `json:"undoable"`
 	// Reason explains the state, where there is something to explain.
@@ -94,15 +94,6 @@ var (
 	ErrConflict  = errors.New("the operation's state does not allow that")
 )
 
-// MayDecide reports whether someone may approve, deny, cancel, settle and undo the operation.
-func (op Operation) MayDecide(by helve.Principal) bool {
-	has := func(role string) bool { return slices.Contains(by.Roles, role) }
-	return isPlain(by.ID) && !has(RoleAgent) && (by.ID == op.Principal.ID || has(RoleApprover) || has(RoleAdmin))
-}
-
-// Missing returns how many more people must approve.
-func (op Operation) Missing() int { return max(int(op.Risk)-int(helve.R2)-len(op.Approvals), 0) }
-
 // maxName is the length of the longest id of a principal or conversation.
 const maxName = auditlog.MaxName
 
@@ -117,40 +108,3 @@ func (g *Governor) Operation(ctx context.Context, id string) (Operation, error) 
 	}
 	return op.Operation, nil
 }
-
-// OperationFilter picks operations. A field that is empty picks all.
-type OperationFilter struct {
-	States                        []State
-	Principal, Tool, Conversation string
-	// Before is the Seq of the last operation on the previous page.
-	Before int64
-	// Limit is 100 by default, and 1,000 at most.
-	Limit int
-}
-
-// Operations returns a page of operations, newest first. A page of large ones ends early,
-// at about 8 MiB, so go on until a page is empty.
-func (g *Governor) Operations(ctx context.Context, f OperationFilter) ([]Operation, error) {
-	filter := store.OperationFilter{
-		States:       stateNames(f.States),
-		Principal:    f.Principal,
-		Tool:         f.Tool,
-		Conversation: f.Conversation,
-		Before:       f.Before,
-		Limit:        pageSize(f.Limit),
-	}
-	for {
-		found, next, err := g.list(ctx, filter, partArguments)
-		if found == nil && next != 0 { // none on this page could be shown
-			filter.Before = next
-			continue
-		}
-		page := make([]Operation, len(found))
-		for i, op := range found {
-			page[i] = op.Operation
-		}
-		return page, err
-	}
-}
-
-func pageSize(limit int) int { return min(cmp.Or(max(limit, 0), 100), 1000) }

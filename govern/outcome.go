@@ -9,6 +9,7 @@ import (
 	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/gotypes/reflected"
 	"github.com/helve/helve/internal/gotypes/shape"
+	"github.com/helve/helve/internal/ledger"
 )
 
 type outcomeRequest struct {
@@ -52,9 +53,8 @@ func (g *Governor) outcomeTool() helve.Tool {
 
 // outcome returns an outcome, with any images and files of the result attached.
 func (g *Governor) outcome(ctx context.Context, in outcomeRequest) (any, error) {
-	by, _ := helve.PrincipalFrom(ctx)
 	op, err := g.load(ctx, in.ID, partEnding)
-	if errors.Is(err, ErrNotFound) || err == nil && op.Principal.ID != by.ID {
+	if errors.Is(err, ErrNotFound) || err == nil && !op.isKnownTo(ctx) {
 		return nil, ErrNotFound
 	}
 	if err != nil {
@@ -62,7 +62,7 @@ func (g *Governor) outcome(ctx context.Context, in outcomeRequest) (any, error) 
 		return nil, errors.New("the operation could not be read. Try again later")
 	}
 	if in.Wait > 0 {
-		op = g.waitForEnd(ctx, op, time.Duration(in.Wait)*time.Second)
+		op = g.waitAtMost(ctx, op, time.Duration(in.Wait)*time.Second, State.hasEnded)
 	}
 
 	out := outcome{ID: op.ID, Tool: op.Tool, State: op.State, Progress: op.Progress, SupersededBy: op.SupersededBy, Note: undoNotes[op.State]}
@@ -82,4 +82,10 @@ func (g *Governor) outcome(ctx context.Context, in outcomeRequest) (any, error) 
 		}
 	}
 	return answer, nil
+}
+
+// isKnownTo reports whether the context's caller may learn what became of the operation.
+func (op *operation) isKnownTo(ctx context.Context) bool {
+	by, _ := helve.PrincipalFrom(ctx)
+	return op.Principal.ID == by.ID && op.isInTenantOf(by) && ledger.Reaches(ctx, op.Tool)
 }

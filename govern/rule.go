@@ -1,9 +1,11 @@
 package govern
 
 import (
+	"context"
 	"path"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/policy"
 )
 
@@ -53,4 +55,15 @@ func (g *Governor) rate(def helve.Definition) helve.Risk {
 		}
 	}
 	return def.Risk.Effective()
+}
+
+// hides reports whether a rule hides a tool from the context's principal.
+func (g *Governor) hides(ctx context.Context, def helve.Definition) bool {
+	rules := g.policy.Load()
+	if !rules.HasHideRules() {
+		return false
+	}
+	by, _ := helve.PrincipalFrom(ctx)
+	metadata, _ := jsontree.FromAny(def.Metadata) // it was checked when the tool was made
+	return rules.Hides(policy.Subject{Tool: def.Name, Risk: def.Risk, Metadata: metadata, Principal: by})
 }

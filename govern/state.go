@@ -24,7 +24,7 @@ const (
 var transitions = map[State][]State{
 	"":      {Pending, Approved, Running},
 	Pending: {Approved, Denied, Expired},
-	// Back to pending if policy now asks for more people. To unknown if a retry is called off.
+	// Back to pending if it turns out to lack approval. To unknown if a retry is called off.
 	Approved: {Running, Pending, Denied, Unknown},
 	// Back to approved only for the retry of an idempotent tool.
 	Running:    {Succeeded, Failed, Unknown, Approved},
@@ -41,6 +41,8 @@ func (s State) leadsTo(next State) bool { return slices.Contains(transitions[s],
 
 // isBusy reports whether a worker has yet to finish with an operation.
 func (s State) isBusy() bool { return s == Approved || s == Running || s == Undoing }
+
+func (s State) isAtRest() bool { return !s.isBusy() }
 
 // hasEnded reports whether the model can be told how an operation came out.
 func (s State) hasEnded() bool { return s != Pending && !s.isBusy() }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/helve/helve/internal/keyring"
 	"github.com/helve/helve/internal/store"
@@ -36,6 +37,11 @@ type operation struct {
 	StatedKey bool `json:"statedKey,omitempty"`
 	// NotifyEnd says that the process which took the call has a [WithEnded] function.
 	NotifyEnd bool `json:"notifyEnd,omitempty"`
+
+	// TenantAttribute is the attribute of its principal from which it has its Tenant.
+	TenantAttribute string `json:"tenantAttribute,omitempty"`
+	// Signers has those who have approved it, by their ids.
+	Signers map[string]signer `json:"signers,omitempty"`
 
 	// IsRead and Idempotent say what an interruption means.
 	IsRead     bool `json:"isRead,omitempty"`
@@ -80,6 +86,7 @@ var errDamaged = fmt.Errorf("%w: %w", ErrConflict, keyring.ErrNotAuthentic)
 func (op *operation) clone() *operation {
 	c := *op
 	c.Approvals = slices.Clone(op.Approvals)
+	c.Signers = maps.Clone(op.Signers)
 	c.parts = maps.Clone(op.parts)
 	c.changed = slices.Clone(op.changed)
 	return &c
@@ -115,6 +122,7 @@ func (g *Governor) unseal(ctx context.Context, row *store.Operation, parts ...st
 	}
 	row.Parts = nil // they can be large
 
+	g.placeInTenant(op)
 	op.Seq = row.Seq
 	op.Version = row.Version
 	op.Link = g.link(op.ID)
@@ -175,6 +183,7 @@ func (g *Governor) eachPage(ctx context.Context, f store.OperationFilter, visit 
 // save adds an operation's row and its changed parts to a transaction.
 func (t *txn) save(op *operation, queuedAt int64) {
 	op.LastChange = t.ID
+	maps.DeleteFunc(op.Signers, func(person string, _ signer) bool { return !op.isSignedBy(person) })
 	op.HasSlot = op.HasSlot && op.State.takesRepeats()
 	row := &store.Operation{
 		Seq:          op.Seq,
@@ -185,6 +194,8 @@ func (t *txn) save(op *operation, queuedAt int64) {
 		Via:          store.Clean(op.Principal.Attributes[Via]),
 		Tool:         op.Tool,
 		Conversation: op.Conversation,
+		Tenant:       store.Clean(op.Tenant),
+		Approvers:    store.Clean(strings.Join(op.groups(), ",")),
 		UpdatedAt:    op.UpdatedAt.UnixMicro(),
 		DueAt:        op.dueAt,
 		QueuedAt:     queuedAt,

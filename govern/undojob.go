@@ -44,14 +44,18 @@ const (
 )
 
 // ConversationWrites returns the ids of one principal's writes in one conversation that have,
-// or may have, an effect. It gives [ErrNotFound] if the conversation has no operation at all.
-func (g *Governor) ConversationWrites(ctx context.Context, principal, conversation string) (ids []string, _ error) {
+// or may have, an effect, within the tenant of whoever asks. It gives [ErrNotFound] if the
+// conversation has no operation at all.
+func (g *Governor) ConversationWrites(ctx context.Context, principal, conversation string, by helve.Principal) (ids []string, _ error) {
 	if principal == "" || conversation == "" { // which would pick all
 		return nil, ErrNotFound
 	}
 	exists := false
 	err := g.eachPage(ctx, store.OperationFilter{Principal: principal, Conversation: conversation}, func(page []*operation) error {
 		for _, op := range page {
+			if !op.isInTenantOf(by) {
+				continue
+			}
 			exists = true
 			if !op.IsRead && !slices.Contains([]State{Pending, Denied, Expired, Failed, Undone}, op.State) {
 				ids = append(ids, op.ID)
@@ -136,7 +140,7 @@ func (g *Governor) inUndoOrder(ctx context.Context, ids []string, by helve.Princ
 			return nil, err
 		}
 		if !op.MayDecide(by) {
-			return nil, ErrForbidden
+			return nil, op.whyNotDecider(by)
 		}
 		ordered = append(ordered, op)
 	}

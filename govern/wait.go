@@ -10,22 +10,22 @@ import (
 // Wait returns an operation once no work on it is under way: at once if it is pending,
 // and otherwise when it has run or its undo has ended.
 func (g *Governor) Wait(ctx context.Context, id string) (Operation, error) {
-	op, err := g.waitUntil(ctx, id, partArguments, func(s State) bool { return !s.isBusy() })
+	op, err := g.waitUntil(ctx, id, partArguments, State.isAtRest)
 	if op == nil {
 		return Operation{}, err
 	}
 	return op.Operation, err
 }
 
-// waitForEnd returns the latest that is known of an operation, with its ending, after
-// waiting so long for it to end.
-func (g *Governor) waitForEnd(ctx context.Context, op *operation, limit time.Duration) *operation {
-	if op.State.hasEnded() {
+// waitAtMost returns the latest that is known of an operation, with its ending, after
+// waiting so long for a state that is done.
+func (g *Governor) waitAtMost(ctx context.Context, op *operation, limit time.Duration, done func(State) bool) *operation {
+	if done(op.State) {
 		return op
 	}
 	waiting, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	latest, err := g.waitUntil(waiting, op.ID, partEnding, State.hasEnded)
+	latest, err := g.waitUntil(waiting, op.ID, partEnding, done)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		latest, _ = g.load(ctx, op.ID, partEnding) // for its progress, which wakes no one
 	}

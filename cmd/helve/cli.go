@@ -21,6 +21,7 @@ var errNoTools = errors.New("say where the tools are, with --config FILE or --op
 type cli struct {
 	configFile, openAPI, baseURL string
 	database, selector, user     string
+	groups                       []string
 
 	plugins *sources.Live // closed last, since operations may still be using them
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/helve/helve/cmd/helve/internal/config"
 	"github.com/helve/helve/gateway"
 	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/access"
 	"github.com/helve/helve/internal/store"
 )
 
@@ -33,6 +34,7 @@ func (a *cli) governor(cmd *cobra.Command, c *config.Config, more ...govern.Opti
 		govern.WithKeyFile(keys.File),
 		govern.WithPreviousKeys(keys.Previous...),
 		govern.WithRules(c.Rules...),
+		govern.WithTenant(c.Tenant),
 		govern.WithWait(approval.Wait),
 		govern.WithRetention(c.Retention),
 	}
@@ -89,6 +91,13 @@ func (a *cli) withGovernor(run func(*cobra.Command, *govern.Governor, []string) 
 // operator is whoever can open the configuration and the database, and is trusted for that.
 func (a *cli) operator() helve.Principal {
 	return helve.Principal{ID: a.principal().ID, Roles: []string{govern.RoleAdmin}, Attributes: map[string]string{govern.Via: "cli"}}
+}
+
+// decider is the operator as they decide an operation: in its tenant, and as a member of the
+// groups that they have named.
+func (a *cli) decider(op govern.Operation) helve.Principal {
+	by := access.Caller{ID: a.principal().ID, Role: access.Admin, Via: "cli", Groups: a.groups, Attributes: op.Principal.Attributes}
+	return by.Principal()
 }
 
 // group makes a command that only holds others, and fails if none of them is named.

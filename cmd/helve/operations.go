@@ -105,7 +105,7 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 			if runs && !decision.Force && gov.Check(ctx, op.ID) != nil {
 				return toolDiffers(op.Tool)
 			}
-			op, err = decision.Apply(ctx, gov, op.ID, a.operator())
+			op, err = decision.Apply(ctx, gov, op.ID, a.decider(op))
 			if err == nil && runs {
 				op, err = gov.Wait(ctx, op.ID)
 			}
@@ -127,6 +127,8 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 		}),
 	}
 	switch verb {
+	case "approve":
+		cmd.Flags().StringArrayVar(&a.groups, "group", nil, "approve as a member of this group; can be repeated")
 	case "undo":
 		cmd.Use = "undo ID..."
 		cmd.Args = cobra.MinimumNArgs(1)
@@ -163,7 +165,7 @@ func (a *cli) reviseCommand() *cobra.Command {
 			if gov.Check(ctx, op.ID) != nil {
 				return toolDiffers(op.Tool)
 			}
-			op, err = gov.Revise(access.IfVersion(ctx, shownVersion(cmd)), op.ID, a.operator(), []byte(args[1]))
+			op, err = gov.Revise(access.IfVersion(ctx, shownVersion(cmd)), op.ID, a.decider(op), []byte(args[1]))
 			if err != nil {
 				return err
 			}

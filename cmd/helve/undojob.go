@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
 )
 
@@ -16,9 +17,16 @@ import (
 // conversation. It lists the plan on standard error, and the outcomes on standard output.
 func (a *cli) undoSeveral(cmd *cobra.Command, gov *govern.Governor, ids []string, conversation bool) error {
 	ctx := cmd.Context()
+	if conversation && len(ids) > 1 {
+		return errors.New("--conversation takes the id of one operation in it")
+	}
+	named, err := gov.Operation(ctx, ids[0])
+	if err != nil {
+		return err
+	}
+	by := a.decider(named)
 	if conversation {
-		var err error
-		if ids, err = conversationWrites(ctx, gov, ids); err != nil {
+		if ids, err = conversationWrites(ctx, gov, named, by); err != nil {
 			return err
 		}
 		if len(ids) == 0 {
@@ -26,7 +34,7 @@ func (a *cli) undoSeveral(cmd *cobra.Command, gov *govern.Governor, ids []string
 			return nil
 		}
 	}
-	plan, err := gov.PlanUndo(ctx, ids, a.operator())
+	plan, err := gov.PlanUndo(ctx, ids, by)
 	if err != nil {
 		return err
 	}
@@ -36,7 +44,7 @@ func (a *cli) undoSeveral(cmd *cobra.Command, gov *govern.Governor, ids []string
 	if err := a.installFor(cmd, gov, plan); err != nil {
 		return err
 	}
-	job, err := gov.UndoAll(ctx, ids, a.operator())
+	job, err := gov.UndoAll(ctx, ids, by)
 	if err != nil {
 		return err
 	}
@@ -46,18 +54,11 @@ func (a *cli) undoSeveral(cmd *cobra.Command, gov *govern.Governor, ids []string
 	return printUndoReport(cmd, gov, job)
 }
 
-func conversationWrites(ctx context.Context, gov *govern.Governor, named []string) ([]string, error) {
-	if len(named) > 1 {
-		return nil, errors.New("--conversation takes the id of one operation in it")
-	}
-	op, err := gov.Operation(ctx, named[0])
-	if err != nil {
-		return nil, err
-	}
+func conversationWrites(ctx context.Context, gov *govern.Governor, op govern.Operation, by helve.Principal) ([]string, error) {
 	if op.Conversation == "" {
 		return nil, fmt.Errorf("%s came with no conversation; name the operations to undo instead", op.ID)
 	}
-	return gov.ConversationWrites(ctx, op.Principal.ID, op.Conversation)
+	return gov.ConversationWrites(ctx, op.Principal.ID, op.Conversation, by)
 }
 
 func printPlan(w io.Writer, plan []govern.UndoStep) error {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/ledger"
 	"github.com/helve/helve/search"
 )
 
@@ -19,6 +20,7 @@ type Authorizer struct {
 	Index *search.Index
 
 	governor *govern.Governor
+	catalog  *catalog
 }
 
 // Visible returns the view of tools that shows each caller their own.
@@ -26,7 +28,16 @@ func Visible(tools helve.Toolset) helve.Toolset { return helve.Filter(tools, see
 
 // NewAuthorizer returns the authorizer of a governor, and of the [Visible] tools that it gates.
 func NewAuthorizer(governor *govern.Governor, visible helve.Toolset) *Authorizer {
-	return &Authorizer{Tools: visible, Index: search.New(visible), governor: governor}
+	all := &catalog{tools: visible}
+	tools := withinReach{visible, all}
+	return &Authorizer{Tools: tools, Index: search.New(tools), governor: governor, catalog: all}
+}
+
+// ToolOf returns the definition of an operation's tool, which must only be read. Whoever may
+// see the operation may see that. It is the zero one if the tool is gone.
+func (a *Authorizer) ToolOf(op govern.Operation) (_ helve.Definition, exists bool) {
+	def, exists := a.catalog.current()[op.Tool]
+	return def, exists
 }
 
 // Find lists the tools that a selector picks: all in order, or with a query the best first.
@@ -45,19 +56,24 @@ func (a *Authorizer) Find(ctx context.Context, expression, query string) ([]helv
 	}), err
 }
 
-// covers reports whether the caller's selector lets them near an operation.
-func (a *Authorizer) covers(ctx context.Context, op govern.Operation) bool {
-	if From(ctx).Selector == "" {
-		return true
-	}
-	_, ok := a.Tools.Lookup(ctx, op.Tool)
-	return ok
-}
-
-// maySee reports whether the caller may read an operation.
+// maySee reports whether the caller may read an operation: one of their own, one that they
+// may decide, or for an approver or admin any in their tenant.
 func (a *Authorizer) maySee(ctx context.Context, op govern.Operation) bool {
 	c := From(ctx)
-	return (c.SeesAll() || op.Principal.ID == c.ID) && a.covers(ctx, op)
+	tenant := a.tenant(c)
+	if !a.catalog.covers(ctx, op.Tool) || tenant != nil && *tenant != op.Tenant {
+		return false
+	}
+	return c.SeesAll() || op.Principal.ID == c.ID || c.IsPerson() && op.MayDecide(c.Principal())
+}
+
+// tenant returns the caller's tenant, or nil if the governor has no tenants.
+func (a *Authorizer) tenant(c Caller) *string {
+	l := ledger.Of(a.governor)
+	if l.TenantAttribute == "" {
+		return nil
+	}
+	return new(l.Tenant(c.Principal()))
 }
 
 // Operation returns an operation that the caller may see, or else [govern.ErrNotFound].
@@ -70,28 +86,52 @@ func (a *Authorizer) Operation(ctx context.Context, id string) (govern.Operation
 }
 
 // Operations returns a page of those that the caller may see, and the Before of the
-// next page, which is 0 at the end. A selector can leave a page short.
+// next page, which is 0 at the end.
 func (a *Authorizer) Operations(ctx context.Context, f govern.OperationFilter) (page []govern.Operation, next int64, err error) {
-	if c := From(ctx); !c.SeesAll() {
-		if c.ID == "" || f.Principal != "" && f.Principal != c.ID {
+	c := From(ctx)
+	switch {
+	case c.SeesAll():
+	case c.IsPerson():
+		f.Decider = new(c.Principal())
+	case c.ID == "" || f.Principal != "" && f.Principal != c.ID:
+		return nil, 0, nil
+	default:
+		f.Principal = c.ID
+	}
+	return a.page(ctx, f)
+}
+
+// Decidable is Operations for those that the caller may decide.
+func (a *Authorizer) Decidable(ctx context.Context, f govern.OperationFilter) (page []govern.Operation, next int64, err error) {
+	c := From(ctx)
+	if !c.IsPerson() {
+		return nil, 0, nil
+	}
+	f.Decider = new(c.Principal())
+	return a.page(ctx, f)
+}
+
+// page returns a page of what a filter picks within the caller's tenant and selector.
+func (a *Authorizer) page(ctx context.Context, f govern.OperationFilter) (page []govern.Operation, next int64, err error) {
+	c := From(ctx)
+	f.Tenant = a.tenant(c)
+	if c.Selector != "" {
+		if f.Tools = a.catalog.covered(ctx); f.Tools == nil {
 			return nil, 0, nil
 		}
-		f.Principal = c.ID
 	}
 	f.Limit = min(cmp.Or(max(f.Limit, 0), 50), 1000)
 	if page, err = a.governor.Operations(ctx, f); len(page) == 0 {
 		return nil, 0, err
 	}
-	next = page[len(page)-1].Seq
-	if len(page) < f.Limit { // it is the last page, or its operations are large
-		f.Before = next
-		f.Limit = 1
-		var more []govern.Operation
-		if more, err = a.governor.Operations(ctx, f); len(more) == 0 {
-			next = 0
-		}
+	// A full page can be the last, and a short one of large operations need not be.
+	f.Before = page[len(page)-1].Seq
+	f.Limit = 1
+	more, err := a.governor.Operations(ctx, f)
+	if len(more) > 0 {
+		next = f.Before
 	}
-	return slices.DeleteFunc(page, func(op govern.Operation) bool { return !a.covers(ctx, op) }), next, err
+	return page, next, err
 }
 
 // Timeline returns the audit records of an operation that the caller may see, oldest first.
@@ -114,6 +154,8 @@ type Decision struct {
 	TookEffect bool
 	// Force has an undo go ahead in spite of a check.
 	Force bool
+	// Grant, if set, has approve cover later calls too.
+	Grant *GrantTerms
 	// Version, if set, is the one that the person was shown. Any other is a conflict.
 	Version *int64
 }
@@ -125,7 +167,7 @@ var Verbs = []string{"approve", "deny", "cancel", "settle", "undo"}
 // operation it is, the governor checks, since it also records that refusal.
 func (a *Authorizer) checkReach(ctx context.Context, id string) error {
 	op, err := a.governor.Operation(ctx, id)
-	if err != nil || !a.covers(ctx, op) || From(ctx).Role == Monitor {
+	if err != nil || !a.catalog.covers(ctx, op.Tool) || From(ctx).Role == Monitor {
 		return cmp.Or(err, govern.ErrForbidden)
 	}
 	return nil
@@ -160,7 +202,10 @@ func (d Decision) Apply(ctx context.Context, g *govern.Governor, id string, by h
 	ctx = IfVersion(ctx, d.Version)
 	switch d.Verb {
 	case "approve":
-		return g.Approve(ctx, id, by)
+		if d.Grant == nil {
+			return g.Approve(ctx, id, by)
+		}
+		return g.ApproveAndGrant(ctx, id, by, d.Grant.For, d.Grant.Uses)
 	case "deny":
 		return g.Deny(ctx, id, by, d.Reason)
 	case "cancel":

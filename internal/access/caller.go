@@ -43,6 +43,8 @@ type Caller struct {
 	Groups []string
 	// Attributes are what else is known of them, such as their tenant.
 	Attributes map[string]string
+	// Tenant is the attribute that the governor keeps tenants apart by, if it does.
+	Tenant string
 	// Selector limits the tools that they see, and so the operations.
 	Selector string
 }
@@ -63,8 +65,12 @@ func (c Caller) IsPerson() bool { return c.Role == User || c.SeesAll() }
 // SeesAll reports whether the caller sees other people's operations.
 func (c Caller) SeesAll() bool { return c.Role == Approver || c.Role == Admin }
 
-// Audits reports whether the caller may read the audit log, which is about all tools.
-func (c Caller) Audits() bool { return c.Role == Admin && c.Selector == "" }
+// IsUnconfined reports whether the caller is kept to no tools and no tenant, and so may see
+// what is about them all.
+func (c Caller) IsUnconfined() bool { return c.Selector == "" && c.Tenant == "" }
+
+// Audits reports whether the caller may read the audit log.
+func (c Caller) Audits() bool { return c.Role == Admin && c.IsUnconfined() }
 
 type callerKey struct{}
 

@@ -33,7 +33,7 @@ type Token struct {
 
 // How ids and secrets begin.
 const (
-	idPrefix      = "tok_"
+	idPrefix      = ledger.TokenPrefix
 	tokenPrefix   = "hlv_"
 	sessionPrefix = "hls_"
 )
@@ -163,7 +163,7 @@ func (ts Tokens) Revoke(ctx context.Context, id string, by helve.Principal) erro
 		}
 		t.DeleteCredentialsMadeWith(store.Sessions, id)
 		t.Note(by, "ok", "revoked "+id)
-		return l.Withdraw(t, id, by, "the token that it came with was revoked")
+		return l.Withdraw(t, ledger.Withdrawal{Credentials: []string{id}, By: by, Reason: "the token that it came with was revoked"})
 	})
 }
 

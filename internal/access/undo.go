@@ -12,10 +12,11 @@ import (
 const MaxUndoJob = 1000
 
 // inConversation returns an operation whose whole conversation the caller's token may reach.
-// One with a selector may not, since a conversation can hold any tool.
+// One with a selector may not, nor a mere member of a group, since a conversation can hold any tool.
 func (a *Authorizer) inConversation(ctx context.Context, id string) (govern.Operation, error) {
 	op, err := a.governor.Operation(ctx, id)
-	if c := From(ctx); err != nil || !c.IsPerson() || c.Selector != "" {
+	c := From(ctx)
+	if err != nil || !c.IsPerson() || c.Selector != "" || !a.maySee(ctx, op) || !c.SeesAll() && c.ID != op.Principal.ID {
 		return govern.Operation{}, cmp.Or(err, govern.ErrForbidden)
 	}
 	return op, nil
@@ -36,10 +37,7 @@ func (a *Authorizer) PlanConversationUndo(ctx context.Context, id string) ([]gov
 	if err != nil {
 		return nil, err
 	}
-	if !op.MayDecide(From(ctx).Principal()) {
-		return nil, govern.ErrForbidden
-	}
-	ids, err := a.governor.ConversationWrites(ctx, op.Principal.ID, op.Conversation)
+	ids, err := a.governor.ConversationWrites(ctx, op.Principal.ID, op.Conversation, From(ctx).Principal())
 	if err != nil || len(ids) == 0 {
 		return nil, err
 	}
@@ -81,7 +79,7 @@ func (a *Authorizer) UndoReport(ctx context.Context, job string) ([]govern.UndoS
 	if err != nil {
 		return nil, err
 	}
-	if c := From(ctx); c.SeesAll() && c.Selector == "" {
+	if c := From(ctx); c.SeesAll() && c.Selector == "" && a.tenant(c) == nil {
 		return steps, nil
 	}
 	for _, step := range steps {

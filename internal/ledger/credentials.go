@@ -3,8 +3,11 @@ package ledger
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"strings"
 	"time"
 
+	"github.com/helve/helve/internal/keyring"
 	"github.com/helve/helve/internal/store"
 )
 
@@ -46,6 +49,26 @@ func (l *Ledger) OpenCredential(ctx context.Context, row *store.Credential) (*Cr
 		return nil, err
 	}
 	return c, nil
+}
+
+// TokenPrefix is how the id of a token begins.
+const TokenPrefix = "tok_"
+
+// Token returns the token that a principal's [Via] names, or nil if it names none. A row
+// that was forged counts as a token that has been revoked.
+func (l *Ledger) Token(ctx context.Context, via string) (*Credential, error) {
+	if !strings.HasPrefix(via, TokenPrefix) {
+		return nil, nil
+	}
+	row, err := l.DB.Credential(ctx, store.Tokens, via)
+	if err != nil || row == nil {
+		return nil, err
+	}
+	token, err := l.OpenCredential(ctx, row)
+	if errors.Is(err, keyring.ErrNotAuthentic) {
+		return &Credential{Credential: *row, RevokedAt: time.Now()}, nil
+	}
+	return token, err
 }
 
 // OpenDocument decodes the JSON that is sealed in a row of any kind of credential. It gives

@@ -91,13 +91,22 @@ func (l *Ledger) Close() error {
 // Governed is a ledger together with what only its governor can do.
 type Governed struct {
 	*Ledger
-	// Withdraw ends, within a transaction, what came with a credential: operations that have
-	// not started, approvals and grants.
-	Withdraw func(t *Txn, via string, by helve.Principal, reason string) error
-	// WithdrawPerson ends the approvals and grants that a person gave, with any credential.
-	WithdrawPerson func(t *Txn, person, by helve.Principal) error
+	// Withdraw makes a withdrawal part of a transaction, which can hold only one.
+	Withdraw func(*Txn, Withdrawal) error
 	// TenantAttribute is the attribute that names a principal's tenant, or "" if there are no tenants.
 	TenantAttribute string
+}
+
+// Withdrawal ends what came with some access.
+type Withdrawal struct {
+	// Credentials are named as in [Via]. Their operations that have not started are
+	// canceled, and their approvals and grants end.
+	Credentials []string
+	// Person, if they have an id, loses their approvals and grants, whatever credential gave them.
+	Person helve.Principal
+	// By is who withdraws, and Reason what a canceled operation says.
+	By     helve.Principal
+	Reason string
 }
 
 // Tenant returns a principal's tenant, which is "" if they have none or there are none.

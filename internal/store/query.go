@@ -84,11 +84,14 @@ func column[T any](rows *sql.Rows) (value T, err error) {
 
 // among returns the test that a value is in the list which is argument number n. One
 // argument for the whole list keeps the query's text the same for lists of any length.
-func (db *DB) among(n int) string {
+func (db *DB) among(n int) string { return db.amongList("$" + strconv.Itoa(n)) }
+
+// amongList is among for any placeholder.
+func (db *DB) amongList(placeholder string) string {
 	if db.isPostgres() {
-		return " = ANY($" + strconv.Itoa(n) + ")"
+		return " = ANY(" + placeholder + ")"
 	}
-	return " IN (SELECT value FROM json_each($" + strconv.Itoa(n) + "))"
+	return " IN (SELECT value FROM json_each(" + placeholder + "))"
 }
 
 // list returns the argument for among.

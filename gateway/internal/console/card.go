@@ -35,19 +35,24 @@ type card struct {
 	// WhyNoUndo is empty if the write can be undone, or if that is no longer a question.
 	WhyNoUndo string
 	// InInbox says that a decision leads back there, and TooLong that the rows were left out.
-	InInbox, TooLong     bool
-	CanDecide, HasSigned bool
-	FormToken            string
+	InInbox, TooLong                           bool
+	CanDecide, CanApprove, CanGrant, HasSigned bool
+	FormToken                                  string
+
+	isLastNeeded bool
 }
 
 func (c *console) card(r *http.Request, op govern.Operation, inInbox bool) card {
 	caller := access.From(r.Context())
-	def, _ := c.Authorizer.Tools.Lookup(r.Context(), op.Tool)
+	def, _ := c.Authorizer.ToolOf(op)
 	k := card{
 		Operation: op, Title: cmp.Or(def.Title, words(op.Tool)), Description: strings.ReplaceAll(def.Description, "\n\n", " · "),
 		InInbox: inInbox, CanDecide: op.MayDecide(caller.Principal()), FormToken: formTokenOf(r),
 		HasSigned: slices.ContainsFunc(op.Approvals, func(a govern.Approval) bool { return a.By == caller.ID }),
 	}
+	k.CanApprove = op.MayApprove(caller.Principal())
+	k.CanGrant = op.MayGrant(caller.Principal())
+	k.isLastNeeded = isLastNeeded(op, caller.Principal())
 	k.WhyNoUndo = k.whyNoUndo(def)
 	preview := cmp.Or(op.Preview, &helve.Preview{})
 	k.Title = cmp.Or(preview.Subject, k.Title)
@@ -118,9 +123,6 @@ func (k card) CanEdit() bool { return k.CanDecide && k.Is(govern.Pending) }
 
 // Is reports whether the operation is in one of some states.
 func (k card) Is(states ...govern.State) bool { return slices.Contains(states, k.State) }
-
-// NeedsTwo reports whether the card shows who has signed and who has yet to.
-func (k card) NeedsTwo() bool { return k.Risk == helve.R4 }
 
 // CanUndo reports whether an undo can be asked for now.
 func (k card) CanUndo() bool { return k.Undoable && k.Is(govern.Succeeded, govern.UndoFailed) }

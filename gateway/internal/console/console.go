@@ -59,6 +59,8 @@ func New(config Config) http.Handler {
 		"GET /undos/new":                          c.planUndo,
 		"POST /undos":                             c.startUndo,
 		"GET /undos/{id}":                         c.undoReport,
+		"GET /grants":                             c.grants,
+		"POST /grants/{id}/revoke":                c.revokeGrant,
 		"GET /tools":                              c.tools,
 		"GET /tools/{name}":                       c.tool,
 		"POST /tools/{name}":                      c.tool,

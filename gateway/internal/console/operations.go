@@ -23,7 +23,7 @@ var states = []govern.State{
 }
 
 func (c *console) inbox(w http.ResponseWriter, r *http.Request) error {
-	found, next, err := c.Authorizer.Operations(r.Context(), govern.OperationFilter{
+	found, next, err := c.Authorizer.Decidable(r.Context(), govern.OperationFilter{
 		States: []govern.State{govern.Pending, govern.Unknown, govern.UndoFailed}, Before: before(r), Limit: pageSize,
 	})
 	if err != nil {
@@ -98,6 +98,10 @@ func (c *console) decide(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	terms, err := grantTerms(r)
+	if err != nil {
+		return err
+	}
 	effect := r.PostForm.Get("effect")
 	decision := access.Decision{
 		Verb:       r.PathValue("verb"),
@@ -105,6 +109,7 @@ func (c *console) decide(w http.ResponseWriter, r *http.Request) error {
 		Reason:     strings.TrimSpace(r.PostForm.Get("reason")),
 		TookEffect: effect == "yes",
 		Force:      r.PostForm.Has("force"),
+		Grant:      terms,
 	}
 	switch {
 	case !slices.Contains(access.Verbs, decision.Verb):

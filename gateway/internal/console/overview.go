@@ -13,7 +13,7 @@ import (
 )
 
 // seesUsage reports whether a caller may see sums that cover all people and all tools.
-func seesUsage(c access.Caller) bool { return c.SeesAll() && c.Selector == "" }
+func seesUsage(c access.Caller) bool { return c.SeesAll() && c.IsUnconfined() }
 
 // period is a span that the overview can cover, as so many columns of a step each.
 type period struct {

@@ -19,7 +19,7 @@ func (c *console) revise(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	def, _ := c.Authorizer.Tools.Lookup(r.Context(), op.Tool)
+	def, _ := c.Authorizer.ToolOf(op)
 	form := c.schemas.of(def).editForm(op.Arguments)
 	if form == nil {
 		return refusal{http.StatusRequestEntityTooLarge, "These arguments are too long to edit in the console."}

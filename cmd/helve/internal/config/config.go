@@ -31,6 +31,9 @@ type Config struct {
 	// Retention is how long records and ended operations are kept. Zero is for ever.
 	Retention time.Duration `json:"retention,omitempty" helve:"min=0s"`
 
+	// Tenant is the attribute of principals that keeps tenants apart.
+	Tenant string `json:"tenant,omitempty"`
+
 	Rules    []govern.Rule `json:"rules,omitempty"`
 	Approval Approval      `json:"approval,omitzero"`
 	Quotas   []Quota       `json:"quotas,omitempty"`
