@@ -170,9 +170,9 @@ func (r *Registry) find(name string) *entry {
 // Lookup finds a tool that is offered: not R5, and not experimental unless the
 // registry has opted in.
 func (r *Registry) Lookup(ctx context.Context, name string) (Definition, bool) {
-	announce(ctx, r)
+	isRefusing := announce(ctx, r)
 	e := r.find(name)
-	if e == nil || e.def.Risk >= R5 || !r.visibility(ctx).shows(&e.def) {
+	if e == nil || e.def.Risk >= R5 && !isRefusing || !r.visibility(ctx).shows(&e.def) {
 		return Definition{}, false
 	}
 	return e.def.clone(), true
