@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/helve/helve/gateway"
+	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/access"
 	"github.com/helve/helve/internal/testkit/dbtest"
 	"github.com/helve/helve/internal/testkit/expect"
 )
@@ -57,11 +59,40 @@ func BenchmarkPages(b *testing.B) {
 	}
 	// Pages verify nothing, so the rows need no true MACs.
 	expect.Must(dbtest.Connect(b, database).ExecContext(b.Context(), `WITH RECURSIVE n (i) AS (SELECT 1000 UNION ALL SELECT i + 1 FROM n WHERE i < 1001000)
-		INSERT INTO helve_audit SELECT i, i, 'call', 'ok', 'u' || (i % 50), 'u' || (i % 50), 't' || (i % 97), 'R1', '', '', '', '{"n":1}', '', 0, 1, hex(randomblob(32)) FROM n`))
+		INSERT INTO helve_audit SELECT i, i, 'call', 'ok', 'u' || (i % 50), 'u' || (i % 50), 't' || (i % 97), 'R1', '', '', '', '{"n":1}', '', 0, 1, hex(randomblob(32)), 1, '' FROM n`))
 	for _, path := range []string{"/", "/audit", "/audit?tool=write", "/audit?principal=u7&tool=t3", "/audit?outcome=denied"} {
 		b.Run(path, func(b *testing.B) {
 			for b.Loop() {
 				expect.Equal(b, s.do(admin, "GET "+path, "").status, 200)
+			}
+		})
+	}
+}
+
+// BenchmarkTeamInbox shows the inbox of a group's approver, whose 50 pending operations are
+// the oldest of a million. A tenth of the others are pending for other groups, and a tenth
+// are this group's and have ended.
+func BenchmarkTeamInbox(b *testing.B) {
+	for name, database := range map[string]func(testing.TB) string{"sqlite": dbtest.SQLite, "postgres": dbtest.Postgres} {
+		b.Run(name, func(b *testing.B) {
+			database := database(b)
+			s := open(b, database, gateway.Config{}, govern.WithRules(govern.Rule{When: "true", Approvers: "team0"}))
+			agent := s.token("u1", gateway.RoleAgent)
+			oldest := s.ask(agent, "write", 0)
+			for n := range 49 {
+				s.ask(agent, "write", n+1)
+			}
+			// The inbox opens none of these rows, so they need no true seals.
+			db := dbtest.Connect(b, database)
+			expect.Must(db.ExecContext(b.Context(), `WITH RECURSIVE n (i) AS (SELECT 1000 UNION ALL SELECT i + 1 FROM n WHERE i < 1001000)
+				INSERT INTO helve_ops SELECT i, 'op_' || i, 1, CASE WHEN i % 10 = 1 THEN 'pending' ELSE 'succeeded' END, 'u' || (i % 200), '', 't' || (i % 97), '', '',
+					CASE WHEN i % 10 = 0 THEN 'team0' ELSE 'team' || (1 + i % 19) END, '', '', 0, 500, i, 0, 0, '', 1, (SELECT sealed FROM helve_ops WHERE seq = 1) FROM n`))
+			if name == "postgres" {
+				expect.Must(db.ExecContext(b.Context(), "ANALYZE helve_ops"))
+			}
+			lead := s.secretOf(access.Token{User: "lee", Role: access.User, Groups: []string{"team0"}})
+			for b.Loop() {
+				expect.Contains(b, s.do(lead, "GET /", "").text, oldest)
 			}
 		})
 	}
