@@ -233,6 +233,9 @@ func (a *admission) join(t *txn, op *operation) {
 }
 
 func (a *admission) create(t *txn, siblings []store.Sibling) (*operation, error) {
+	if a.revising != nil && !a.fresh.MayDecide(a.revising.by) { // or its preview would show them another group's data
+		return nil, failure(helve.CodeDenied, "%s was not edited: with those arguments it is for another group to decide", a.fresh.Tool).Failure
+	}
 	op := a.fresh.clone()
 	op.CreatedAt = t.Now
 	op.HasSlot = true

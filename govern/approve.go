@@ -34,9 +34,10 @@ func (op *operation) checkApprover(by helve.Principal) error {
 }
 
 func (t *txn) approve(op *operation, by helve.Principal) {
-	if op.isSignedBy(by.ID) {
+	if op.isSignedBy(by.ID) && !op.signsForMore(by) {
 		return
 	}
+	op.dropApprovals(func(a Approval) bool { return a.By == by.ID })
 	op.sign(by, Approval{At: t.Now})
 	r := Record{Kind: KindDecision, Outcome: "signed", Actor: ledger.Actor(by)}
 	if op.Missing() == 0 {
@@ -45,6 +46,12 @@ func (t *txn) approve(op *operation, by helve.Principal) {
 	}
 	t.touch(op)
 	t.record(op, r)
+}
+
+// signsForMore reports whether someone who has approved now comes with a group that is
+// still awaited. Their new approval then takes the place of the old.
+func (op *operation) signsForMore(by helve.Principal) bool {
+	return overlap(strings.Split(strings.Join(op.Awaited(), ","), ","), by.Roles)
 }
 
 func (op *operation) isSignedBy(person string) bool {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/auditlog"
-	"github.com/helve/helve/internal/ledger"
 	"github.com/helve/helve/internal/store"
 )
 
@@ -33,12 +32,12 @@ func (g *Governor) Erase(ctx context.Context, user string, by helve.Principal) (
 		by = helve.Principal{ID: auditlog.Erased}
 	}
 	// The credentials go first, so that the user makes no more calls meanwhile.
-	err = g.ledger.Write(ctx, func(t *ledger.Txn) error {
+	err = g.write(ctx, func(t *txn) error {
 		for _, kind := range store.CredentialKinds {
 			t.DeleteCredentialsOf(kind, user)
 		}
 		t.Note(by, "erasing", "began to erase a user")
-		return g.eraseGrantsBy(t, user)
+		return t.eraseGrantsBy(user)
 	})
 	if err != nil {
 		return removed, err

@@ -55,7 +55,7 @@ func (g *Governor) ApproveAndGrant(ctx context.Context, id string, by helve.Prin
 		given.Tool = op.Tool
 		given.CreatedAt = t.Now
 		given.ExpiresAt = t.Now.Add(life).Truncate(time.Microsecond)
-		t.createGrant(&grant{Grant: given, Granter: by, Fingerprint: op.Fingerprint, Approvers: op.Approvers})
+		t.createGrant(&grant{Grant: given, Granter: by, Fingerprint: op.Fingerprint, Groups: op.groups()})
 		t.record(op, Record{Kind: KindDecision, Outcome: "granted", Actor: ledger.Actor(by), Detail: given.terms()})
 		return nil
 	})
@@ -87,15 +87,23 @@ func (gr Grant) terms() string {
 	return fmt.Sprintf("%s approves %s until %s", gr.ID, calls, gr.ExpiresAt.Format(time.RFC3339))
 }
 
-// Grants returns the grants in force that someone may revoke, newest first. Those are the
-// ones that they gave, and the ones whose calls they may decide.
+// Grants returns the grants in force that someone may revoke, newest first. Within a tenant,
+// those are a grant's principal and granter, the groups whose calls it has approved, and all
+// approvers and admins.
 func (g *Governor) Grants(ctx context.Context, by helve.Principal) (inForce []Grant, _ error) {
 	grants, err := g.openGrants(ctx, "")
 	if err != nil {
 		return nil, err
 	}
 	for _, gr := range grants {
-		if !g.mayRevoke(gr, by) || g.hasChanged(gr) {
+		if !g.mayRevoke(gr, by) {
+			continue
+		}
+		if g.hasChanged(gr) {
+			// It is ended for good, or it could come back when no one has it in their list.
+			if err := g.endChangedGrant(ctx, gr.ID); err != nil {
+				return nil, err
+			}
 			continue
 		}
 		holds, err := g.holds(ctx, gr)
@@ -121,11 +129,23 @@ func (g *Governor) hasChanged(gr *grant) bool {
 	return fault != nil && fault.Code == helve.CodeDenied
 }
 
+const toolChanged = "its tool has changed"
+
+func (g *Governor) endChangedGrant(ctx context.Context, id string) error {
+	return g.write(ctx, func(t *txn) error {
+		gr, err := g.loadGrant(t.Context, id)
+		if err == nil && gr != nil && !gr.Ended {
+			t.endGrant(gr, helve.Principal{}, toolChanged)
+		}
+		return err
+	})
+}
+
 func (g *Governor) mayRevoke(gr *grant, by helve.Principal) bool {
-	covered := Operation{Principal: helve.Principal{ID: gr.Principal}, Tenant: gr.Tenant, Approvers: gr.Approvers, tenantAttribute: g.tenantAttribute}
-	given := covered
-	given.Principal.ID = gr.By
-	return covered.MayDecide(by) || given.MayDecide(by)
+	if !isPerson(by) || g.tenantOf(by) != gr.Tenant {
+		return false
+	}
+	return by.ID == gr.Principal || by.ID == gr.By || overlap(by.Roles, gr.Groups) || overlap(by.Roles, []string{RoleApprover, RoleAdmin})
 }
 
 // RevokeGrant ends a grant. A call that it has approved, and that has not started, waits for

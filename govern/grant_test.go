@@ -90,6 +90,10 @@ func TestAGrantEnds(t *testing.T) {
 		"when the tool changes, even back": func(r *rig, _ string) {
 			r.set(helve.Definition{Name: "pay", Risk: helve.R3, InputSchema: []byte(`{"type":"object"}`)}, nil)
 			expect.Equal(r.t, expect.Must(r.Grants(r.ctx, dave)), nil)
+			r.set(helve.Definition{Name: "pay", Risk: helve.R3}, nil)
+		},
+		"when a call meets the changed tool": func(r *rig, _ string) {
+			r.set(helve.Definition{Name: "pay", Risk: helve.R3, InputSchema: []byte(`{"type":"object"}`)}, nil)
 			r.ask("pay", `{}`)
 			r.set(helve.Definition{Name: "pay", Risk: helve.R3}, nil)
 		},
@@ -131,5 +135,21 @@ func TestACallThatAGrantApprovedWaitsIfTheGrantNoLongerCoversIt(t *testing.T) {
 		expect.Equal(t, r.step(raised).Missing(), 2)
 		expect.OK(t, r.RevokeGrant(r.ctx, id, carol))
 		expect.Equal(t, []any{r.op(revoked).State, len(r.ran())}, []any{govern.Pending, 1})
+
+		expect.OK(t, r.SetRules())
+		r.grant(carol, time.Hour, 0)
+		erased := r.ask("pay", `{"n":3}`)
+		expect.Must(r.Erase(r.ctx, "carol", dave))
+		expect.Equal(t, r.op(erased).State, govern.Pending)
+	})
+}
+
+func TestAGroupCanRevokeAGrantThatHasApprovedItsCalls(t *testing.T) {
+	each(t, func(t *testing.T, database string) {
+		r := open(t, database, govern.WithRules(govern.Rule{When: `has(args.n)`, Approvers: "leads"}))
+		id := r.grant(member("max", "leads", govern.RoleApprover), time.Hour, 0)
+		fails(t, r.call("pay", `{"n":1}`), "")
+		expect.Equal(t, errOf(0, r.RevokeGrant(r.ctx, id, sam)), govern.ErrNotFound)
+		expect.OK(t, r.RevokeGrant(r.ctx, id, lou))
 	})
 }

@@ -18,9 +18,9 @@ type grant struct {
 	Grant
 	// Granter is the person as they were when they gave it.
 	Granter helve.Principal `json:"granter"`
-	// Fingerprint is the tool's, and Approvers are those of the operation that it came with.
+	// Fingerprint is the tool's, and Groups are those that its operations have named.
 	Fingerprint string   `json:"fingerprint"`
-	Approvers   []string `json:"approvers,omitempty"`
+	Groups      []string `json:"groups,omitempty"`
 	Ended       bool     `json:"ended,omitempty"`
 
 	row store.Credential
@@ -94,14 +94,14 @@ func (t *txn) endGrant(gr *grant, by helve.Principal, why string) {
 	t.Record(r.row())
 }
 
-// eraseGrantsBy deletes the grants that a user gave.
-func (g *Governor) eraseGrantsBy(t *ledger.Txn, user string) error {
-	rows, err := g.db.Credentials(t.Context, store.Grants)
+// eraseGrantsBy deletes the grants that a user gave, and takes back what they have approved.
+func (t *txn) eraseGrantsBy(user string) error {
+	rows, err := t.g.db.Credentials(t.Context, store.Grants)
 	if err != nil {
 		return err
 	}
 	for _, row := range rows {
-		gr, err := g.unsealGrant(t.Context, row)
+		gr, err := t.g.unsealGrant(t.Context, row)
 		if err != nil {
 			return err
 		}
@@ -109,5 +109,7 @@ func (g *Governor) eraseGrantsBy(t *ledger.Txn, user string) error {
 			t.DeleteCredential(store.Grants, row.Hash)
 		}
 	}
-	return nil
+	return t.eachWaiting("", func(op *operation) {
+		t.withdrawApprovals(op, helve.Principal{}, accessEnded, func(a Approval) bool { return a.By == user && a.Grant != "" })
+	})
 }

@@ -28,7 +28,7 @@ func (t *txn) useGrant(op *operation) (*grant, error) {
 			continue
 		}
 		if gr.Fingerprint != op.Fingerprint {
-			t.endGrant(gr, helve.Principal{}, "its tool has changed")
+			t.endGrant(gr, helve.Principal{}, toolChanged)
 			continue
 		}
 		holds, err := t.g.holds(t.Context, gr)
@@ -37,6 +37,7 @@ func (t *txn) useGrant(op *operation) (*grant, error) {
 		}
 		if holds && op.MayGrant(gr.Granter) {
 			gr.Used++
+			gr.Groups = slices.Compact(slices.Sorted(slices.Values(append(gr.Groups, op.groups()...))))
 			t.SaveDocument(gr.row, gr) // which conflicts with any other use, so none is counted twice
 			op.sign(gr.Granter, Approval{At: t.Now, Grant: gr.ID})
 			return gr, nil

@@ -17,7 +17,7 @@ import (
 // If it names none, anyone with [RoleApprover] may.
 func (op Operation) MayDecide(by helve.Principal) bool {
 	switch {
-	case !isPlain(by.ID), slices.Contains(by.Roles, RoleAgent), !op.isInTenantOf(by):
+	case !isPerson(by), !op.isInTenantOf(by):
 		return false
 	case by.ID == op.Principal.ID, slices.Contains(by.Roles, RoleAdmin):
 		return true
@@ -32,6 +32,8 @@ func (op Operation) MayDecide(by helve.Principal) bool {
 func (op Operation) MayApprove(by helve.Principal) bool {
 	return op.MayDecide(by) && op.admits(by.ID, by.Roles)
 }
+
+func isPerson(p helve.Principal) bool { return isPlain(p.ID) && !slices.Contains(p.Roles, RoleAgent) }
 
 func (op Operation) isInTenantOf(p helve.Principal) bool {
 	return ledger.TenantOf(p, op.tenantAttribute) == op.Tenant

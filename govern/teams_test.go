@@ -68,7 +68,9 @@ func TestEachRuleThatNamesGroupsNeedsOneOfItsMembers(t *testing.T) {
 		expect.Equal(t, r.wait(id).State, govern.Succeeded)
 
 		inBoth := member("max", "leads", "auditors")
-		expect.Equal(t, expect.Must(r.Approve(r.ctx, r.ask("pay", `{"n":11}`), inBoth)).State, govern.Approved)
+		id = r.ask("pay", `{"n":11}`)
+		expect.Must(r.Approve(r.ctx, id, member("max", "leads")))
+		expect.Equal(t, expect.Must(r.Approve(r.ctx, id, inBoth)).State, govern.Approved)
 		expect.Equal(t, expect.Must(r.Approve(r.ctx, r.ask("wipe", `{"n":11}`), inBoth)).State, govern.Pending)
 	})
 }
@@ -148,5 +150,19 @@ func TestAHiddenToolIsNeitherListedNorSuggestedNorRun(t *testing.T) {
 		expect.Equal(t, []int{len(listed(ann)), len(listed(bob))}, []int{5, 1})
 		expect.Contains(t, govern.Rule{When: `args.n > 1`, Hide: true}.Check().Error(), "cannot read args")
 		expect.Equal(t, r.ran(), nil)
+	})
+}
+
+func TestAnEditCannotHandACallToAnotherGroup(t *testing.T) {
+	each(t, func(t *testing.T, database string) {
+		r := open(t, database, byHand, govern.WithRules(
+			govern.Rule{When: `args.n < 10`, Approvers: "leads"},
+			govern.Rule{When: `args.n >= 10`, Approvers: "security"},
+		))
+		id := r.ask("pay", `{"n":1}`)
+		_, err := r.Revise(r.ctx, id, lee, []byte(`{"n":10}`))
+		expect.Contains(t, err.Error(), "another group")
+		expect.Equal(t, []any{r.op(id).State, r.decidable(sam)}, []any{govern.Pending, []string(nil)})
+		expect.Equal(t, expect.Must(r.Revise(r.ctx, id, ann, []byte(`{"n":10}`))).Approvers, []string{"security"})
 	})
 }
