@@ -1,12 +1,14 @@
 package gateway_test
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/rsa"
 	"fmt"
 	"net/http/httptest"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -54,6 +56,71 @@ var routes = map[string]string{
 	"GET /":                                      "401 401 403 200 403 200 200 200 403",
 	"GET /operations/{id}":                       "401 401 403 200 403 404 200 200 403",
 	"GET /audit":                                 "401 401 403 403 403 403 403 200 403",
+	"GET /operations":                            "401 401 403 200 403 200 200 200 403",
+	"POST /operations/{id}/deny":                 "401 401 403 303 403 403 303 303 403",
+	"POST /operations/{id}/revise":               "401 401 403 400 403 400 400 400 403",
+	"GET /operations/{id}/undo-conversation":     "401 401 403 200 403 403 200 200 403",
+	"POST /operations/{id}/undo-conversation":    "401 401 403 303 403 403 303 303 403",
+	"GET /undos/new":                             "401 401 403 200 403 200 200 200 403",
+	"POST /undos":                                "401 401 403 303 403 403 303 303 403",
+	"GET /undos/{id}":                            "401 401 403 200 403 404 200 200 403",
+	"GET /tools":                                 "401 401 403 200 403 200 200 200 403",
+	"GET /tools/{name}":                          "401 401 403 200 403 200 200 200 403",
+	"POST /tools/{name}":                         "401 401 403 200 403 200 200 200 403",
+	"POST /audit/verify":                         "401 401 403 403 403 403 403 200 403",
+	"GET /audit/export":                          "401 401 403 403 403 403 403 200 403",
+	"GET /overview":                              "401 401 403 403 403 403 200 200 403",
+	"POST /sign-out":                             "401 401 403 303 403 303 303 303 403",
+	"GET /nothing":                               "401 401 403 404 403 404 404 404 403",
+	"GET /v1/sessions":                           "401 401 403 403 403 403 403 200 403",
+	"DELETE /v1/sessions":                        "401 401 403 403 403 403 403 400 403",
+	"GET /tokens":                                "401 401 403 200 403 200 200 200 403",
+	"POST /tokens":                               "401 401 403 400 403 400 400 400 403",
+	"POST /tokens/revoke":                        "401 401 403 404 403 404 404 404 403",
+	"GET /people":                                "401 401 403 403 403 403 403 200 403",
+	"POST /people/end-sessions":                  "401 401 403 403 403 403 403 400 403",
+	"GET /sign-in/start":                         "404 404 404 404 404 404 404 404 404",
+	"GET /sign-in/callback":                      "404 404 404 404 404 404 404 404 404",
+	"POST /sign-in":                              "401 401 401 401 401 401 401 401 401",
+	"GET /sign-in":                               "200 200 200 200 200 200 200 200 200",
+	"GET /static/console.css":                    "200 200 200 200 200 200 200 200 200",
+	"GET /static/console.js":                     "200 200 200 200 200 200 200 200 200",
+	"GET /static/icon.svg":                       "200 200 200 200 200 200 200 200 200",
+}
+
+// public are the only routes that answer without credentials.
+var public = []string{
+	"GET /healthz", "GET /.well-known/oauth-protected-resource", "GET /sign-in", "GET /sign-in/start", "GET /sign-in/callback",
+	"GET /static/console.css", "GET /static/console.js", "GET /static/icon.svg",
+}
+
+// examples has the row that stands for a pattern, where the two are written differently.
+var examples = map[string]string{
+	"/":                            "GET /nothing",
+	"/v1/":                         "GET /v1/nothing",
+	"/mcp":                         "POST /mcp",
+	"/.well-known/":                "GET /.well-known/oauth-protected-resource",
+	"GET /{$}":                     "GET /",
+	"POST /operations/{id}/{verb}": "POST /operations/{id}/deny",
+}
+
+func TestTheTableHasTheRoutersRoutesAndEachIsGuarded(t *testing.T) {
+	routed := map[string]bool{}
+	for _, pattern := range open(t, dbtest.SQLite(t), gateway.Config{}).Patterns() {
+		route := cmp.Or(examples[pattern], pattern)
+		routed[route] = true
+		if routes[route] == "" {
+			t.Errorf("%s is missing from the table of routes", route)
+		}
+	}
+	for route, statuses := range routes {
+		if !routed[route] {
+			t.Errorf("%s is in the table, and not in the router", route)
+		}
+		if !strings.HasPrefix(statuses, "401 401 ") && !slices.Contains(public, route) {
+			t.Errorf("%s answers without credentials", route)
+		}
+	}
 }
 
 func TestEveryRouteWithEveryRole(t *testing.T) {
@@ -73,7 +140,9 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 				switch route {
 				case "POST /v1/undos":
 					body = `{"operations":["` + id + `"]}`
-				case "GET /v1/undos/{id}":
+				case "POST /undos":
+					body = "operation=" + id
+				case "GET /v1/undos/{id}", "GET /undos/{id}":
 					s.do(tokens[3], "POST /v1/undos", `{"operations":["`+id+`"]}`)
 				}
 			case strings.Contains(route, "revise"):
@@ -84,7 +153,11 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 				body = listOverMCP
 			}
 			before := s.state(id)
-			a := s.do(token, strings.NewReplacer("{id}", id, "{name}", "read").Replace(route), body)
+			contentType := "application/x-www-form-urlencoded"
+			if strings.Contains(route, "/v1/") || route == "POST /mcp" {
+				contentType = "application/json"
+			}
+			a := s.do(token, strings.NewReplacer("{id}", id, "{name}", "read").Replace(route), body, "Content-Type", contentType)
 			got = append(got, fmt.Sprint(a.status))
 			if a.status >= 400 {
 				expect.Equal(t, s.state(id), before)

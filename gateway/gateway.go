@@ -15,13 +15,14 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/gateway/internal/console"
+	"github.com/helve/helve/gateway/internal/router"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/helvemcp"
 	"github.com/helve/helve/internal/access"
@@ -34,6 +35,8 @@ type Config struct {
 	URL string
 	// OIDC, if set, also accepts the tokens of an identity provider.
 	OIDC *OIDC
+	// SessionLifetime is how long someone stays signed in to the console: 12 hours by default.
+	SessionLifetime time.Duration
 	// Disclose shows MCP clients only the Pinned tools, and two with which to search for
 	// and call the others.
 	Disclose bool
@@ -58,6 +61,17 @@ type OIDC struct {
 	// Approvers and Admins are the groups that have those roles. Anyone else is a user.
 	Approvers []string `json:"approvers,omitempty"`
 	Admins    []string `json:"admins,omitempty"`
+	// Attributes names the claim for each attribute of the principal.
+	Attributes map[string]string `json:"attributes,omitempty"`
+	// Scopes are those that MCP clients are told to ask for.
+	Scopes []string `json:"scopes,omitempty"`
+
+	// ClientID, if set, lets people sign in to the console at the provider. It must be neither
+	// of the audiences. Its redirect URI is the gateway's URL with /sign-in/callback.
+	ClientID     string `json:"client_id,omitempty"`
+	ClientSecret string `json:"client_secret,omitempty" helve:"secret"`
+	// SignInScopes are those that the console asks for besides "openid": by default "profile" and "email".
+	SignInScopes []string `json:"sign_in_scopes,omitempty"`
 }
 
 // Links makes a governor point to the console of the gateway at a URL.
@@ -73,13 +87,14 @@ type Gateway struct {
 	authenticator access.Authenticator
 	authorizer    *access.Authorizer
 	metrics       *metrics
-	mux           *http.ServeMux
+	mux           router.Mux
+	console       console.Handler
 	stop          context.CancelFunc
 }
 
 // New returns a gateway for tools whose gate is the governor.
 func New(governor *govern.Governor, tools helve.Toolset, config Config) (*Gateway, error) {
-	g := &Gateway{config: config, governor: governor, authenticator: access.Authenticator{Tokens: access.Tokens{Governor: governor}}, mux: http.NewServeMux()}
+	g := &Gateway{config: config, governor: governor, authenticator: access.Authenticator{Tokens: access.Tokens{Governor: governor}}}
 	g.config.Logger = cmp.Or(config.Logger, slog.Default())
 	if err := g.configure(tools); err != nil {
 		return nil, fmt.Errorf("gateway: %w", err)
@@ -98,7 +113,8 @@ func New(governor *govern.Governor, tools helve.Toolset, config Config) (*Gatewa
 		g.stop()
 		return nil, err
 	}
-	g.route(mcp, console.New(console.Config{Governor: governor, Authenticator: g.authenticator, Authorizer: g.authorizer, Base: g.url.Path, Secure: g.url.Scheme == "https", Log: g.config.Logger}))
+	g.console = console.New(console.Config{Governor: governor, Authenticator: g.authenticator, Authorizer: g.authorizer, URL: g.url.String(), Base: g.url.Path, Secure: g.url.Scheme == "https", Log: g.config.Logger})
+	g.route(mcp, g.console)
 	return g, nil
 }
 
@@ -113,8 +129,12 @@ func (g *Gateway) configure(tools helve.Toolset) (err error) {
 	if err != nil || g.url.Host == "" || g.url.Scheme != "http" && g.url.Scheme != "https" || g.url.User != nil || g.url.RawQuery+g.url.Fragment != "" {
 		return errors.New("its URL must be http:// or https://, a host and at most a path")
 	}
+	if life := g.config.SessionLifetime; life != 0 && life < time.Second {
+		return errors.New("the lifetime of a session must be at least a second")
+	}
+	g.authenticator.SessionLife = g.config.SessionLifetime
 	if o := g.config.OIDC; o != nil {
-		g.authenticator.OIDC = &access.OIDC{OIDCSettings: access.OIDCSettings(*o)}
+		g.authenticator.OIDC = &access.OIDC{OIDCSettings: access.OIDCSettings(*o), RedirectURL: g.url.String() + console.CallbackPath}
 		return g.authenticator.OIDC.Check()
 	}
 	return nil

@@ -218,6 +218,42 @@ paths:
             application/json:
               schema: {type: object, required: [records], properties: {records: {type: array, items: {$ref: "#/components/schemas/Record"}}, next: {type: string}}}
         default: {$ref: "#/components/responses/Failure"}
+  /v1/sessions:
+    get:
+      operationId: listSessions
+      summary: List the console's sessions in the admin's tenant
+      parameters:
+        - {name: user, in: query, description: Only this person's., schema: {type: string}}
+      responses:
+        "200":
+          description: The sessions, oldest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [sessions]
+                properties:
+                  sessions:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        user: {type: string}
+                        role: {type: string}
+                        via: {type: string, description: The id of the token that was pasted or else "oidc".}
+                        createdAt: {type: string, format: date-time}
+                        expiresAt: {type: string, format: date-time}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: endSessions
+      summary: End a person's sessions, and withdraw their approvals and grants
+      parameters:
+        - {name: user, in: query, required: true, description: The person., schema: {type: string}}
+      responses:
+        "200":
+          description: How many sessions there were.
+          content: {application/json: {schema: {type: object, required: [ended], properties: {ended: {type: integer}}}}}
+        default: {$ref: "#/components/responses/Failure"}
   /v1/audit/verify:
     get:
       operationId: verifyAudit

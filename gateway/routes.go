@@ -38,6 +38,8 @@ func (g *Gateway) route(mcp, console http.Handler) {
 	guard("GET /v1/audit", access.Caller.Audits, g.listRecords)
 	guard("GET /v1/audit/verify", access.Caller.Audits, g.verify)
 	guard("GET /v1/audit/export", access.Caller.Audits, g.export)
+	guard("GET /v1/sessions", access.Caller.ManagesPeople, g.listSessions)
+	guard("DELETE /v1/sessions", access.Caller.ManagesPeople, g.endSessions)
 	guard("GET /v1/openapi.json", anyone, g.describe)
 	guard("/v1/", anyone, func(w http.ResponseWriter, _ *http.Request) {
 		fail(w, http.StatusNotFound, "there is no such route for this method; see /v1/openapi.json")
@@ -57,12 +59,7 @@ func (g *Gateway) guard(may func(access.Caller) bool, next http.Handler) http.Ha
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		switch c, err := g.authenticator.Bearer(r); {
 		case errors.Is(err, access.ErrUnauthenticated):
-			challenge := `Bearer realm="helve"`
-			if g.config.OIDC != nil {
-				challenge += `, resource_metadata="` + g.url.String() + metadataPath + `"`
-			}
-			w.Header().Set("WWW-Authenticate", challenge)
-			fail(w, http.StatusUnauthorized, "this needs a valid bearer token")
+			g.challenge(w, r, err)
 		case err != nil:
 			g.broken(w, r, err)
 		case !may(c):
@@ -72,6 +69,23 @@ func (g *Gateway) guard(may func(access.Caller) bool, next http.Handler) http.Ha
 			next.ServeHTTP(w, r.WithContext(access.Admit(w, r, c)))
 		}
 	})
+}
+
+// challenge refuses a request, and tells the client how to get a token (RFC 6750).
+func (g *Gateway) challenge(w http.ResponseWriter, r *http.Request, cause error) {
+	challenge := `Bearer realm="helve"`
+	if scheme, _, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		challenge += `, error="invalid_token"`
+		g.config.Logger.WarnContext(r.Context(), "helve: a token was refused", "route", r.Pattern, "cause", cause)
+	}
+	if o := g.config.OIDC; o != nil {
+		challenge += `, resource_metadata="` + g.url.String() + metadataPath + `"`
+		if len(o.Scopes) > 0 {
+			challenge += `, scope="` + strings.Join(o.Scopes, " ") + `"`
+		}
+	}
+	w.Header().Set("WWW-Authenticate", challenge)
+	fail(w, http.StatusUnauthorized, "this needs a valid bearer token")
 }
 
 // resourceMetadata tells MCP clients which issuer to sign in with (RFC 9728).
@@ -85,7 +99,8 @@ func (g *Gateway) resourceMetadata(w http.ResponseWriter, r *http.Request) {
 		Resource string   `json:"resource"`
 		Servers  []string `json:"authorization_servers"`
 		Methods  []string `json:"bearer_methods_supported"`
-	}{g.url.String() + "/mcp", []string{g.config.OIDC.Issuer}, []string{"header"}})
+		Scopes   []string `json:"scopes_supported,omitempty"`
+	}{g.url.String() + "/mcp", []string{g.config.OIDC.Issuer}, []string{"header"}, g.config.OIDC.Scopes})
 }
 
 //go:embed openapi.yaml

@@ -29,10 +29,11 @@ type site struct {
 	writes   atomic.Int32
 }
 
-func open(tb testing.TB, database string, config gateway.Config) *site {
+func open(tb testing.TB, database string, config gateway.Config, options ...govern.Option) *site {
 	listener := expect.Must(net.Listen("tcp", "127.0.0.1:0"))
 	s := &site{TB: tb, url: "http://" + listener.Addr().String() + config.URL}
-	s.governor = expect.Must(govern.Open(tb.Context(), database, gateway.Links(s.url), govern.WithKey([]byte(strings.Repeat("k", 32)))))
+	options = append(options, gateway.Links(s.url), govern.WithKey([]byte(strings.Repeat("k", 32))))
+	s.governor = expect.Must(govern.Open(tb.Context(), database, options...))
 	reg := helve.NewRegistry(helve.WithGate(s.governor))
 	for name, risk := range map[string]helve.Risk{"read": helve.R1, "write": helve.R3, "wipe": helve.R4} {
 		def := helve.Definition{Name: name, Description: "Does a " + name + ".", Risk: risk, InputSchema: []byte(`{"type":"object","properties":{"n":{"type":"integer"}}}`)}
@@ -57,7 +58,10 @@ func open(tb testing.TB, database string, config gateway.Config) *site {
 	return s
 }
 
-var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}}
+var client = &http.Client{
+	Transport:     &http.Transport{MaxIdleConnsPerHost: 64},
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
 func (s *site) token(user string, role gateway.Role) string {
 	return expect.Must(s.CreateToken(s.Context(), gateway.Token{User: user, Role: role}))

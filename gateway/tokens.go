@@ -33,11 +33,26 @@ type Token struct {
 	Selector string
 	// ExpiresAt is zero for never.
 	ExpiresAt time.Time
+	// Profile, if set, says more about the user.
+	Profile *Profile
+}
+
+// Profile is what rules and tools know of a token's user, besides their id and role.
+type Profile struct {
+	// Groups join the principal's roles. One that is named like a [Role] is left out.
+	Groups []string
+	// Attributes become the principal's. The name "via" is taken.
+	Attributes map[string]string
 }
 
 // CreateToken returns the secret of a new token. Only its hash is stored.
 func (g *Gateway) CreateToken(ctx context.Context, t Token) (secret string, err error) {
-	_, secret, err = g.authenticator.Create(ctx, access.Token{User: t.User, Role: access.Role(t.Role), Label: t.Label, Selector: t.Selector, ExpiresAt: t.ExpiresAt}, helve.Principal{})
+	token := access.Token{User: t.User, Role: access.Role(t.Role), Label: t.Label, Selector: t.Selector, ExpiresAt: t.ExpiresAt}
+	if t.Profile != nil {
+		token.Groups = t.Profile.Groups
+		token.Attributes = t.Profile.Attributes
+	}
+	_, secret, err = g.authenticator.Create(ctx, token, helve.Principal{})
 	return secret, err
 }
 

@@ -59,6 +59,6 @@ func (a *cli) root() *cobra.Command {
 	flags.StringVar(&a.baseURL, "base-url", "", "with --openapi, the `URL` at which the API is")
 	flags.StringVar(&a.database, "database", "", "a SQLite `file` or postgres:// URL, in place of the configuration's")
 	root.AddCommand(a.listCommand(), a.callCommand(), a.searchCommand(), a.lintCommand(), diffCommand(),
-		a.serveCommand(), a.tokenCommand(), a.operationsCommand(), a.auditCommand(), a.keysCommand(), a.pluginsCommand())
+		a.serveCommand(), a.tokenCommand(), a.sessionCommand(), a.operationsCommand(), a.auditCommand(), a.keysCommand(), a.pluginsCommand())
 	return root
 }

@@ -92,7 +92,7 @@ func (a *cli) serveGateway(cmd *cobra.Command, c *config.Config) error {
 	}
 	stopReloading := a.keepCurrent(ctx, w, gov)
 	defer stopReloading()
-	settings := gateway.Config{URL: c.URL, OIDC: c.OIDC}
+	settings := gateway.Config{URL: c.URL, OIDC: c.OIDC, SessionLifetime: c.SessionLifetime}
 	if c.Disclose != nil {
 		settings.Disclose = true
 		settings.Pinned = c.Disclose.Pinned

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,6 +18,7 @@ import (
 func (a *cli) tokenCommand() *cobra.Command {
 	var token access.Token
 	var life time.Duration
+	var attributes []string
 	create := &cobra.Command{
 		Use: "create --user ID --role ROLE", Short: "Create a token and print it, once", Args: cobra.NoArgs,
 		Example: "  helve token create --user u17 --role agent --select category=crm --expires 720h",
@@ -24,6 +28,11 @@ func (a *cli) tokenCommand() *cobra.Command {
 					return errors.New("--expires must be positive")
 				}
 				token.ExpiresAt = time.Now().Add(life)
+			}
+			var err error
+			token.Attributes, err = parseAttributes(attributes)
+			if err != nil {
+				return err
 			}
 			_, secret, err := access.Tokens{Governor: gov}.Create(cmd.Context(), token, a.operator())
 			if err == nil {
@@ -37,6 +46,8 @@ func (a *cli) tokenCommand() *cobra.Command {
 	flags.StringVar((*string)(&token.Role), "role", "", "agent, user, approver, admin or monitor")
 	flags.StringVar(&token.Label, "label", "", "a note to tell it from others")
 	flags.StringVar(&token.Selector, "select", "", "limit it to the tools that a `selector` picks")
+	flags.StringArrayVar(&token.Groups, "group", nil, "the `NAME` of a group that the person is in; repeatable")
+	flags.StringArrayVar(&attributes, "attribute", nil, "an attribute of the person, as `KEY=VALUE`; repeatable")
 	flags.DurationVar(&life, "expires", 0, "how long it lasts (default for ever)")
 	_ = create.MarkFlagRequired("user")
 	_ = create.MarkFlagRequired("role")
@@ -50,9 +61,9 @@ func (a *cli) tokenCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			rows := [][]string{{"ID", "USER", "ROLE", "EXPIRES", "REVOKED", "SELECTOR", "LABEL"}}
+			rows := [][]string{{"ID", "USER", "ROLE", "EXPIRES", "REVOKED", "SELECTOR", "LABEL", "GROUPS", "ATTRIBUTES"}}
 			for _, t := range tokens {
-				rows = append(rows, []string{t.ID, t.User, string(t.Role), when(t.ExpiresAt), when(t.RevokedAt), cmp.Or(t.Selector, "-"), t.Label})
+				rows = append(rows, []string{t.ID, t.User, string(t.Role), when(t.ExpiresAt), when(t.RevokedAt), cmp.Or(t.Selector, "-"), t.Label, strings.Join(t.Groups, ","), formatAttributes(t.Attributes)})
 			}
 			return printTable(cmd.OutOrStdout(), rows)
 		}),
@@ -64,6 +75,29 @@ func (a *cli) tokenCommand() *cobra.Command {
 		}),
 	}
 	return group("token", "Create, list and revoke the gateway's tokens", create, list, revoke)
+}
+
+func parseAttributes(pairs []string) (map[string]string, error) {
+	attributes := map[string]string{}
+	for _, pair := range pairs {
+		key, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, fmt.Errorf("--attribute takes KEY=VALUE, not %q", pair)
+		}
+		if _, twice := attributes[key]; twice {
+			return nil, fmt.Errorf("the attribute %q is given twice", key)
+		}
+		attributes[key] = value
+	}
+	return attributes, nil
+}
+
+func formatAttributes(attributes map[string]string) string {
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(attributes)) {
+		pairs = append(pairs, key+"="+attributes[key])
+	}
+	return strings.Join(pairs, ",")
 }
 
 func when(t time.Time) string {

@@ -3,6 +3,7 @@ package access
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"net/http"
 	"strings"
@@ -12,7 +13,7 @@ import (
 	"github.com/helve/helve/internal/store"
 )
 
-// SessionLife is how long a console session lasts at most.
+// SessionLife is how long a console session lasts by default.
 const SessionLife = 12 * time.Hour
 
 // ErrNotAPerson is the error of a sign-in with a token that can decide nothing.
@@ -61,14 +62,26 @@ func (a Authenticator) SignIn(ctx context.Context, token string) (secret string,
 	if !c.IsPerson() {
 		return "", ErrNotAPerson
 	}
-	if latest := time.Now().Add(cmp.Or(a.SessionLife, SessionLife)); expires.IsZero() || expires.After(latest) {
+	return a.openSession(ctx, sessionIDPrefix+strings.ToLower(rand.Text()[:20]), c, expires)
+}
+
+// Lifetime returns how long a session lasts at most.
+func (a Authenticator) Lifetime() time.Duration { return cmp.Or(a.SessionLife, SessionLife) }
+
+// openSession returns the secret of a new session. It ends at expires, if that is set and
+// within its lifetime.
+func (a Authenticator) openSession(ctx context.Context, id string, c Caller, expires time.Time) (secret string, _ error) {
+	if latest := time.Now().Add(a.Lifetime()); expires.IsZero() || expires.After(latest) {
 		expires = latest
 	}
-	session, secret := newCredential(store.Sessions, sessionPrefix, Token{User: c.ID, Role: c.Role, Selector: c.Selector, ExpiresAt: expires})
+	session, secret := newCredential(store.Sessions, sessionPrefix, Token{User: c.ID, Role: c.Role, Selector: c.Selector, Groups: c.Groups, Attributes: c.Attributes, ExpiresAt: expires})
+	session.ID = id
 	session.Parent = c.Via
-	session.Groups = c.Groups
-	session.Attributes = c.Attributes
-	err = a.ledger().Write(ctx, func(t *ledger.Txn) error {
+	err := a.ledger().Write(ctx, func(t *ledger.Txn) error {
+		existing, err := a.ledger().DB.Credential(t.Context, store.Sessions, id)
+		if err != nil || existing != nil {
+			return cmp.Or(err, refused("this sign-in was finished before"))
+		}
 		t.DeleteExpiredCredentials(store.Sessions, t.Now.UnixMicro())
 		t.SaveCredential(session)
 		t.Note(c.Principal(), "ok", "signed in to the console")

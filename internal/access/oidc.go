@@ -3,38 +3,42 @@ package access
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/coreos/go-oidc/v3/oidc"
-
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/store"
 )
+
+// viaProvider is the Via of everyone whom the identity provider vouches for.
+const viaProvider = "oidc"
 
 // OIDCSettings is gateway.OIDC, which describes the fields.
 type OIDCSettings struct {
 	Issuer, Audience, DecisionAudience string
 	UserClaim, RolesClaim              string
 	Approvers, Admins                  []string
+	Attributes                         map[string]string
+	Scopes                             []string
+	ClientID, ClientSecret             string
+	SignInScopes                       []string
 }
 
-// OIDC accepts the tokens of an identity provider.
+// OIDC accepts the tokens of an identity provider, and signs people in with it.
 type OIDC struct {
 	OIDCSettings
+	// RedirectURL is where the provider sends people back to.
+	RedirectURL string
 
-	mu       sync.Mutex
-	verifier *oidc.IDTokenVerifier
-	failure  error
-	failedAt time.Time
+	discovery discovery
 }
+
+// scopeSyntax is that of RFC 6749, which also makes a scope safe to quote in a header.
+var scopeSyntax = regexp.MustCompile(`^[!#-\[\]-~]+$`)
 
 // Check reports a mistake in the settings.
 func (o *OIDC) Check() error {
@@ -46,60 +50,112 @@ func (o *OIDC) Check() error {
 		return errors.New("OIDC needs the audience of agents' tokens")
 	case o.Audience == o.DecisionAudience:
 		return errors.New("the audience for deciding must differ from that of agents, or an agent could approve its own calls")
+	case o.ClientID == "" && (o.ClientSecret != "" || len(o.SignInScopes) > 0):
+		return errors.New("OIDC needs a client_id to sign people in")
+	case o.ClientID != "" && (o.ClientID == o.Audience || o.ClientID == o.DecisionAudience):
+		return errors.New("the OIDC client_id must differ from audience and decision_audience, or an ID token would pass for a bearer token")
 	}
-	return nil
-}
-
-// discover asks the provider for its keys when they are first needed, so that a provider
-// which is down holds up neither start-up nor other tokens.
-func (o *OIDC) discover(ctx context.Context) (*oidc.IDTokenVerifier, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.verifier == nil && time.Since(o.failedAt) > 5*time.Second {
-		provider, err := oidc.NewProvider(oidc.ClientContext(context.WithoutCancel(ctx), &http.Client{Timeout: 10 * time.Second}), o.Issuer)
-		o.failure = err
-		o.failedAt = time.Now()
-		if err == nil {
-			o.verifier = provider.Verifier(&oidc.Config{SkipClientIDCheck: true}) // verify checks the two audiences
+	for _, scope := range slices.Concat(o.Scopes, o.SignInScopes) {
+		if !scopeSyntax.MatchString(scope) {
+			return fmt.Errorf("%q is not an OIDC scope; list each by itself, with no spaces or quotes", scope)
 		}
 	}
-	if o.verifier == nil {
-		return nil, fmt.Errorf("the OIDC issuer could not be reached: %w", o.failure)
+	for name, claim := range o.Attributes {
+		if claim == "" {
+			return fmt.Errorf("the OIDC attribute %q needs the name of a claim", name)
+		}
 	}
-	return o.verifier, nil
+	return checkProfile(nil, o.Attributes)
 }
 
+// refused returns an [ErrUnauthenticated] with a cause, which is for the log.
+func refused(format string, args ...any) error {
+	return fmt.Errorf("%w: %.300s", ErrUnauthenticated, fmt.Sprintf(format, args...))
+}
+
+// verify returns whom a bearer token stands for.
 func (o *OIDC) verify(ctx context.Context, raw string) (_ Caller, expires time.Time, _ error) {
-	verifier, err := o.discover(ctx)
+	token, claims, err := o.open(ctx, raw)
 	if err != nil {
 		return Caller{}, expires, err
 	}
-	token, err := verifier.Verify(ctx, raw)
-	var text json.RawMessage
-	if err != nil || token.Claims(&text) != nil {
-		return Caller{}, expires, ErrUnauthenticated
-	}
-	claims, _ := jsontree.Parse(string(text))
-	claim := func(name string) *jsontree.Value {
-		return cmp.Or(claims.Get(name), claims.At(strings.Split(name, ".")...))
-	}
-	c := Caller{ID: claim(cmp.Or(o.UserClaim, "sub")).Str(), Via: "oidc", Groups: claim(cmp.Or(o.RolesClaim, "roles")).Strings()}
-	member := func(groups []string) bool {
-		return slices.ContainsFunc(groups, func(group string) bool { return slices.Contains(c.Groups, group) })
-	}
+	c, err := o.person(claims)
 	switch {
-	case c.ID == "" || c.ID != store.Clean(c.ID), o.UserClaim == "email" && claims.Get("email_verified").IsFalse():
-		return Caller{}, expires, ErrUnauthenticated
+	case err != nil:
+		return Caller{}, expires, err
+	case o.isForConsole(token.Audience, claims):
+		return Caller{}, expires, refused("it is an ID token of the console, and no bearer token")
 	case slices.Contains(token.Audience, o.Audience): // whatever else it is for, an agent may hold it
 		c.Role = Agent
 	case o.DecisionAudience == "" || !slices.Contains(token.Audience, o.DecisionAudience):
-		return Caller{}, expires, ErrUnauthenticated
-	case member(o.Admins):
-		c.Role = Admin
-	case member(o.Approvers):
-		c.Role = Approver
-	default:
-		c.Role = User
+		return Caller{}, expires, refused("the audience must be %q, and is %q", o.Audience, token.Audience)
 	}
 	return c, token.Expiry, nil
+}
+
+// isForConsole reports whether a token was issued to the console's client, for its own use.
+func (o *OIDC) isForConsole(audience []string, claims *jsontree.Value) bool {
+	issuedTo := cmp.Or(claims.Get("azp").Str(), o.ClientID)
+	return o.ClientID != "" && issuedTo == o.ClientID && slices.Contains(audience, o.ClientID)
+}
+
+func (o *OIDC) userClaim() string  { return cmp.Or(o.UserClaim, "sub") }
+func (o *OIDC) rolesClaim() string { return cmp.Or(o.RolesClaim, "roles") }
+
+// claim returns nil if there is none of that name. Dots lead into a nested claim.
+func claim(claims *jsontree.Value, name string) *jsontree.Value {
+	return cmp.Or(claims.Get(name), claims.At(strings.Split(name, ".")...))
+}
+
+// person returns whom some claims describe, in the role that their groups give them.
+func (o *OIDC) person(claims *jsontree.Value) (Caller, error) {
+	c := Caller{
+		ID:         claim(claims, o.userClaim()).Str(),
+		Role:       User,
+		Via:        viaProvider,
+		Groups:     claim(claims, o.rolesClaim()).Strings(),
+		Attributes: map[string]string{},
+	}
+	if c.ID == "" || !isPlain(c.ID) {
+		return Caller{}, refused("the claim %q is missing, or is not plain text", o.userClaim())
+	}
+	for name, source := range o.Attributes {
+		value := claim(claims, source)
+		if value == nil || value.Is(jsontree.Null) {
+			continue
+		}
+		if !value.IsScalar() {
+			return Caller{}, refused("the claim %q is not a single value, so it cannot be an attribute", source)
+		}
+		c.Attributes[name] = value.Text
+	}
+	if err := checkProfile(c.Groups, c.Attributes); err != nil {
+		return Caller{}, refused("%v", err)
+	}
+	if slices.Contains(o.identifyingClaims(), "email") && emailIsUnverified(claims) {
+		return Caller{}, refused("the provider has not verified the email address")
+	}
+	isMember := func(group string) bool { return slices.Contains(c.Groups, group) }
+	switch {
+	case slices.ContainsFunc(o.Admins, isMember):
+		c.Role = Admin
+	case slices.ContainsFunc(o.Approvers, isMember):
+		c.Role = Approver
+	}
+	return c, nil
+}
+
+// identifyingClaims names those that become the principal's id and attributes.
+func (o *OIDC) identifyingClaims() []string {
+	names := []string{o.userClaim()}
+	for _, name := range o.Attributes {
+		names = append(names, name)
+	}
+	return names
+}
+
+// emailIsUnverified allows for providers that send the claim as a string, or not at all.
+func emailIsUnverified(claims *jsontree.Value) bool {
+	verified := claims.Get("email_verified")
+	return verified != nil && !strings.EqualFold(verified.Text, "true")
 }

@@ -33,9 +33,10 @@ type Token struct {
 
 // How ids and secrets begin.
 const (
-	idPrefix      = "tok_"
-	tokenPrefix   = "hlv_"
-	sessionPrefix = "hls_"
+	idPrefix        = "tok_"
+	sessionIDPrefix = "ses_"
+	tokenPrefix     = "hlv_"
+	sessionPrefix   = "hls_"
 )
 
 // Tokens keeps tokens in a governor's database.
@@ -51,10 +52,15 @@ func hash(secret string) string {
 func (t Token) check() error {
 	texts := t.User + t.Label + t.Selector
 	switch {
-	case strings.TrimSpace(t.User) != t.User, t.User == "", len(t.User) > 256, texts != store.Clean(texts):
+	case strings.TrimSpace(t.User) != t.User, t.User == "", len(t.User) > 256, !isPlain(t.User), texts != store.Clean(texts):
 		return errors.New("a token needs a user: plain text of up to 256 bytes, with no space around it")
 	case !slices.Contains(Roles, t.Role):
 		return fmt.Errorf("%q is not a role; use agent, user, approver, admin or monitor", t.Role)
+	case slices.Contains(t.Groups, ""):
+		return errors.New("a group needs a name")
+	}
+	if err := checkProfile(t.Groups, t.Attributes); err != nil {
+		return err
 	}
 	_, err := selector.Parse(t.Selector)
 	return err
@@ -135,36 +141,80 @@ func (ts Tokens) List(ctx context.Context) (tokens []Token, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		tokens = append(tokens, Token{
-			ID: c.ID, User: c.Principal, Role: Role(c.Role), Label: c.Label, Selector: c.Selector, Groups: c.Groups, Attributes: c.Attributes,
-			CreatedAt: c.CreatedAt, ExpiresAt: c.Expiry(), RevokedAt: c.RevokedAt,
-		})
+		tokens = append(tokens, describe(c))
 	}
 	slices.SortFunc(tokens, func(a, b Token) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	return tokens, nil
 }
 
-// Revoke ends a token and the console sessions opened with it, and cancels its operations
-// that have not started, all in one transaction. It can be repeated.
+func describe(c *ledger.Credential) Token {
+	return Token{
+		ID: c.ID, User: c.Principal, Role: Role(c.Role), Label: c.Label, Selector: c.Selector, Groups: c.Groups, Attributes: c.Attributes,
+		CreatedAt: c.CreatedAt, ExpiresAt: c.Expiry(), RevokedAt: c.RevokedAt,
+	}
+}
+
+// Revoke ends a token, and the console sessions and agent tokens made with it, and cancels
+// its operations that have not started, all in one transaction. It can be repeated.
 func (ts Tokens) Revoke(ctx context.Context, id string, by helve.Principal) error {
 	l := ts.ledger()
-	return l.Write(ctx, func(t *ledger.Txn) error {
+	var children []string
+	err := l.Write(ctx, func(t *ledger.Txn) error {
 		row, err := l.DB.Credential(t.Context, store.Tokens, id)
 		if err != nil || row == nil {
 			return cmp.Or(err, errors.New("there is no token with that id, which starts with tok_"))
 		}
-		c, err := l.OpenCredential(t.Context, row)
-		if err != nil {
+		if err := ts.markRevoked(t, row); err != nil {
 			return err
 		}
-		if c.RevokedAt.IsZero() {
-			c.RevokedAt = t.Now
-			t.SaveCredential(*c)
+		children, err = ts.markChildrenRevoked(t, row)
+		if err != nil {
+			return err
 		}
 		t.DeleteCredentialsMadeWith(store.Sessions, id)
 		t.Note(by, "ok", "revoked "+id)
 		return l.Withdraw(t, id, by, "the token that it came with was revoked")
 	})
+	if err != nil {
+		return err
+	}
+	// The agents' operations are cancelled afterwards. This token may have approved one of
+	// them, and a transaction can change an operation only once.
+	for _, child := range children {
+		err = errors.Join(err, ts.Revoke(ctx, child, by))
+	}
+	return err
+}
+
+func (ts Tokens) markRevoked(t *ledger.Txn, row *store.Credential) error {
+	c, err := ts.ledger().OpenCredential(t.Context, row)
+	if err == nil && c.RevokedAt.IsZero() {
+		c.RevokedAt = t.Now
+		t.SaveCredential(*c)
+	}
+	return err
+}
+
+// markChildrenRevoked ends the tokens that were made with one, and returns their ids.
+func (ts Tokens) markChildrenRevoked(t *ledger.Txn, parent *store.Credential) (ids []string, _ error) {
+	rows, err := ts.ledger().DB.CredentialsOf(t.Context, store.Tokens, parent.Principal)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range rows {
+		if row.Parent != parent.ID {
+			continue
+		}
+		err := ts.markRevoked(t, row)
+		if errors.Is(err, keyring.ErrNotAuthentic) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, row.ID)
+	}
+	return ids, nil
 }
 
 // find returns the live token or session that a secret belongs to.

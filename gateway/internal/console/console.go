@@ -8,7 +8,9 @@ import (
 	"html/template"
 	"log/slog"
 	"net/http"
+	"slices"
 
+	"github.com/helve/helve/gateway/internal/router"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
 )
@@ -28,6 +30,8 @@ type Config struct {
 	Governor      *govern.Governor
 	Authenticator access.Authenticator
 	Authorizer    *access.Authorizer
+	// URL is the gateway's, with no slash at its end.
+	URL string
 	// Base is the prefix of links, such as "" or "/helve". Requests arrive without it.
 	Base string
 	// Secure says that cookies need https.
@@ -41,13 +45,20 @@ type console struct {
 	schemas   schemaCache
 }
 
+// Handler is the console.
+type Handler struct {
+	http.Handler
+	// Patterns are those of its routes.
+	Patterns []string
+}
+
 // New returns the console.
-func New(config Config) http.Handler {
+func New(config Config) Handler {
 	c := &console{Config: config}
 	c.Log = cmp.Or(c.Log, slog.Default())
 	c.templates = template.Must(template.New("").Funcs(c.functions()).ParseFS(files, "templates/*.html"))
 
-	private := http.NewServeMux()
+	private := new(router.Mux)
 	for pattern, handler := range map[string]func(http.ResponseWriter, *http.Request) error{
 		"GET /{$}":                                c.inbox,
 		"GET /operations":                         c.operations,
@@ -66,15 +77,22 @@ func New(config Config) http.Handler {
 		"POST /audit/verify":                      c.audit,
 		"GET /audit/export":                       c.export,
 		"GET /overview":                           c.overview,
+		"GET /tokens":                             c.tokens,
+		"POST /tokens":                            c.createToken,
+		"POST /tokens/revoke":                     c.revokeToken,
+		"GET /people":                             c.people,
+		"POST /people/end-sessions":               c.endSessions,
 		"POST /sign-out":                          c.signOut,
 		"/":                                       func(http.ResponseWriter, *http.Request) error { return errNoPage },
 	} {
 		private.Handle(pattern, c.handle(handler))
 	}
 
-	mux := http.NewServeMux()
+	mux := new(router.Mux)
 	mux.Handle("/", c.handle(c.admit(private)))
 	mux.Handle("POST /sign-in", c.handle(c.signIn))
+	mux.Handle("GET /sign-in/start", c.handle(c.beginSignIn))
+	mux.Handle("GET "+CallbackPath, c.handle(c.finishSignIn))
 	mux.HandleFunc("GET /sign-in", func(w http.ResponseWriter, r *http.Request) { c.askToSignIn(w, r, http.StatusOK, "/", "") })
 	for _, name := range []string{"static/console.css", "static/console.js", "static/icon.svg"} {
 		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, name) })
@@ -82,7 +100,7 @@ func New(config Config) http.Handler {
 
 	origins := http.NewCrossOriginProtection()
 	origins.SetDenyHandler(c.handle(func(http.ResponseWriter, *http.Request) error { return errForged }))
-	return harden(origins.Handler(mux))
+	return Handler{harden(origins.Handler(mux)), slices.Concat(mux.Patterns(), private.Patterns())}
 }
 
 func harden(next http.Handler) http.Handler {

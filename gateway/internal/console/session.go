@@ -35,7 +35,7 @@ func (c *console) admit(next http.Handler) func(http.ResponseWriter, *http.Reque
 			c.askToSignIn(w, r, http.StatusUnauthorized, back, "")
 			return nil
 		case err != nil:
-			return err
+			return c.signInFailed(w, r, "/", err)
 		case !caller.IsPerson():
 			return errNotAPerson
 		}
@@ -47,6 +47,7 @@ func (c *console) admit(next http.Handler) func(http.ResponseWriter, *http.Reque
 				return errForged
 			}
 		}
+		r.Header.Del("Authorization") // nothing behind here can pass it on
 		next.ServeHTTP(w, r.WithContext(context.WithValue(access.Admit(w, r, caller), formTokenKey{}, token)))
 		return nil
 	}
@@ -75,33 +76,49 @@ func readForm(r *http.Request) error {
 	return nil
 }
 
-func (c *console) cookieName() string {
+const sessionCookie = "helve_session"
+
+func (c *console) cookieName(name string) string {
 	if c.Secure && c.Base == "" {
-		return "__Host-helve_session" // which a sibling domain cannot set
+		return "__Host-" + name // which a sibling domain cannot set
 	}
-	return "helve_session"
+	return name
 }
 
-func (c *console) session(r *http.Request) string {
-	if cookie, err := r.Cookie(c.cookieName()); err == nil {
+func (c *console) cookie(r *http.Request, name string) string {
+	if cookie, err := r.Cookie(c.cookieName(name)); err == nil {
 		return cookie.Value
 	}
 	return ""
 }
 
-// setSession is Lax so that a link in a chat opens its operation. No GET changes anything.
-func (c *console) setSession(w http.ResponseWriter, secret string, seconds int) {
+func (c *console) session(r *http.Request) string { return c.cookie(r, sessionCookie) }
+
+// setCookie is Lax so that a link in a chat opens its operation, and the identity provider
+// can send people back. No GET changes an operation.
+func (c *console) setCookie(w http.ResponseWriter, name, value string, seconds int) {
 	http.SetCookie(w, &http.Cookie{ //nolint:gosec // Secure is off only where the gateway is served over plain HTTP
-		Name: c.cookieName(), Value: secret, Path: c.Base + "/", MaxAge: seconds,
+		Name: c.cookieName(name), Value: value, Path: c.Base + "/", MaxAge: seconds,
 		HttpOnly: true, Secure: c.Secure, SameSite: http.SameSiteLaxMode,
 	})
+}
+
+// enter gives the browser its new session, and leads to the page that it came for.
+func (c *console) enter(w http.ResponseWriter, secret, next string) {
+	c.setCookie(w, sessionCookie, secret, int(c.Authenticator.Lifetime().Seconds()))
+	c.redirect(w, next)
+}
+
+type signInPage struct {
+	Next        string
+	HasProvider bool
 }
 
 func (c *console) askToSignIn(w http.ResponseWriter, r *http.Request, status int, next, problem string) {
 	if status == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
-	c.render(w, r, status, page{Name: "sign-in", Title: "Sign in", Problem: problem, Data: next})
+	c.render(w, r, status, page{Name: "sign-in", Title: "Sign in", Problem: problem, Data: signInPage{next, c.Authenticator.HasProvider()}})
 }
 
 func (c *console) signIn(w http.ResponseWriter, r *http.Request) error {
@@ -112,14 +129,14 @@ func (c *console) signIn(w http.ResponseWriter, r *http.Request) error {
 	secret, err := c.Authenticator.SignIn(r.Context(), r.PostForm.Get("token"))
 	switch {
 	case errors.Is(err, access.ErrUnauthenticated):
+		c.Log.WarnContext(r.Context(), "helve: a sign-in was refused", "cause", err)
 		c.askToSignIn(w, r, http.StatusUnauthorized, next, sentence(access.ErrUnauthenticated.Error()))
 	case errors.Is(err, access.ErrNotAPerson):
 		c.askToSignIn(w, r, http.StatusForbidden, next, sentence(err.Error()))
 	case err != nil:
-		return err
+		return c.signInFailed(w, r, next, err)
 	default:
-		c.setSession(w, secret, int(access.SessionLife.Seconds()))
-		c.redirect(w, next)
+		c.enter(w, secret, next)
 	}
 	return nil
 }
@@ -128,7 +145,7 @@ func (c *console) signOut(w http.ResponseWriter, r *http.Request) error {
 	if err := c.Authenticator.SignOut(r.Context(), c.session(r)); err != nil {
 		return err
 	}
-	c.setSession(w, "", -1)
+	c.setCookie(w, sessionCookie, "", -1)
 	c.redirect(w, "/sign-in")
 	return nil
 }

@@ -22,6 +22,8 @@ type Config struct {
 	Disclose *struct {
 		Pinned []string `json:"pinned,omitempty"`
 	} `json:"disclose"`
+	// SessionLifetime is how long someone stays signed in to the console.
+	SessionLifetime time.Duration `json:"session_lifetime,omitempty" helve:"min=1s"`
 
 	Database string `json:"database,omitempty" helve:"secret"`
 	Key      string `json:"key,omitempty" helve:"secret,min=32"`

@@ -76,17 +76,18 @@ func Decode[T any](f *File, decode func(*jsontree.Value) (T, []arguments.Problem
 		}
 	}
 	for _, pointer := range slices.Sorted(maps.Keys(unset)) {
-		errs = append(errs, f.Errorf(pointer, "the environment variable %s is not set, or is empty", unset[pointer]))
+		errs = append(errs, f.Errorf(pointer, "%v", unset[pointer]))
 	}
 	return out, errors.Join(errs...)
 }
 
-var variable = regexp.MustCompile(`\$\$\{|\$\{([A-Za-z_][A-Za-z0-9_]*)(:-[^}]*)?\}`)
+var variable = regexp.MustCompile(`\$\$\{|\$\{([A-Za-z_][A-Za-z0-9_]*)(:-[^}]*)?\}|\$\{file:([^}]*)\}`)
 
-// expand fills in ${NAME} and ${NAME:-default}, after parsing, so that no value can
-// change the file's structure. It returns the names that have no value, by their place.
-func (f *File) expand(v *jsontree.Value, path []string) map[string]string {
-	unset := map[string]string{}
+// expand fills in ${NAME}, ${NAME:-default} and ${file:PATH}, after parsing, so that no value
+// can change the file's structure. It returns what is wrong with those that have no value,
+// by their place.
+func (f *File) expand(v *jsontree.Value, path []string) map[string]error {
+	unset := map[string]error{}
 	for _, m := range v.Members {
 		maps.Copy(unset, f.expand(m.Value, append(path, m.Key)))
 	}
@@ -94,22 +95,49 @@ func (f *File) expand(v *jsontree.Value, path []string) map[string]string {
 		maps.Copy(unset, f.expand(item, append(path, strconv.Itoa(i))))
 	}
 	v.Text = variable.ReplaceAllStringFunc(v.Text, func(match string) string {
-		parts := variable.FindStringSubmatch(match)
-		name, fallback := parts[1], parts[2]
-		pointer := jsontree.Pointer(path...)
-		value := os.Getenv(name)
-		switch {
-		case match == "$${":
+		if match == "$${" {
 			return "${"
-		case value != "":
+		}
+		parts := variable.FindStringSubmatch(match)
+		name, fallback, file := parts[1], parts[2], parts[3]
+		pointer := jsontree.Pointer(path...)
+		value, err := f.valueOf(name, file)
+		switch {
+		case err == nil:
 			f.filled[pointer] = append(f.filled[pointer], value)
 			return value
 		case fallback == "":
-			unset[pointer] = name
+			unset[pointer] = err
 		}
 		return strings.TrimPrefix(fallback, ":-")
 	})
 	return unset
+}
+
+// valueOf returns an environment variable, or if there is no name the text of a file.
+func (f *File) valueOf(name, file string) (string, error) {
+	if name != "" {
+		value := os.Getenv(name)
+		if value == "" {
+			return "", fmt.Errorf("the environment variable %s is not set, or is empty", name)
+		}
+		return value, nil
+	}
+	if file == "" {
+		return "", errors.New("${file:PATH} needs a path")
+	}
+	data, err := document.ReadFile(f.Path(file))
+	if err == nil {
+		data, err = document.Text(data)
+	}
+	if err != nil {
+		return "", fmt.Errorf("the file %s cannot be read: %w", file, err)
+	}
+	value := strings.TrimSuffix(strings.TrimSuffix(string(data), "\n"), "\r")
+	if value == "" {
+		return "", fmt.Errorf("the file %s is empty", file)
+	}
+	return value, nil
 }
 
 // Errorf returns an error about the value at a JSON Pointer. It does not quote what
@@ -127,7 +155,7 @@ func (f *File) Errorf(pointer, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %s", f.Name, document.Line(f.data, path...), message)
 }
 
-// FromVariable reports whether the value at a JSON Pointer came from the environment.
+// FromVariable reports whether the value at a JSON Pointer came from the environment or another file.
 func (f *File) FromVariable(pointer string) bool { return f.filled[pointer] != nil }
 
 // Keys returns the keys of the object at a JSON Pointer, in the file's order.
