@@ -46,6 +46,8 @@ var routes = map[string]string{
 	"POST /v1/operations/{id}/revise":            "401 401 403 200 403 403 200 200 403",
 	"POST /v1/undos":                             "401 401 403 202 403 403 202 202 403",
 	"GET /v1/undos/{id}":                         "401 401 200 200 404 404 200 200 403",
+	"GET /v1/grants":                             "401 401 403 200 403 200 200 200 403",
+	"POST /v1/grants/{id}/revoke":                "401 401 403 404 403 404 404 404 403",
 	"GET /v1/audit":                              "401 401 403 403 403 403 403 200 403",
 	"GET /v1/audit/verify":                       "401 401 403 403 403 403 403 200 403",
 	"GET /v1/audit/export":                       "401 401 403 403 403 403 403 200 403",
@@ -58,7 +60,7 @@ var routes = map[string]string{
 	"GET /audit":                                 "401 401 403 403 403 403 403 200 403",
 	"GET /operations":                            "401 401 403 200 403 200 200 200 403",
 	"POST /operations/{id}/deny":                 "401 401 403 303 403 403 303 303 403",
-	"POST /operations/{id}/revise":               "401 401 403 400 403 400 400 400 403",
+	"POST /operations/{id}/revise":               "401 401 403 409 403 404 409 409 403",
 	"GET /operations/{id}/undo-conversation":     "401 401 403 200 403 403 200 200 403",
 	"POST /operations/{id}/undo-conversation":    "401 401 403 303 403 403 303 303 403",
 	"GET /undos/new":                             "401 401 403 200 403 200 200 200 403",
@@ -74,6 +76,8 @@ var routes = map[string]string{
 	"GET /nothing":                               "401 401 403 404 403 404 404 404 403",
 	"GET /v1/sessions":                           "401 401 403 403 403 403 403 200 403",
 	"DELETE /v1/sessions":                        "401 401 403 403 403 403 403 400 403",
+	"GET /grants":                                "401 401 403 200 403 200 200 200 403",
+	"POST /grants/{id}/revoke":                   "401 401 403 404 403 404 404 404 403",
 	"GET /tokens":                                "401 401 403 200 403 200 200 200 403",
 	"POST /tokens":                               "401 401 403 400 403 400 400 400 403",
 	"POST /tokens/revoke":                        "401 401 403 404 403 404 404 404 403",
@@ -157,7 +161,7 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 			if strings.Contains(route, "/v1/") || route == "POST /mcp" {
 				contentType = "application/json"
 			}
-			a := s.do(token, strings.NewReplacer("{id}", id, "{name}", "read").Replace(route), body, "Content-Type", contentType)
+			a := s.do(token, strings.NewReplacer("{id}", id, "{name}", "read", "/undos/new", "/undos/new?operation="+id).Replace(route), body, "Content-Type", contentType)
 			got = append(got, fmt.Sprint(a.status))
 			if a.status >= 400 {
 				expect.Equal(t, s.state(id), before)

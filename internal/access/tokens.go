@@ -33,7 +33,7 @@ type Token struct {
 
 // How ids and secrets begin.
 const (
-	idPrefix        = "tok_"
+	idPrefix        = ledger.TokenPrefix
 	sessionIDPrefix = "ses_"
 	tokenPrefix     = "hlv_"
 	sessionPrefix   = "hls_"
@@ -155,11 +155,10 @@ func describe(c *ledger.Credential) Token {
 }
 
 // Revoke ends a token, and the console sessions and agent tokens made with it, and cancels
-// its operations that have not started, all in one transaction. It can be repeated.
+// their operations that have not started, all in one transaction. It can be repeated.
 func (ts Tokens) Revoke(ctx context.Context, id string, by helve.Principal) error {
 	l := ts.ledger()
-	var children []string
-	err := l.Write(ctx, func(t *ledger.Txn) error {
+	return l.Write(ctx, func(t *ledger.Txn) error {
 		row, err := l.DB.Credential(t.Context, store.Tokens, id)
 		if err != nil || row == nil {
 			return cmp.Or(err, errors.New("there is no token with that id, which starts with tok_"))
@@ -167,23 +166,17 @@ func (ts Tokens) Revoke(ctx context.Context, id string, by helve.Principal) erro
 		if err := ts.markRevoked(t, row); err != nil {
 			return err
 		}
-		children, err = ts.markChildrenRevoked(t, row)
+		children, err := ts.markChildrenRevoked(t, row)
 		if err != nil {
 			return err
 		}
 		t.DeleteCredentialsMadeWith(store.Sessions, id)
 		t.Note(by, "ok", "revoked "+id)
-		return l.Withdraw(t, id, by, "the token that it came with was revoked")
+		for _, child := range children {
+			t.Note(by, "ok", "revoked "+child+", which was made with "+id)
+		}
+		return l.Withdraw(t, ledger.Withdrawal{Credentials: append(children, id), By: by, Reason: "the token that it came with was revoked"})
 	})
-	if err != nil {
-		return err
-	}
-	// The agents' operations are cancelled afterwards. This token may have approved one of
-	// them, and a transaction can change an operation only once.
-	for _, child := range children {
-		err = errors.Join(err, ts.Revoke(ctx, child, by))
-	}
-	return err
 }
 
 func (ts Tokens) markRevoked(t *ledger.Txn, row *store.Credential) error {
