@@ -63,7 +63,7 @@ var routes = map[string]string{
 	"POST /operations/{id}/revise":               "401 401 403 409 403 404 409 409 403",
 	"GET /operations/{id}/undo-conversation":     "401 401 403 200 403 403 200 200 403",
 	"POST /operations/{id}/undo-conversation":    "401 401 403 303 403 403 303 303 403",
-	"GET /undos/new":                             "401 401 403 200 403 200 200 200 403",
+	"GET /undos/new":                             "401 401 403 200 403 403 200 200 403",
 	"POST /undos":                                "401 401 403 303 403 403 303 303 403",
 	"GET /undos/{id}":                            "401 401 403 200 403 404 200 200 403",
 	"GET /tools":                                 "401 401 403 200 403 200 200 200 403",

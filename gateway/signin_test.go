@@ -212,6 +212,7 @@ func TestOneIDInTwoTenantsIsTwoPeople(t *testing.T) {
 	id := tokenIDPattern.FindString(blue.post("/tokens", "days=1").text)
 	expect.Lacks(t, red.get("/tokens").text+admin.get("/people?user=u1").text, id)
 	expect.Equal(t, []int{red.post("/tokens/revoke", "token="+id).status, admin.post("/tokens/revoke", "user=u1&token="+id).status}, []int{404, 404})
+	expect.Equal(t, admin.get("/audit").status, 403)
 	admin.post("/people/end-sessions", "user=u1")
 	expect.Equal(t, []int{red.get("/").status, blue.get("/").status}, []int{401, 200})
 }

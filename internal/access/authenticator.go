@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/helve/helve"
 	"github.com/helve/helve/internal/ledger"
 	"github.com/helve/helve/internal/store"
 )
@@ -35,7 +36,12 @@ func (a Authenticator) Bearer(r *http.Request) (Caller, error) {
 		return Caller{}, ErrUnauthenticated
 	}
 	c, _, err := a.check(r.Context(), secret)
-	return c, err
+	return a.withTenant(c), err
+}
+
+func (a Authenticator) withTenant(c Caller) Caller {
+	c.Tenant = a.ledger().Tenant(helve.Principal{Attributes: c.Attributes})
+	return c
 }
 
 func (a Authenticator) check(ctx context.Context, secret string) (_ Caller, expires time.Time, _ error) {
@@ -109,7 +115,8 @@ func (a Authenticator) Session(ctx context.Context, secret string) (Caller, erro
 			return Caller{}, err
 		}
 	}
-	return Caller{ID: session.Principal, Role: Role(session.Role), Via: session.Parent, Groups: session.Groups, Attributes: session.Attributes, Selector: session.Selector}, nil
+	c := Caller{ID: session.Principal, Role: Role(session.Role), Via: session.Parent, Groups: session.Groups, Attributes: session.Attributes, Selector: session.Selector}
+	return a.withTenant(c), nil
 }
 
 // SignOut ends a session.
