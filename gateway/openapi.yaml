@@ -125,8 +125,12 @@ paths:
       responses: *operation
   /v1/operations/{id}/cancel:
     parameters: *id
-    post: {operationId: cancelOperation, summary: Stop an operation that has not ended, requestBody: &versioned
-        content: {application/json: {schema: {type: object, properties: {version: {$ref: "#/components/schemas/Version"}}}}}, responses: *operation}
+    post:
+      operationId: cancelOperation
+      summary: Stop an operation that has not ended
+      requestBody:
+        content: {application/json: {schema: {type: object, properties: {version: {$ref: "#/components/schemas/Version"}}}}}
+      responses: *operation
   /v1/operations/{id}/settle:
     parameters: *id
     post:
