@@ -112,7 +112,8 @@ func TestGrantsAreGivenListedAndRevoked(t *testing.T) {
 	elsewhere := s.secretOf(access.Token{User: "u4", Role: access.Admin, Selector: "name=wipe"})
 	expect.Lacks(t, s.do(elsewhere, "GET /v1/grants", "").text, grant)
 	expect.Equal(t, s.do(elsewhere, "POST /v1/grants/"+grant+"/revoke", "").status, 403)
-	expect.Contains(t, s.do(approver, "POST /grants/"+grant+"/revoke", "").text, "No grant is in force")
+	expect.Equal(t, s.do(approver, "POST /grants/"+grant+"/revoke", "").status, 303)
+	expect.Contains(t, s.do(approver, "GET /grants", "").text, "No grant is in force")
 
 	id = s.ask(agent, "write", 3)
 	expect.Equal(t, s.state(id), govern.Pending)
