@@ -58,7 +58,10 @@ func open(tb testing.TB, database string, config gateway.Config, options ...gove
 	return s
 }
 
-var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}}
+var client = &http.Client{
+	Transport:     &http.Transport{MaxIdleConnsPerHost: 64},
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
 func (s *site) token(user string, role gateway.Role) string {
 	return expect.Must(s.CreateToken(s.Context(), gateway.Token{User: user, Role: role}))
