@@ -48,7 +48,12 @@ func (r *Request) readSubject(ctx context.Context, read *change.Read) change.Rea
 	req.onBehalfOf = r
 	var result Result
 	req.dispatch(ctx, arguments.Append(nil), &result)
-	return r.readingOf(req, result)
+	reading := r.readingOf(req, result)
+	if r.storedFor != nil && result.Failure != nil && errors.Is(result.Failure, change.ErrNotConnected) {
+		r.notConnected = result.Failure
+		reading.FailsWrite = true
+	}
+	return reading
 }
 
 // readerFor returns the tool that makes a read, or nil and the reason.

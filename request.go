@@ -32,6 +32,9 @@ type Request struct {
 	visible *visibility
 	// look is what Preview has shown.
 	look atomic.Pointer[change.Look]
+	// notConnected is set if a stored call's subject could not be read until its user connects.
+	// The call then fails too, since nothing has checked that the subject is as it was approved.
+	notConnected *Failure
 
 	frame   execution
 	repairs int

@@ -13,6 +13,8 @@ func (r *Request) run(ctx context.Context, result *Result) {
 	switch err := ctx.Err(); {
 	case err != nil:
 		*result = failed(interruptionCode(err), "%s did not run: the call had already ended (%v)", r.name(), err)
+	case r.notConnected != nil:
+		*result = failed(CodeToolError, "%s did not run, since what it acts on could not be read: %s", r.name(), r.notConnected.Message)
 	case r.entry.def.Timeout > 0 || r.registry.timeout > 0:
 		*result = r.timed(ctx, func(ctx context.Context) (result Result) {
 			r.invoke(ctx, &result)

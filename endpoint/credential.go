@@ -1,18 +1,18 @@
 package endpoint
 
 import (
-	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
+
+	"github.com/helve/helve/internal/headertemplate"
+	"github.com/helve/helve/internal/secret"
 )
 
 // Credential is a secret that goes with every request. A parameter of the same name
@@ -24,11 +24,14 @@ type Credential struct {
 	// Value is called for each request, with the call's context. If it fails, the
 	// request is not sent and the model reads the error.
 	Value func(context.Context) (string, error)
+
+	// secrets, unless it is nil, is removed in place of the value.
+	secrets []string
 }
 
 // APIKey sends a fixed key.
 func APIKey(in Location, name, key string) Credential {
-	return Credential{in, name, func(context.Context) (string, error) { return key, nil }}
+	return Credential{In: in, Name: name, Value: func(context.Context) (string, error) { return key, nil }}
 }
 
 // Bearer sends a fixed bearer token.
@@ -47,7 +50,7 @@ func OAuth2(tokenURL, clientID, clientSecret string, scopes ...string) Credentia
 	}
 	config := clientcredentials.Config{TokenURL: tokenURL, ClientID: clientID, ClientSecret: clientSecret, Scopes: scopes}
 	tokens := config.TokenSource(context.WithValue(context.Background(), oauth2.HTTPClient, client))
-	return Credential{InHeader, "Authorization", func(context.Context) (string, error) {
+	return Credential{In: InHeader, Name: "Authorization", Value: func(context.Context) (string, error) {
 		token, err := tokens.Token()
 		// The token server's own words may quote the secret.
 		if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
@@ -59,17 +62,24 @@ func OAuth2(tokenURL, clientID, clientSecret string, scopes ...string) Credentia
 	}}
 }
 
-// secretsIn returns the parts of a credential's value that must not come back.
-func secretsIn(value string) []string {
-	scheme, token, found := strings.Cut(value, " ")
-	if found && (strings.EqualFold(scheme, "Bearer") || strings.EqualFold(scheme, "Basic") || strings.EqualFold(scheme, "token")) {
-		value = token
+// PrincipalHeader sends a header that names the call's principal. In the template,
+// {principal.id} and {principal.attributes.NAME} are filled in, and all else is plain text.
+// No request is sent if there is no principal, or a value is missing or unfit for a header.
+//
+// The header's value is no secret. List any secrets that the template itself holds.
+func PrincipalHeader(name, template string, secrets ...string) Credential {
+	return Credential{
+		In:      InHeader,
+		Name:    name,
+		Value:   func(ctx context.Context) (string, error) { return headertemplate.Fill(ctx, name, template) },
+		secrets: append([]string{}, secrets...),
 	}
-	secrets := []string{value}
-	if plain, err := base64.StdEncoding.DecodeString(token); err == nil && scheme == "Basic" {
-		user, password, _ := strings.Cut(string(plain), ":")
-		secrets = append(secrets, cmp.Or(password, user))
+}
+
+// secretsIn returns what must not come back, given the credential's value.
+func (c Credential) secretsIn(value string) []string {
+	if c.secrets != nil {
+		return c.secrets
 	}
-	// A very short secret would match ordinary text everywhere.
-	return slices.DeleteFunc(secrets, func(s string) bool { return len(s) < 4 })
+	return secret.InCredential(value)
 }

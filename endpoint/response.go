@@ -62,7 +62,7 @@ func (s *Service) interpret(r *request, response *http.Response, scrub secret.Sc
 		return reply{result: "[Truncated: " + unfit + ". Ask for less.]\n" + text, unfit: unfit}, nil
 	}
 	return reply{
-		result:     resultOf(mediaType, data, text),
+		result:     resultOf(mediaType, data, text, scrub),
 		unscrubbed: unscrubbed,
 		status:     response.StatusCode,
 		location:   scrub(response.Header.Get("Location")),
@@ -70,7 +70,7 @@ func (s *Service) interpret(r *request, response *http.Response, scrub secret.Sc
 }
 
 // resultOf returns a whole body as a result. text is its data, decoded and scrubbed.
-func resultOf(mediaType string, data []byte, text string) any {
+func resultOf(mediaType string, data []byte, text string, scrub secret.Scrubber) any {
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
@@ -78,6 +78,7 @@ func resultOf(mediaType string, data []byte, text string) any {
 	case family == "audio", family == "image" && mediaType != "image/svg+xml":
 		return helve.Content{Kind: helve.ContentKind(family), Data: data, MIMEType: mediaType}
 	case mediaType == "application/pdf", strings.Contains(text, "\x00"):
+		data = []byte(scrub(string(data)))
 		return helve.Content{Kind: helve.KindResource, URI: "response:body", Data: data, MIMEType: cmp.Or(mediaType, "application/octet-stream")}
 	}
 	// Many servers label JSON as text, so an object or list counts whatever its label.

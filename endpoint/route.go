@@ -129,7 +129,7 @@ func (u *route) request(values change.Values) (*request, error) {
 		values.Result = unscrubbed
 		// The credential that was in such a value may have been replaced since.
 		for _, m := range unscrubbed.Members {
-			r.secrets = append(r.secrets, secretsIn(m.Value.Text)...)
+			r.secrets = append(r.secrets, secret.InCredential(m.Value.Text)...)
 		}
 	}
 	segments := map[string]string{}

@@ -24,6 +24,9 @@ const maxRetries = 3
 func (s *Service) send(ctx context.Context, r *request) (reply, error) {
 	for try := 0; ; try++ {
 		req, scrub, err := s.prepare(ctx, r)
+		if err != nil && ctx.Err() != nil && !r.isRead {
+			return reply{}, delivery.NotRun("the call", err.Error()) // a plain error would now count as an interruption
+		}
 		if err != nil {
 			return reply{}, fmt.Errorf("no request was sent: %w", err)
 		}
@@ -74,7 +77,7 @@ func (s *Service) prepare(ctx context.Context, r *request) (req *http.Request, _
 		if err != nil {
 			return nil, nil, err
 		}
-		secrets = append(secrets, secretsIn(value)...)
+		secrets = append(secrets, c.secretsIn(value)...)
 		switch {
 		case strings.ContainsAny(value, "\r\n\x00"):
 			return nil, nil, fmt.Errorf("the credential %s has a line break in it", c.Name)

@@ -25,6 +25,7 @@ import (
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/helvemcp"
 	"github.com/helve/helve/internal/access"
+	"github.com/helve/helve/internal/connection"
 )
 
 // Config configures a gateway.
@@ -41,6 +42,8 @@ type Config struct {
 	// Logger gets a line for each request, at debug level for a GET that succeeds. By
 	// default it is [slog.Default].
 	Logger *slog.Logger
+	// Connections fills the console's page of that name. Only the helve command sets it.
+	Connections *connection.Manager
 }
 
 // OIDC says whose tokens are accepted, and as what.
@@ -98,7 +101,7 @@ func New(governor *govern.Governor, tools helve.Toolset, config Config) (*Gatewa
 		g.stop()
 		return nil, err
 	}
-	g.route(mcp, console.New(console.Config{Governor: governor, Authenticator: g.authenticator, Authorizer: g.authorizer, Base: g.url.Path, Secure: g.url.Scheme == "https", Log: g.config.Logger}))
+	g.route(mcp, console.New(console.Config{Governor: governor, Authenticator: g.authenticator, Authorizer: g.authorizer, Connections: config.Connections, Base: g.url.Path, Secure: g.url.Scheme == "https", Log: g.config.Logger}))
 	return g, nil
 }
 

@@ -37,7 +37,7 @@ func (a *cli) callCommand() *cobra.Command {
 				confirm := func(context.Context, *helve.Request) (bool, error) { return true, nil }
 				options = append(options, helve.WithGate(helve.Confirm(confirm)))
 			}
-			w, err := a.open(cmd, c, options...)
+			w, err := a.open(cmd, c, nil, options...)
 			if err != nil {
 				return err
 			}
@@ -72,7 +72,7 @@ func (a *cli) callGoverned(cmd *cobra.Command, c *config.Config, call helve.Call
 		return err
 	}
 	defer gov.Close()
-	w, err := a.open(cmd, c, wholeResults, helve.WithGate(gov))
+	w, err := a.open(cmd, c, gov, wholeResults)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,6 +12,9 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/cmd/helve/internal/config"
 	"github.com/helve/helve/cmd/helve/internal/sources"
+	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/connection"
+	"github.com/helve/helve/internal/ledger"
 )
 
 const defaultConfig = "helve.yaml"
@@ -70,13 +74,21 @@ type workspace struct {
 	live     *sources.Live
 	stamps   sources.Stamps
 	registry *helve.Registry
-	tools    helve.Toolset // those that --select picks
+	// connections is nil if there is no database.
+	connections *connection.Manager
+	tools       helve.Toolset // those that --select picks
 }
 
-// open loads the tools into a registry with the options.
-func (a *cli) open(cmd *cobra.Command, c *config.Config, options ...helve.Option) (w *workspace, err error) {
+// open loads the tools into a registry with the options. gov is its gate, unless that is nil.
+func (a *cli) open(cmd *cobra.Command, c *config.Config, gov *govern.Governor, options ...helve.Option) (w *workspace, err error) {
 	for _, quota := range c.Quotas {
 		options = append(options, helve.WithMiddleware(helve.Throttle(helve.Quota(quota))))
+	}
+	options = append(options, helve.WithMiddleware(func(ctx context.Context, req *helve.Request, next helve.Next) helve.Result {
+		return w.live.RequireCredentials(ctx, req, next)
+	}))
+	if gov != nil {
+		options = append(options, helve.WithGate(gov))
 	}
 	w = &workspace{config: c, started: c.File, stamps: sources.Stamps{}, registry: helve.NewRegistry(options...)}
 	if w.tools, err = helve.Select(w.registry, a.selector); err != nil {
@@ -84,6 +96,10 @@ func (a *cli) open(cmd *cobra.Command, c *config.Config, options ...helve.Option
 	}
 	w.stamps.AddConfig(c)
 	w.live = sources.NewLive(w.registry)
+	if gov != nil {
+		w.connections = connection.NewManager(ledger.Of(gov), gatewayURL(c))
+		w.live.UseConnections(w.connections)
+	}
 	warnings, err := w.live.Load(cmd.Context(), c, func() {})
 	if err != nil {
 		return nil, err
@@ -94,6 +110,17 @@ func (a *cli) open(cmd *cobra.Command, c *config.Config, options ...helve.Option
 	return w, nil
 }
 
+// gatewayURL returns where people reach the gateway, which may be another process.
+func gatewayURL(c *config.Config) string {
+	switch {
+	case c.URL != "":
+		return c.URL
+	case c.TLS != nil:
+		return "https://" + c.Listen
+	}
+	return "http://" + c.Listen
+}
+
 // withTools makes a command of a function that only reads the list of tools.
 func (a *cli) withTools(run func(*cobra.Command, *workspace, []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
@@ -101,7 +128,7 @@ func (a *cli) withTools(run func(*cobra.Command, *workspace, []string) error) fu
 		if err != nil {
 			return err
 		}
-		w, err := a.open(cmd, c)
+		w, err := a.open(cmd, c, nil)
 		if err != nil {
 			return err
 		}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
 )
@@ -202,7 +201,7 @@ func (a *cli) install(cmd *cobra.Command, gov *govern.Governor, tool string) boo
 	}
 	var w *workspace
 	if err == nil {
-		w, err = a.open(cmd, c, helve.WithGate(gov))
+		w, err = a.open(cmd, c, gov)
 	}
 	if err != nil {
 		first, _, _ := strings.Cut(err.Error(), "\n")

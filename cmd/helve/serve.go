@@ -46,7 +46,6 @@ func (a *cli) serveCommand() *cobra.Command {
 }
 
 func (a *cli) serveStdio(cmd *cobra.Command, c *config.Config) error {
-	var options []helve.Option
 	var gov *govern.Governor
 	if a.isGoverned(c) {
 		var err error
@@ -54,9 +53,8 @@ func (a *cli) serveStdio(cmd *cobra.Command, c *config.Config) error {
 			return err
 		}
 		defer gov.Close()
-		options = append(options, helve.WithGate(gov))
 	}
-	w, err := a.open(cmd, c, options...)
+	w, err := a.open(cmd, c, gov)
 	if err != nil {
 		return err
 	}
@@ -86,13 +84,14 @@ func (a *cli) serveGateway(cmd *cobra.Command, c *config.Config) error {
 		return err
 	}
 	defer gov.Close()
-	w, err := a.open(cmd, c, helve.WithGate(gov))
+	w, err := a.open(cmd, c, gov)
 	if err != nil {
 		return err
 	}
 	stopReloading := a.keepCurrent(ctx, w, gov)
 	defer stopReloading()
 	settings := gateway.Config{URL: c.URL, OIDC: c.OIDC}
+	settings.Connections = w.connections
 	if c.Disclose != nil {
 		settings.Disclose = true
 		settings.Pinned = c.Disclose.Pinned

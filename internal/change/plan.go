@@ -57,6 +57,9 @@ type Read struct {
 	Run func(ctx context.Context, write *jsontree.Value) (any, error)
 }
 
+// ErrNotConnected matches the error of a call that cannot run until its person connects their account.
+var ErrNotConnected = errors.New("the user has not connected")
+
 // ErrNotFound is the error of a read whose subject does not exist.
 var ErrNotFound = errors.New("it does not exist")
 

@@ -25,6 +25,8 @@ type Reading struct {
 	Value, Shown *jsontree.Value
 	// Problem says why it was not.
 	Problem string
+	// FailsWrite says that the write will fail for the same reason, without being sent.
+	FailsWrite bool
 }
 
 // storedReading is part of the storage format.

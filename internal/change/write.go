@@ -59,6 +59,8 @@ func (w *Write) fields(before *jsontree.Value) []Field {
 // that the write sets or watches has moved, or if there was no reading to show and still is none.
 func (w *Write) Moved(seen, now Reading) string {
 	switch {
+	case now.FailsWrite:
+		return "" // asking for approval again would not help
 	case seen.Status == Failed && now.Status == Found:
 		// It may have been made meanwhile, since some sources fail on what does not exist.
 		return "what it acts on has become readable"

@@ -15,6 +15,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/delivery"
 	"github.com/helve/helve/internal/jsontree"
 )
@@ -29,12 +30,14 @@ func (p *Plugin) Tool(o Offered) (helve.Tool, error) {
 			t, err = p.send(ctx, o, args, isRead)
 		}
 		switch {
+		case isRead && errors.Is(err, change.ErrNotConnected):
+			return nil, fmt.Errorf("%s did not run: %w", o.Name, err)
 		case err != nil:
 			return nil, delivery.NotRun(o.Name, err.Error())
 		case t.err == nil:
-			return p.answer(t.result, isRead)
+			return t.reader.answer(t.result, isRead)
 		case ctx.Err() == nil:
-			return nil, p.explain(t, o.Name, isRead)
+			return nil, t.reader.explain(t, o.Name, isRead)
 		case isRead:
 			return nil, ctx.Err()
 		}
@@ -43,12 +46,38 @@ func (p *Plugin) Tool(o Offered) (helve.Tool, error) {
 }
 
 // send tries a call once. It returns an error only if it sent nothing.
-func (p *Plugin) send(ctx context.Context, o Offered, args json.RawMessage, isRead bool) (try, error) {
-	l := p.enter(ctx)
+func (p *Plugin) send(ctx context.Context, o Offered, args json.RawMessage, isRead bool) (t try, err error) {
+	p.enter()
 	defer p.leave()
-	if l == nil {
-		return try{}, p.downError()
+	var a Authorization
+	if p.Authorizer != nil {
+		if a, err = p.Authorizer.ForCall(ctx); err != nil {
+			return try{}, err
+		}
 	}
+	if a.Person == "" {
+		l := p.ownLink(ctx)
+		if l == nil {
+			return try{}, p.downError()
+		}
+		return p.sendOn(ctx, l, a, o, args, isRead)
+	}
+
+	s, err := p.sessions.enter(a.Person, func() (*link, error) { return p.dial(context.Background(), a, nil) })
+	if err != nil {
+		return try{}, err
+	}
+	defer func() { p.sessions.leave(s, t.doubtsSession()) }()
+	l, err := s.wait(ctx)
+	if err != nil {
+		return try{}, err
+	}
+	l.latest.Store(&a)
+	return p.sendOn(ctx, l, a, o, args, isRead)
+}
+
+// sendOn is send, once the call has its link and its credentials.
+func (p *Plugin) sendOn(ctx context.Context, l *link, a Authorization, o Offered, args json.RawMessage, isRead bool) (try, error) {
 	var guard *delivery.Guard
 	if !isRead {
 		if err := accepted.CheckClaim(ctx); err != nil {
@@ -61,9 +90,9 @@ func (p *Plugin) send(ctx context.Context, o Offered, args json.RawMessage, isRe
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	e := &exchange{done: ctx.Done(), guard: guard}
-	var t try
-	t.result, t.err = p.call(context.WithValue(ctx, exchangeKey{}, e), l, o.remote, args)
+	e := &exchange{done: ctx.Done(), guard: guard, authorization: a}
+	t := try{reader: p.readerFor(a.Secrets, l.secrets())}
+	t.result, t.err = t.reader.call(context.WithValue(ctx, exchangeKey{}, e), l, o.remote, args)
 	if guard != nil {
 		t.noEffect = !guard.Stop()
 	}
@@ -90,12 +119,9 @@ func (p *Plugin) downError() error {
 	return fmt.Errorf("its plugin is down (%w). Try again later", p.lastFailure)
 }
 
-// enter counts a call as in flight, and returns the connection to send it on. If the
-// plugin is restarting, it waits a few seconds and then returns nil. Call leave either way.
-func (p *Plugin) enter(ctx context.Context) *link {
-	p.mu.Lock()
-	p.calls++
-	p.mu.Unlock()
+// ownLink returns the plugin's own connection. If the plugin is restarting, it waits a few
+// seconds and then returns nil.
+func (p *Plugin) ownLink(ctx context.Context) *link {
 	deadline := time.After(min(probeTimeout, p.Timeout/2))
 	for {
 		p.mu.Lock()
@@ -116,6 +142,13 @@ func (p *Plugin) enter(ctx context.Context) *link {
 	}
 }
 
+// enter counts a call as in flight, until leave is called.
+func (p *Plugin) enter() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.calls++
+}
+
 func (p *Plugin) leave() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -123,7 +156,7 @@ func (p *Plugin) leave() {
 }
 
 // call sends one call, and passes on its progress until it ends.
-func (p *Plugin) call(ctx context.Context, l *link, name string, args json.RawMessage) (result *mcp.CallToolResult, err error) {
+func (p reader) call(ctx context.Context, l *link, name string, args json.RawMessage) (result *mcp.CallToolResult, err error) {
 	params := &mcp.CallToolParams{Name: name, Arguments: args, Meta: mcp.Meta{}}
 	if call, _ := helve.CallFrom(ctx); call.IdempotencyKey != "" {
 		params.Meta["helve/idempotencyKey"] = call.IdempotencyKey
@@ -133,6 +166,11 @@ func (p *Plugin) call(ctx context.Context, l *link, name string, args json.RawMe
 	params.SetProgressToken(token)
 	p.progress.Store(token, reports)
 	defer p.progress.Delete(token)
+
+	pass := func(report helve.Progress) {
+		report.Message = p.scrub(report.Message)
+		helve.ReportProgress(ctx, report)
+	}
 
 	type answer struct {
 		result *mcp.CallToolResult
@@ -146,10 +184,10 @@ func (p *Plugin) call(ctx context.Context, l *link, name string, args json.RawMe
 	for {
 		select {
 		case report := <-reports:
-			helve.ReportProgress(ctx, report)
+			pass(report)
 		case a := <-done:
 			for range len(reports) {
-				helve.ReportProgress(ctx, <-reports)
+				pass(<-reports)
 			}
 			result, err = a.result, a.err
 		case <-l.ctx.Done():
@@ -182,7 +220,7 @@ func (p *Plugin) onProgress(_ context.Context, req *mcp.ProgressNotificationClie
 	if !ok {
 		return
 	}
-	report := helve.Progress{Done: req.Params.Progress, Total: req.Params.Total, Message: p.scrub(req.Params.Message)}
+	report := helve.Progress{Done: req.Params.Progress, Total: req.Params.Total, Message: req.Params.Message}
 	select {
 	case reports.(chan helve.Progress) <- report:
 	default:
@@ -191,12 +229,17 @@ func (p *Plugin) onProgress(_ context.Context, req *mcp.ProgressNotificationClie
 
 // interpret turns the server's result into a tool's. It prefers the text to the
 // structured content, because the SDK has rounded the numbers in the latter.
-func (p *Plugin) interpret(result *mcp.CallToolResult, isRead bool) (any, error) {
+func (p reader) interpret(result *mcp.CallToolResult, isRead bool) (any, error) {
 	var parts []helve.Content
 	var texts []string
 	for _, c := range result.Content {
 		part := content(c)
 		part.Text = p.scrub(part.Text)
+		part.URI = p.scrub(part.URI)
+		part.Name = p.scrub(part.Name)
+		if part.Kind == helve.KindResource && part.Data != nil {
+			part.Data = []byte(p.scrub(string(part.Data)))
+		}
 		parts = append(parts, part)
 		texts = append(texts, part.String())
 	}

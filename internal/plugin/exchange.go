@@ -19,6 +19,8 @@ type exchange struct {
 	// done closes when the try is over. The SDK may then still post a notice of
 	// cancellation with the same context values, which is no part of the call.
 	done <-chan struct{}
+	// authorization is the call's credentials.
+	authorization Authorization
 	// guard is nil for a read.
 	guard *delivery.Guard
 	// posted is set once the SDK has made a request for the call. It makes none in a session that has ended.

@@ -21,6 +21,10 @@ type link struct {
 	// ended is set at the first sign that the connection is gone. The session takes
 	// longer to say so, since it first hands out the answers that it has.
 	ended atomic.Bool
+
+	// first is the credentials with which it was opened, and latest those last used on it.
+	first  Authorization
+	latest atomic.Pointer[Authorization]
 }
 
 func (l *link) takesCalls() bool { return l != nil && l.ctx.Err() == nil && !l.ended.Load() }
@@ -34,8 +38,9 @@ func (l *link) grace() time.Duration {
 	return 50 * time.Millisecond
 }
 
-func (p *Plugin) open() (*link, mcp.Transport, error) {
-	l := new(link)
+func (p *Plugin) open(a Authorization) (*link, mcp.Transport, error) {
+	l := &link{first: a}
+	l.latest.Store(&a)
 	l.ctx, l.fail = context.WithCancelCause(context.Background())
 	meter := &meter{fail: l.fail}
 	if p.URL == "" {
@@ -46,11 +51,12 @@ func (p *Plugin) open() (*link, mcp.Transport, error) {
 	if err != nil || home.Host == "" {
 		return nil, nil, errors.New("the plugin's URL is not valid")
 	}
-	client := &http.Client{Transport: &roundTripper{home: home, header: p.Header, meter: meter, sse: p.SSE}}
+	client := &http.Client{Transport: &roundTripper{plugin: p, link: l, home: home, meter: meter}}
 	if p.SSE {
 		return l, &mcp.SSEClientTransport{Endpoint: p.URL, HTTPClient: client}, nil
 	}
-	return l, &mcp.StreamableClientTransport{Endpoint: p.URL, HTTPClient: client, MaxRetries: 1}, nil
+	// Only the plugin's own session listens for changes to its tools.
+	return l, &mcp.StreamableClientTransport{Endpoint: p.URL, HTTPClient: client, MaxRetries: 1, DisableStandaloneSSE: a.Person != ""}, nil
 }
 
 func (l *link) close() {
@@ -72,25 +78,30 @@ func (l *link) cause() string {
 	return cause
 }
 
-// roundTripper adds the operator's headers, and keeps every request on the plugin's own host.
+// roundTripper adds the operator's headers and the credentials, and keeps every request on the plugin's own host.
 type roundTripper struct {
+	plugin *Plugin
+	link   *link
 	home   *url.URL
-	header http.Header
 	meter  *meter
-	sse    bool
 }
 
 func (t *roundTripper) RoundTrip(r *http.Request) (*http.Response, error) {
 	if r.URL.Scheme != t.home.Scheme || r.URL.Host != t.home.Host {
 		return nil, errors.New("the plugin points to another host, which is not followed")
 	}
+	call := exchangeOf(r)
+	a, err := t.plugin.authorization(r.Context(), t.link, call)
+	if err != nil {
+		return nil, err
+	}
 	r = r.Clone(r.Context())
-	for name, values := range t.header {
-		r.Header[http.CanonicalHeaderKey(name)] = values
+	for _, header := range []http.Header{t.plugin.Header, a.Header} {
+		for name, values := range header {
+			r.Header[http.CanonicalHeaderKey(name)] = values
+		}
 	}
 	var response *http.Response
-	var err error
-	call := exchangeOf(r)
 	if call != nil {
 		call.posted.Store(true)
 	}
@@ -108,7 +119,7 @@ func (t *roundTripper) RoundTrip(r *http.Request) (*http.Response, error) {
 	}{&metered{Reader: response.Body, meter: t.meter}, response.Body}
 	if call != nil && response.StatusCode >= http.StatusBadRequest {
 		// The older transport names its session in the URL.
-		inSession := t.sse || r.Header.Get("Mcp-Session-Id") != ""
+		inSession := t.plugin.SSE || r.Header.Get("Mcp-Session-Id") != ""
 		refusal := readStatusError(response, inSession)
 		call.refusal.Store(refusal)
 		return nil, refusal

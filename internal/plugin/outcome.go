@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -18,6 +19,7 @@ const maxQuoted = 2000
 
 // try is what came of sending a call once.
 type try struct {
+	reader reader
 	result *mcp.CallToolResult
 	err    error
 	// noEffect says that a write never reached the server, or was refused with an HTTP status.
@@ -26,8 +28,16 @@ type try struct {
 	sessionLost bool
 }
 
+// doubtsSession reports whether the try failed in a way that a new session may repair.
+func (t try) doubtsSession() bool {
+	if status, ok := errors.AsType[*statusError](t.err); ok {
+		return status.status != http.StatusTooManyRequests
+	}
+	return t.err != nil && serversError(t.err) == nil && !errors.Is(t.err, context.Canceled)
+}
+
 // explain returns the error for a try that has no result, and has the server checked if it may be down.
-func (p *Plugin) explain(t try, name string, isRead bool) error {
+func (p reader) explain(t try, name string, isRead bool) error {
 	if refusal := serversError(t.err); refusal != nil {
 		message := p.scrub(refusal.Message)
 		if isRead || refusedUnread(refusal) {
@@ -52,7 +62,7 @@ func (p *Plugin) explain(t try, name string, isRead bool) error {
 	return delivery.Unknown("the plugin of " + name + " failed during the call")
 }
 
-func (p *Plugin) explainStatus(e *statusError, name string, noEffect bool) error {
+func (p reader) explainStatus(e *statusError, name string, noEffect bool) error {
 	answer := "its plugin answered " + e.Error()
 	if e.body != "" {
 		answer += fmt.Sprintf(": %.*s", maxQuoted, p.scrub(e.body))

@@ -33,6 +33,8 @@ type Settings struct {
 
 	URL    string
 	Header http.Header
+	// Authorizer, if set, gives each request to the URL its credentials.
+	Authorizer Authorizer
 	// PublicHeaders names those of Header whose values are no secrets, whatever their names suggest.
 	PublicHeaders []string
 	// NoEffectStatuses are further HTTP statuses with which the server says that a write had no effect.
@@ -56,7 +58,9 @@ const (
 // Plugin is a server that is restarted, or dialled again, whenever it fails.
 type Plugin struct {
 	Settings
+	secrets  []string
 	scrub    secret.Scrubber
+	sessions sessions
 	progress sync.Map // token to chan helve.Progress
 
 	listChanged chan struct{} // the server has sent a notification that its tools changed
@@ -80,9 +84,19 @@ func Start(ctx context.Context, s Settings) (*Plugin, error) {
 	}
 	s.Timeout = cmp.Or(s.Timeout, time.Minute)
 	s.Logger = cmp.Or(s.Logger, slog.Default()).With("plugin", s.Name)
+	secrets := s.secretValues()
+	if s.Authorizer != nil {
+		a, err := s.Authorizer.ForListing(ctx)
+		if err != nil {
+			return nil, err
+		}
+		secrets = append(secrets, a.Secrets...)
+	}
 	p := &Plugin{
 		Settings:    s,
-		scrub:       secret.NewScrubber(s.secretValues()...),
+		secrets:     secrets,
+		scrub:       secret.NewScrubber(secrets...),
+		sessions:    sessions{limit: maxSessions, idle: sessionIdle, byPerson: map[string]*session{}},
 		listChanged: make(chan struct{}, 1),
 		probeNow:    make(chan struct{}, 1),
 		stopped:     make(chan struct{}),
@@ -111,6 +125,7 @@ func (p *Plugin) Close(ctx context.Context) {
 	}
 	p.stop()
 	<-p.stopped
+	p.sessions.close()
 }
 
 func (p *Plugin) isIdle() bool {
@@ -127,10 +142,24 @@ func signal(c chan struct{}) {
 	}
 }
 
+// connect opens the plugin's own link, and lists its tools.
 func (p *Plugin) connect(ctx context.Context) (*link, error) {
+	l, err := p.dial(ctx, Authorization{}, p.list)
+	if err != nil {
+		return nil, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.link = l
+	p.lastFailure = nil
+	return l, nil
+}
+
+// dial opens a link. If there is a first step, that must succeed too.
+func (p *Plugin) dial(ctx context.Context, a Authorization, firstStep func(*link) error) (*link, error) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	l, transport, err := p.open()
+	l, transport, err := p.open(a)
 	if err != nil {
 		return nil, errors.New(p.scrub(err.Error()))
 	}
@@ -144,17 +173,15 @@ func (p *Plugin) connect(ctx context.Context) (*link, error) {
 	l.session, err = client.Connect(l.ctx, transport, nil)
 	if err == nil {
 		go func() { l.fail(cmp.Or(l.session.Wait(), errors.New("it closed the connection"))) }()
-		err = p.list(l)
+	}
+	if err == nil && firstStep != nil {
+		err = firstStep(l)
 	}
 	if err != nil {
 		l.fail(err)
 		l.close()
-		return nil, fmt.Errorf("the plugin did not start: %s", p.scrub(l.cause()))
+		return nil, fmt.Errorf("the plugin did not start: %s", p.readerFor(l.secrets()).scrub(l.cause()))
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.link = l
-	p.lastFailure = nil
 	return l, nil
 }
 
@@ -173,7 +200,7 @@ func (p *Plugin) supervise(ctx context.Context, l *link) {
 		if time.Since(began) > lastBackoff {
 			backoff = firstBackoff
 		}
-		err := errors.New(p.scrub(l.cause()))
+		err := errors.New(p.readerFor(l.secrets()).scrub(l.cause()))
 		for err != nil {
 			if ctx.Err() != nil {
 				return

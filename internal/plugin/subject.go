@@ -13,7 +13,7 @@ import (
 )
 
 // answer returns what the model gets of a result, with what a preview or an undo reads of it.
-func (p *Plugin) answer(result *mcp.CallToolResult, isRead bool) (any, error) {
+func (p reader) answer(result *mcp.CallToolResult, isRead bool) (any, error) {
 	value, err := p.interpret(result, isRead)
 	if err != nil {
 		return nil, err
@@ -38,7 +38,7 @@ func isNotText(c mcp.Content) bool {
 
 // structured returns structured content without its secrets. A number that the SDK may have
 // rounded becomes a text that ends in U+FFFD, which no undo will send.
-func (p *Plugin) structured(content any) *jsontree.Value {
+func (p reader) structured(content any) *jsontree.Value {
 	tree, _ := jsontree.FromAny(content) // it was JSON
 	tree.Walk(func(v *jsontree.Value) {
 		for i, m := range v.Members {

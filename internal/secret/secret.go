@@ -3,6 +3,7 @@ package secret
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"net/url"
 	"regexp"
@@ -57,4 +58,19 @@ func NewScrubber(secrets ...string) Scrubber {
 		return func(text string) string { return text }
 	}
 	return strings.NewReplacer(pairs...).Replace
+}
+
+// InCredential returns the parts of a credential's value that must not come back.
+func InCredential(value string) []string {
+	scheme, token, found := strings.Cut(value, " ")
+	if found && (strings.EqualFold(scheme, "Bearer") || strings.EqualFold(scheme, "Basic") || strings.EqualFold(scheme, "token")) {
+		value = token
+	}
+	secrets := []string{value}
+	if plain, err := base64.StdEncoding.DecodeString(token); err == nil && scheme == "Basic" {
+		user, password, _ := strings.Cut(string(plain), ":")
+		secrets = append(secrets, cmp.Or(password, user))
+	}
+	// A very short secret would match ordinary text everywhere.
+	return slices.DeleteFunc(secrets, func(s string) bool { return len(s) < 4 })
 }

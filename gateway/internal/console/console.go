@@ -11,6 +11,7 @@ import (
 
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
+	"github.com/helve/helve/internal/connection"
 )
 
 //go:embed templates static
@@ -28,6 +29,8 @@ type Config struct {
 	Governor      *govern.Governor
 	Authenticator access.Authenticator
 	Authorizer    *access.Authorizer
+	// Connections is nil if no source can take each person's own credentials.
+	Connections *connection.Manager
 	// Base is the prefix of links, such as "" or "/helve". Requests arrive without it.
 	Base string
 	// Secure says that cookies need https.
@@ -62,6 +65,11 @@ func New(config Config) http.Handler {
 		"GET /tools":                              c.tools,
 		"GET /tools/{name}":                       c.tool,
 		"POST /tools/{name}":                      c.tool,
+		"GET /connections":                        c.connections,
+		"GET /connections/{source}":               c.connection,
+		"GET /connections/{source}/callback":      c.finishConnecting,
+		"POST /connections/{source}/connect":      c.connect,
+		"POST /connections/{source}/disconnect":   c.disconnect,
 		"GET /audit":                              c.audit,
 		"POST /audit/verify":                      c.audit,
 		"GET /audit/export":                       c.export,

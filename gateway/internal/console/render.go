@@ -117,9 +117,10 @@ func (c *console) handle(handler func(http.ResponseWriter, *http.Request) error)
 
 func (c *console) functions() template.FuncMap {
 	return template.FuncMap{
-		"base": func() string { return c.Base },
-		"list": func(items ...string) []string { return items },
-		"show": show, "prose": prose, "words": words, "tone": tone, "meaning": meaning,
+		"base":           func() string { return c.Base },
+		"hasConnections": func() bool { return len(c.Connections.Sources()) > 0 },
+		"list":           func(items ...string) []string { return items },
+		"show":           show, "prose": prose, "words": words, "tone": tone, "meaning": meaning,
 		"stamp": stamp, "relative": relative, "duration": duration, "count": count,
 		"indent": indent, "summary": summary, "metadata": metadata,
 		"capital": capital, "decoded": decoded, "beforeOf": beforeOf, "undoOf": undoOf,

@@ -80,14 +80,15 @@ type Server struct {
 	dir string
 }
 
-// Start starts a Gitea with no repositories. It is killed when the test ends.
-func Start(tb testing.TB) *Server {
+// Start starts a Gitea with no repositories, and any further lines of app.ini. It is killed
+// when the test ends.
+func Start(tb testing.TB, more ...string) *Server {
 	tb.Helper()
 	program := os.Getenv("HELVE_GITEA")
 	expect.Available(tb, program != "", "Gitea 1.25; set HELVE_GITEA to its binary")
 	port := freePort()
 	s := &Server{URL: fmt.Sprint("http://127.0.0.1:", port)}
-	s.install(tb, program, port)
+	s.install(tb, program, port, strings.Join(more, "\n"))
 
 	s.run(tb, "migrate")
 	s.run(tb, "admin", "user", "create", "--admin", "--username", User, "--email", User+"@example.com", "--random-password", "--must-change-password=false")
@@ -105,13 +106,13 @@ func freePort() int {
 
 // install makes Gitea's folder. The program is copied there, and the folder is not the test's
 // own, because another user may not be able to reach either.
-func (s *Server) install(tb testing.TB, program string, port int) {
+func (s *Server) install(tb testing.TB, program string, port int, more string) {
 	s.dir = expect.Must(os.MkdirTemp("", "helve-gitea"))
 	tb.Cleanup(func() { os.RemoveAll(s.dir) })
 	binary := filepath.Join(s.dir, "gitea")
 	ini := filepath.Join(s.dir, "app.ini")
 	expect.OK(tb, exec.Command("cp", program, binary).Run()) //nolint:gosec // whoever runs the tests names the program
-	expect.OK(tb, os.WriteFile(ini, fmt.Appendf(nil, settings, s.dir, port), 0o600))
+	expect.OK(tb, os.WriteFile(ini, append(fmt.Appendf(nil, settings, s.dir, port), more...), 0o600))
 	if os.Geteuid() == 0 {
 		for _, path := range []string{s.dir, binary, ini} {
 			expect.OK(tb, os.Chown(path, nobody, nobody))

@@ -121,6 +121,9 @@ func (g *Gateway) Wake() {
 	_ = g.process.Load().Signal(syscall.SIGCONT) // it may have exited
 }
 
+// URL returns where the process serves.
+func (g *Gateway) URL() string { return "http://" + g.process.Load().address }
+
 // Alive reports whether the process is there, frozen or not.
 func (g *Gateway) Alive() bool { return !g.process.Load().hasExited() }
 

@@ -19,7 +19,7 @@ var httpKeys = []string{"base_url", "headers", "public_headers", "no_effect_stat
 var kinds = map[string][]string{
 	"openapi":     append(httpKeys, "only", "remote_refs"),
 	"keelbase":    httpKeys,
-	"mcp":         {"headers", "public_headers", "no_effect_statuses", "sandbox", "timeout", "trusted"},
+	"mcp":         {"headers", "public_headers", "no_effect_statuses", "auth", "delegation", "sandbox", "timeout", "trusted"},
 	"mcp_servers": {"prefix_servers", "no_effect_statuses", "sandbox", "timeout", "trusted"},
 	"commands":    {},
 	"shell":       {},
@@ -63,22 +63,7 @@ func (c *Config) check() error {
 				fail(fmt.Sprint(at, "/public_headers/", j), "%v", err)
 			}
 		}
-		// At most one setting may send the Authorization header.
-		senders := slices.DeleteFunc(c.Keys(at+"/auth"), func(key string) bool { return key == "api_key" })
-		if s.Delegation != nil {
-			senders = append(senders, "delegation")
-			if (s.Delegation.Secret == "") == (s.Delegation.KeyFile == "") {
-				fail(at+"/delegation", "give either secret or key_file")
-			}
-		}
-		for name := range s.Headers {
-			if strings.EqualFold(name, "Authorization") {
-				senders = append(senders, "headers")
-			}
-		}
-		if len(senders) > 1 {
-			fail(at, "%s would each set the Authorization header; keep one", strings.Join(senders, " and "))
-		}
+		errs = append(errs, c.checkCredentials(s, at)...)
 	}
 	for i, rule := range c.Rules {
 		if err := rule.Check(); err != nil {

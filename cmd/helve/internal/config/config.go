@@ -164,6 +164,7 @@ type Auth struct {
 		ClientSecret string   `json:"client_secret" helve:"secret"`
 		Scopes       []string `json:"scopes,omitempty"`
 	} `json:"oauth2"`
+	PerUser *PerUser `json:"per_user"`
 }
 
 // Delegation makes each request to a source carry a signed token that names the call's principal.

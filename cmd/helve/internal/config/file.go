@@ -130,6 +130,9 @@ func (f *File) Errorf(pointer, format string, args ...any) error {
 // FromVariable reports whether the value at a JSON Pointer came from the environment.
 func (f *File) FromVariable(pointer string) bool { return f.filled[pointer] != nil }
 
+// Variables returns what variables put in the value at a JSON Pointer.
+func (f *File) Variables(pointer string) []string { return f.filled[pointer] }
+
 // Keys returns the keys of the object at a JSON Pointer, in the file's order.
 func (f *File) Keys(pointer string) (keys []string) {
 	for _, m := range f.tree.At(jsontree.SplitPointer(pointer)...).Fields() {

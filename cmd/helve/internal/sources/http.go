@@ -10,9 +10,9 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/cmd/helve/internal/config"
-	"github.com/helve/helve/delegation"
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/internal/document"
+	"github.com/helve/helve/internal/headertemplate"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/secret"
 	"github.com/helve/helve/keelbase"
@@ -20,6 +20,10 @@ import (
 )
 
 func (set *Set) loadHTTP(ctx context.Context, s *Source, overrides *overrides) error {
+	var err error
+	if s.credentials, err = set.credentialsOf(s); err != nil {
+		return err
+	}
 	service, err := set.service(s)
 	if err != nil {
 		return err
@@ -31,6 +35,9 @@ func (set *Set) loadHTTP(ctx context.Context, s *Source, overrides *overrides) e
 	operations, err := read(ctx, s)
 	if err != nil {
 		return set.config.Errorf(s.at+key, "%v", err)
+	}
+	if perUser := s.credentials.perUser; perUser != nil {
+		perUser.Addresses = s.addresses(operations)
 	}
 	var kept []endpoint.Operation
 	var overridden []applied
@@ -70,6 +77,15 @@ func (set *Set) loadHTTP(ctx context.Context, s *Source, overrides *overrides) e
 		set.warn(s, "this source gives no tools")
 	}
 	return nil
+}
+
+// addresses returns where the requests of some operations go.
+func (s *Source) addresses(operations []endpoint.Operation) (addresses []string) {
+	for _, op := range operations {
+		addresses = append(addresses, strings.TrimSuffix(cmp.Or(s.BaseURL, op.Server), "/"))
+	}
+	slices.Sort(addresses)
+	return slices.Compact(addresses)
 }
 
 // warnOfFutileUndo warns of an undo that was stated, and that the tool did not get since it could never work.
@@ -122,12 +138,13 @@ func (set *Set) readKeelBase(ctx context.Context, s *Source) ([]endpoint.Operati
 }
 
 // headerFor returns the source's headers if its description is on the host that they are for.
+// It leaves out those that name a principal, since a description is read for no one.
 func (s *Source) headerFor(location string) http.Header {
 	at, err := url.Parse(location)
 	base, baseErr := url.Parse(cmp.Or(s.BaseURL, location))
 	header := http.Header{}
 	for name, value := range s.Headers {
-		if err == nil && baseErr == nil && at.Scheme == base.Scheme && at.Host == base.Host {
+		if err == nil && baseErr == nil && at.Scheme == base.Scheme && at.Host == base.Host && !headertemplate.Is(value) {
 			header.Set(name, value)
 		}
 	}
@@ -142,58 +159,24 @@ func (set *Set) service(s *Source) (endpoint.Service, error) {
 	}
 	service.NoEffectStatuses = s.NoEffectStatuses
 	service.Infer = s.Infer
-	add := func(c endpoint.Credential) { service.Credentials = append(service.Credentials, c) }
 	for name, value := range s.Headers {
 		at := s.at + jsontree.Pointer("headers", name)
 		if _, err := (endpoint.Service{Header: http.Header{name: {value}}}).Tools(); err != nil {
 			return service, set.config.Errorf(at, "%v", err)
 		}
-		isPublic := slices.ContainsFunc(s.PublicHeaders, func(public string) bool { return strings.EqualFold(public, name) })
-		if !isPublic && (secret.IsName(name) || set.config.FromVariable(at)) {
-			add(endpoint.APIKey(endpoint.InHeader, name, value))
-		} else {
+		switch {
+		case headertemplate.Is(value): // it is among the source's credentials
+		case !s.isPublicHeader(name) && (secret.IsName(name) || set.config.FromVariable(at)):
+			service.Credentials = append(service.Credentials, endpoint.APIKey(endpoint.InHeader, name, value))
+		default:
 			service.Header.Set(name, value)
 		}
 	}
-	if auth := s.Auth; auth != nil {
-		switch {
-		case auth.Bearer != "":
-			add(endpoint.Bearer(auth.Bearer))
-		case auth.Basic != nil:
-			add(endpoint.Basic(auth.Basic.User, auth.Basic.Password))
-		case auth.OAuth2 != nil:
-			add(endpoint.OAuth2(auth.OAuth2.TokenURL, auth.OAuth2.ClientID, auth.OAuth2.ClientSecret, auth.OAuth2.Scopes...))
-		}
-		if key := auth.APIKey; key != nil {
-			add(endpoint.APIKey(endpoint.Location(key.In), key.Name, key.Value))
-		}
-	}
-	if s.Delegation != nil {
-		credential, err := set.delegation(s)
-		if err != nil {
-			return service, set.config.Errorf(s.at+"/delegation", "%v", err)
-		}
-		add(credential)
-	}
+	service.Credentials = append(service.Credentials, s.credentials.forService()...)
 	// Without base_url, the description says where requests go. One at a URL can change,
 	// and could then send the credentials to any host.
 	if s.BaseURL == "" && service.Credentials != nil && document.IsURL(s.OpenAPI+s.KeelBase) && !s.Trusted {
 		return service, set.config.Errorf(s.at, "a source with credentials and a description at a URL needs base_url, or trusted: true")
 	}
 	return service, nil
-}
-
-func (set *Set) delegation(s *Source) (_ endpoint.Credential, err error) {
-	d := s.Delegation
-	signer := delegation.Signer{Audience: d.Audience, Issuer: d.Issuer, Lifetime: d.TTL}
-	var pem []byte
-	if d.KeyFile == "" {
-		signer.Key, err = delegation.NewSecret([]byte(d.Secret))
-	} else if pem, err = document.ReadFile(set.config.Path(d.KeyFile)); err == nil {
-		signer.Key, err = delegation.ParsePEM(pem)
-	}
-	if err != nil {
-		return endpoint.Credential{}, err
-	}
-	return signer.Credential()
 }

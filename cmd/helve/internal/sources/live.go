@@ -5,15 +5,20 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/cmd/helve/internal/config"
+	"github.com/helve/helve/internal/connection"
 )
 
 // Live keeps a registry in step with a configuration and its plugins.
 type Live struct {
-	registry *helve.Registry
+	registry    *helve.Registry
+	connections *connection.Manager
+	// personal has the credentials of the tools that act as each person, by the tool's name.
+	personal atomic.Pointer[map[string]*credentials]
 
 	mu       sync.Mutex
 	set      *Set
@@ -45,7 +50,7 @@ func names(tools []helve.Tool) (names []string) {
 // called just before the change. Load is not for concurrent use.
 func (l *Live) Load(ctx context.Context, c *config.Config, ready func()) (warnings []string, _ error) {
 	old := l.Set()
-	set, err := load(ctx, c, old)
+	set, err := load(ctx, c, old, l.connections)
 	if err != nil {
 		return nil, err
 	}
@@ -59,6 +64,7 @@ func (l *Live) Load(ctx context.Context, c *config.Config, ready func()) (warnin
 	l.unfollow()
 	following, unfollow := context.WithCancel(context.Background())
 	l.set = set
+	l.publishPersonal()
 	l.unfollow = unfollow
 	for _, s := range set.Sources {
 		if s.plugin != nil {
@@ -95,6 +101,7 @@ func (l *Live) refresh(following context.Context, s *Source) {
 	l.set.Warnings = nil
 	err := s.follower.Update(l.registry, rules)
 	s.Tools = s.follower.Tools()
+	l.publishPersonal()
 	if err != nil {
 		l.set.warn(s, "all its tools are withheld: %v", err)
 	}

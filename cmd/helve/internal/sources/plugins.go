@@ -12,6 +12,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/cmd/helve/internal/config"
+	"github.com/helve/helve/internal/headertemplate"
 	"github.com/helve/helve/internal/naming"
 	"github.com/helve/helve/internal/plugin"
 )
@@ -52,7 +53,19 @@ func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error 
 		NoEffectStatuses: s.NoEffectStatuses,
 	}
 	for name, value := range s.Headers {
-		settings.Header.Set(name, value)
+		if !headertemplate.Is(value) {
+			settings.Header.Set(name, value)
+		}
+	}
+	if s.MCP.URL != "" {
+		var err error
+		if s.credentials, err = set.credentialsOf(s); err != nil {
+			return err
+		}
+		if perUser := s.credentials.perUser; perUser != nil {
+			perUser.Addresses = []string{s.MCP.URL}
+		}
+		settings.Authorizer = s.credentials
 	}
 	if s.Sandbox != nil {
 		settings.Confine = func(argv []string, inherited map[string]string) (*exec.Cmd, error) {
@@ -66,7 +79,7 @@ func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error 
 			return policy.Cmd(argv...)
 		}
 	}
-	launch, err := json.Marshal([]any{s.Name, s.MCP, s.Headers, s.PublicHeaders, s.NoEffectStatuses, s.Sandbox, s.Trusted, s.Timeout})
+	launch, err := json.Marshal([]any{s.Name, s.MCP, s.Headers, s.Auth, s.Delegation, s.PublicHeaders, s.NoEffectStatuses, s.Sandbox, s.Trusted, s.Timeout})
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/cmd/helve/internal/config"
 	"github.com/helve/helve/endpoint"
+	"github.com/helve/helve/internal/connection"
 	"github.com/helve/helve/internal/plugin"
 	"github.com/helve/helve/openapi"
 )
@@ -20,8 +21,9 @@ type Set struct {
 	// Warnings say what was left out, and why.
 	Warnings []string
 
-	config *config.Config
-	lock   *Lock // nil if nothing is pinned
+	config      *config.Config
+	lock        *Lock               // nil if nothing is pinned
+	connections *connection.Manager // nil if there is no database
 }
 
 // Source is what one source gave.
@@ -34,6 +36,8 @@ type Source struct {
 	Description *openapi.Description
 
 	at string // the JSON Pointer of its entry
+	// credentials is nil unless it is reached over HTTP.
+	credentials *credentials
 	// steps has what overrides say of each tool's before and undo, by the tool's name.
 	steps map[string]steps
 
@@ -43,8 +47,8 @@ type Source struct {
 }
 
 // load reads every source. It takes over the plugins of an earlier set that have not changed.
-func load(ctx context.Context, c *config.Config, earlier *Set) (set *Set, err error) {
-	set = &Set{config: c}
+func load(ctx context.Context, c *config.Config, earlier *Set, connections *connection.Manager) (set *Set, err error) {
+	set = &Set{config: c, connections: connections}
 	if set.lock, err = readLock(c); err != nil {
 		return nil, err
 	}

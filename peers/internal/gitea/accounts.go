@@ -1,0 +1,26 @@
+//go:build linux
+
+package gitea
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+)
+
+// Password is that of every account which AddPerson makes.
+const Password = "a-password-for-tests" //nolint:gosec // the server lives for one test
+
+// AddPerson makes an ordinary account, with one private repository named "diary".
+func (s *Server) AddPerson(tb testing.TB, name string) {
+	tb.Helper()
+	s.Do(tb, http.MethodPost, "/admin/users", fmt.Sprintf(`{"username":%q,"email":"%[1]s@example.com","password":%q,"must_change_password":false}`, name, Password))
+	s.Do(tb, http.MethodPost, "/admin/users/"+name+"/repos", `{"name":"diary","private":true}`)
+}
+
+// AddClient registers an OAuth client.
+func (s *Server) AddClient(tb testing.TB, redirectURI string) (id, secret string) {
+	tb.Helper()
+	client := s.Do(tb, http.MethodPost, "/user/applications/oauth2", fmt.Sprintf(`{"name":"Helve connections","confidential_client":true,"redirect_uris":[%q]}`, redirectURI))
+	return client.Get("client_id").Str(), client.Get("client_secret").Str()
+}
