@@ -17,7 +17,7 @@ func answerTo(t *testing.T, text string) accepted.Answer {
 	var result mcp.CallToolResult
 	expect.OK(t, json.Unmarshal([]byte(text), &result))
 	p := &Plugin{scrub: secret.NewScrubber("hunter22")}
-	return expect.Must(p.answer(&result, true)).(accepted.Answer)
+	return expect.Must(p.readerFor().answer(&result, true)).(accepted.Answer)
 }
 
 func TestStructuredContentIsKeptWithoutSecretsOrRoundedNumbers(t *testing.T) {
