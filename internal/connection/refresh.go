@@ -72,12 +72,15 @@ func (m *Manager) unavailable(ctx context.Context, s *Source, err error) error {
 
 // refreshed returns an account once one refresh of it has ended, whoever made that.
 func (m *Manager) refreshed(ctx context.Context, p helve.Principal, s *Source, stale account) (account, error) {
+	// Two claims' lives are enough to take over from a dead process. A write that runs into
+	// its timeout has an unknown outcome, so the wait also ends a little before that.
+	limit := 2 * claimLife
 	if deadline, ok := ctx.Deadline(); ok {
-		// A write that runs into its timeout has an unknown outcome, so give up a little sooner.
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-time.Until(deadline)/10))
-		defer cancel()
+		limit = min(limit, time.Until(deadline)*9/10)
 	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+
 	cause := errors.New("the provider gave no new token")
 	claim, err := m.claim(ctx, p, s, stale)
 	for err == nil {
@@ -96,7 +99,7 @@ func (m *Manager) refreshed(ctx context.Context, p helve.Principal, s *Source, s
 			}
 		}
 		if ctx.Err() != nil {
-			return account{}, fmt.Errorf("the call ended while the user's token for %s was being refreshed. Try again", s.Name)
+			return account{}, fmt.Errorf("the user's token for %s was not refreshed in time. Try again", s.Name)
 		}
 
 		var now account
