@@ -26,6 +26,7 @@ import (
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/helvemcp"
 	"github.com/helve/helve/internal/access"
+	"github.com/helve/helve/internal/connection"
 )
 
 // Config configures a gateway.
@@ -44,6 +45,8 @@ type Config struct {
 	// Logger gets a line for each request, at debug level for a GET that succeeds. By
 	// default it is [slog.Default].
 	Logger *slog.Logger
+	// Connections fills the console's page of that name. Only the helve command sets it.
+	Connections *connection.Manager
 }
 
 // OIDC says whose tokens are accepted, and as what.
@@ -113,7 +116,16 @@ func New(governor *govern.Governor, tools helve.Toolset, config Config) (*Gatewa
 		g.stop()
 		return nil, err
 	}
-	g.console = console.New(console.Config{Governor: governor, Authenticator: g.authenticator, Authorizer: g.authorizer, URL: g.url.String(), Base: g.url.Path, Secure: g.url.Scheme == "https", Log: g.config.Logger})
+	g.console = console.New(console.Config{
+		Governor:      governor,
+		Authenticator: g.authenticator,
+		Authorizer:    g.authorizer,
+		Connections:   config.Connections,
+		URL:           g.url.String(),
+		Base:          g.url.Path,
+		Secure:        g.url.Scheme == "https",
+		Log:           g.config.Logger,
+	})
 	g.route(mcp, g.console)
 	return g, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/helve/helve/gateway/internal/router"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
+	"github.com/helve/helve/internal/connection"
 )
 
 //go:embed templates static
@@ -32,6 +33,8 @@ type Config struct {
 	Authorizer    *access.Authorizer
 	// URL is the gateway's, with no slash at its end.
 	URL string
+	// Connections is nil if no source can take each person's own credentials.
+	Connections *connection.Manager
 	// Base is the prefix of links, such as "" or "/helve". Requests arrive without it.
 	Base string
 	// Secure says that cookies need https.
@@ -75,6 +78,11 @@ func New(config Config) Handler {
 		"GET /tools":                              c.tools,
 		"GET /tools/{name}":                       c.tool,
 		"POST /tools/{name}":                      c.tool,
+		"GET /connections":                        c.connections,
+		"GET /connections/{source}":               c.connection,
+		"GET /connections/{source}/callback":      c.finishConnecting,
+		"POST /connections/{source}/connect":      c.connect,
+		"POST /connections/{source}/disconnect":   c.disconnect,
 		"GET /audit":                              c.audit,
 		"POST /audit/verify":                      c.audit,
 		"GET /audit/export":                       c.export,
