@@ -91,3 +91,17 @@ func TestAConversationsUndoIsPlannedAndReported(t *testing.T) {
 	done := s.do(user, "POST "+path+"/undo-conversation", "")
 	expect.Equal(t, []string{done.at("operations", "0", "state"), done.at("steps", "0", "outcome")}, []string{"undone", "undone"})
 }
+
+func TestEveryBatchOfAConversationsUndoIsReported(t *testing.T) {
+	s := open(t, dbtest.SQLite(t), gateway.Config{})
+	user := s.token("u1", gateway.RoleUser)
+	var id string
+	for n := range 1001 {
+		id = s.do(user, "POST /v1/tools/write/call", fmt.Sprintf(`{"n":%d}`, n), "Helve-Conversation", "c1").at("operation", "id")
+		s.do(user, "POST /v1/operations/"+id+"/approve", "")
+		expect.Equal(t, s.state(id), govern.Succeeded)
+	}
+	path := "/v1/operations/" + id + "/undo-conversation"
+	expect.Equal(t, s.do(user, "GET "+path, "").at("steps", "1000", "outcome"), "waiting")
+	expect.Equal(t, s.do(user, "POST "+path, "").at("steps", "1000", "outcome"), "undone")
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
@@ -30,10 +31,11 @@ func (g *Gateway) undoConversation(w http.ResponseWriter, r *http.Request) {
 	}
 	reached, err := g.authorizer.UndoConversation(r.Context(), r.PathValue("id"))
 	steps := []govern.UndoStep{}
-	if len(reached) > 0 {
-		steps = g.stepsOf(r, reached[0].ID) // a job has the id of its first operation
+	for batch := range slices.Chunk(reached, access.MaxUndoJob) {
+		steps = append(steps, g.stepsOf(r, batch[0].ID)...) // a job has the id of its first operation
 	}
 	if errors.Is(err, govern.ErrConflict) {
+		steps = append(steps, g.stepsNotBegun(r, steps)...)
 		failure := &helve.Failure{Code: "conflict", Message: err.Error()}
 		reply(w, http.StatusConflict, map[string]any{"failure": failure, "steps": steps})
 		return
@@ -41,6 +43,19 @@ func (g *Gateway) undoConversation(w http.ResponseWriter, r *http.Request) {
 	done := page("operations", reached, 0)
 	done["steps"] = steps
 	g.respond(w, r, done, err)
+}
+
+// stepsNotBegun returns the steps of the batches that a conversation's undo did not come to.
+func (g *Gateway) stepsNotBegun(r *http.Request, begun []govern.UndoStep) []govern.UndoStep {
+	if len(begun)%access.MaxUndoJob != 0 {
+		return nil // only the last batch is not full
+	}
+	isBegun := map[string]bool{}
+	for _, step := range begun {
+		isBegun[step.Operation] = true
+	}
+	standing, _ := g.authorizer.PlanConversationUndo(r.Context(), r.PathValue("id")) // the refusal is reported either way
+	return access.Left(slices.DeleteFunc(standing, func(step govern.UndoStep) bool { return isBegun[step.Operation] }))
 }
 
 func (g *Gateway) startUndoJob(w http.ResponseWriter, r *http.Request) {

@@ -11,9 +11,10 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/access"
 )
 
-// undoSeveral undoes operations in one job: those named, or the writes of the named one's
+// undoSeveral undoes operations, newest first: those named, or the writes of the named one's
 // conversation. It lists the plan on standard error, and the outcomes on standard output.
 func (a *cli) undoSeveral(cmd *cobra.Command, gov *govern.Governor, ids []string, conversation bool) error {
 	ctx := cmd.Context()
@@ -34,7 +35,7 @@ func (a *cli) undoSeveral(cmd *cobra.Command, gov *govern.Governor, ids []string
 			return nil
 		}
 	}
-	plan, err := gov.PlanUndo(ctx, ids, by)
+	plan, err := access.PlanBatches(ctx, gov, ids, by)
 	if err != nil {
 		return err
 	}
@@ -44,14 +45,39 @@ func (a *cli) undoSeveral(cmd *cobra.Command, gov *govern.Governor, ids []string
 	if err := a.installFor(cmd, gov, plan); err != nil {
 		return err
 	}
-	job, err := gov.UndoAll(ctx, ids, by)
+	steps, err := undoBatches(ctx, gov, plan, by)
 	if err != nil {
 		return err
 	}
-	if err := waitForUndos(ctx, gov, plan); err != nil {
-		return fmt.Errorf("stopped waiting for the undo job %s, which a server will go on with: %w", job, err)
+	return printUndoReport(cmd, gov, steps)
+}
+
+// undoBatches runs a job for each batch of a plan until one stops, and returns what became of every step.
+func undoBatches(ctx context.Context, gov *govern.Governor, plan []govern.UndoStep, by helve.Principal) (steps []govern.UndoStep, _ error) {
+	for batch := range slices.Chunk(plan, access.MaxUndoJob) {
+		job, err := gov.UndoAll(ctx, access.IDsOf(batch), by)
+		if err != nil {
+			return nil, err
+		}
+		later := plan[len(steps)+len(batch):]
+		allUndone, err := access.WaitForJob(ctx, gov, batch)
+		if err != nil {
+			err = fmt.Errorf("stopped waiting for the undo job %s, which a server will go on with: %w", job, err)
+			if len(later) > 0 {
+				err = fmt.Errorf("%w. Run this again for the %d older writes", err, len(later))
+			}
+			return nil, err
+		}
+		report, err := gov.UndoReport(ctx, job)
+		if err != nil {
+			return nil, err
+		}
+		steps = append(steps, report...)
+		if !allUndone {
+			return append(steps, access.Left(later)...), nil
+		}
 	}
-	return printUndoReport(cmd, gov, job)
+	return steps, nil
 }
 
 func conversationWrites(ctx context.Context, gov *govern.Governor, op govern.Operation, by helve.Principal) ([]string, error) {
@@ -81,40 +107,41 @@ func (a *cli) installFor(cmd *cobra.Command, gov *govern.Governor, plan []govern
 	if len(due) == 0 {
 		return nil
 	}
-	if !a.install(cmd, gov, due[0].Tool) {
-		warn(cmd, "waiting for a server to do the work, which goes on if this command is stopped")
-		return nil
-	}
-	for _, step := range due {
-		if gov.Check(cmd.Context(), step.Operation) != nil {
-			return toolDiffers(step.Tool)
+	allHere := a.install(cmd, gov, due[0].Tool)
+	if allHere {
+		var err error
+		allHere, err = checkTools(cmd.Context(), gov, due)
+		if err != nil {
+			return err
 		}
+	}
+	if !allHere {
+		warn(cmd, "waiting for a server to do the work, which goes on if this command is stopped")
 	}
 	return nil
 }
 
-// waitForUndos returns when a job has ended. The end of one undo begins the next, so it is
-// enough to wait for each in turn.
-func waitForUndos(ctx context.Context, gov *govern.Governor, plan []govern.UndoStep) error {
-	for _, step := range plan {
-		op, err := gov.Operation(ctx, step.Operation)
-		if err == nil && op.State == govern.Undoing {
-			op, err = gov.Wait(ctx, op.ID)
-		}
-		if err != nil || op.State != govern.Undone {
-			return err
+// checkTools reports whether this process has the tool of every step. One that differs is an error.
+func checkTools(ctx context.Context, gov *govern.Governor, steps []govern.UndoStep) (allHere bool, _ error) {
+	allHere = true
+	for _, step := range steps {
+		err := gov.Check(ctx, step.Operation)
+		failure, isFailure := errors.AsType[*helve.Failure](err)
+		switch {
+		case isFailure && failure.Code == helve.CodeUnknownTool:
+			allHere = false
+		case isFailure:
+			return false, toolDiffers(step.Tool)
+		case err != nil:
+			return false, err
 		}
 	}
-	return nil
+	return allHere, nil
 }
 
 // printUndoReport prints each operation's id and state, and why if it still stands. It then
 // returns an error unless all are undone.
-func printUndoReport(cmd *cobra.Command, gov *govern.Governor, job string) error {
-	steps, err := gov.UndoReport(cmd.Context(), job)
-	if err != nil {
-		return err
-	}
+func printUndoReport(cmd *cobra.Command, gov *govern.Governor, steps []govern.UndoStep) error {
 	standing := 0
 	for _, step := range steps {
 		if step.Outcome == govern.StepUndone {

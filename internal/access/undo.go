@@ -44,12 +44,12 @@ func (a *Authorizer) PlanConversationUndo(ctx context.Context, id string) ([]gov
 	return a.PlanUndo(ctx, ids)
 }
 
-// PlanUndo says what UndoAll would do.
+// PlanUndo says what UndoInBatches would do.
 func (a *Authorizer) PlanUndo(ctx context.Context, ids []string) ([]govern.UndoStep, error) {
 	if err := a.checkReachOfAll(ctx, ids); err != nil {
 		return nil, err
 	}
-	return a.governor.PlanUndo(ctx, ids, From(ctx).Principal())
+	return PlanBatches(ctx, a.governor, ids, From(ctx).Principal())
 }
 
 // UndoAll begins an undo job, if the caller may decide every one of its operations.

@@ -94,3 +94,17 @@ func TestASecretInAListOfAnotherLengthIsNotGuessed(t *testing.T) {
 	shorter := jsontree.MustParse(string(KeepSecrets([]byte(`{"keys":["[secret]"]}`), masked, actual)))
 	expect.Equal(t, HasMask(shorter, shorter), true)
 }
+
+func TestASecretStaysOnlyInAListItemThatIsUnchanged(t *testing.T) {
+	masked := []byte(`{"hooks":[{"url":"A","key":"[secret]"},{"url":"B","key":"[secret]"}]}`)
+	actual := []byte(`{"hooks":[{"url":"A","key":"keyA"},{"url":"B","key":"keyB"}]}`)
+	for _, edited := range []string{
+		`{"hooks":[{"url":"B","key":"[secret]"},{"url":"C","key":"keyC"}]}`,
+		`{"hooks":[{"url":"B","key":"[secret]"},{"url":"A","key":"[secret]"}]}`,
+		`{"hooks":[{"url":"A","key":"[secret]","via":"C"},{"url":"B","key":"new"}]}`,
+	} {
+		expect.JSON(t, KeepSecrets([]byte(edited), masked, actual), edited)
+	}
+	kept := KeepSecrets([]byte(`{"hooks":[{"key":"[secret]","url":"A"},{"url":"C","key":"keyC"}]}`), masked, actual)
+	expect.JSON(t, kept, `{"hooks":[{"url":"A","key":"keyA"},{"url":"C","key":"keyC"}]}`)
+}

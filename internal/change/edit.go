@@ -1,6 +1,7 @@
 package change
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -13,7 +14,8 @@ import (
 // This file serves a person's edit of a call's arguments.
 
 // KeepSecrets returns edited arguments in which each secret that the person saw masked, and
-// left so, has its real value again. Text that is not JSON is left for the registry to refuse.
+// left so, has its real value again. In a list, that holds only for an item that is unchanged
+// and in its place. Text that is not JSON is left for the registry to refuse.
 func KeepSecrets(edited, masked, actual json.RawMessage) json.RawMessage {
 	tree, err := jsontree.Parse(string(edited))
 	if err != nil {
@@ -32,7 +34,10 @@ func keepSecrets(edited, masked, actual *jsontree.Value) *jsontree.Value {
 	// If the list has another length, nothing says which item a secret belonged to.
 	if len(edited.Items) == len(masked.List()) {
 		for i, item := range edited.Items {
-			edited.Items[i] = keepSecrets(item, masked.Items[i], actual.Items[i])
+			// An item that differs may be another one, which must not get this one's secret.
+			if bytes.Equal(item.AppendSorted(nil), masked.Items[i].AppendSorted(nil)) {
+				edited.Items[i] = actual.Items[i]
+			}
 		}
 	}
 	return edited

@@ -53,10 +53,15 @@ func parseValue(raw json.RawMessage) value {
 func (v value) isLong() bool { return len(v.Value) > maxShortValue || strings.Contains(v.Value, "\n") }
 
 // isBlank reports whether there is no text to compare another with.
-func (v value) isBlank() bool { return v.Value == "" || v == value{"literal", "null"} }
+func (v value) isBlank() bool { return v.Value == "" || v.isNull() }
+
+func (v value) isNull() bool { return v == value{"literal", "null"} }
 
 // lines returns the text that a diff compares.
 func (v value) lines() string {
+	if v.isNull() {
+		return ""
+	}
 	if v.Kind == "json" {
 		return indent(v.Value)
 	}
@@ -73,6 +78,9 @@ func changeRows(changes []helve.Change) (rows []changeRow) {
 			Cut:    change.Cut,
 		}
 		row.Diff, row.IsDecoded = row.compare()
+		if row.Diff != nil && row.After.isNull() {
+			row.Diff = appendLines(row.Diff, lineRemark, "The field is cleared.")
+		}
 		rows = append(rows, row)
 	}
 	return rows

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -12,7 +13,7 @@ import (
 )
 
 func printed(lines []diffLine) string {
-	signs := map[lineKind]string{lineSame: " ", lineRemoved: "-", lineAdded: "+", lineFolded: "@"}
+	signs := map[lineKind]string{lineSame: " ", lineRemoved: "-", lineAdded: "+", lineFolded: "@", lineRemark: "!"}
 	var all []string
 	for _, line := range lines {
 		if line.Differing != "" {
@@ -33,18 +34,43 @@ func TestADiffShowsTheLinesThatDiffer(t *testing.T) {
 	} {
 		expect.Equal(t, printed(diff(c[0], c[1])), c[2])
 	}
-	// Beyond the bound, lines that both texts have are not looked for.
-	many := strings.Repeat("x\n", 2000)
-	expect.Equal(t, len(diff("a\n"+many+"a", "b\n"+many+"b")), 2*2002)
+}
+
+func TestALongTextWithFewEditsIsCompared(t *testing.T) {
+	var lines []string
+	for i := range 1100 {
+		lines = append(lines, strconv.Itoa(i))
+	}
+	before := strings.Join(lines, "\n")
+	lines[500] = "changed"
+	expect.Equal(t, printed(diff(before, "first\n"+strings.Join(lines, "\n")+"\nlast")),
+		"+first| 0| 1| 2|@494 unchanged lines| 497| 498| 499|-[500]|+[changed]| 501| 502| 503|@593 unchanged lines| 1097| 1098| 1099|+last")
+}
+
+func TestADiffSaysWhenItDidNotCompare(t *testing.T) {
+	x, y := strings.Repeat("x\n", maxEdits), strings.Repeat("y\n", maxEdits)
+	lines := diff(x+y, y+x)
+	expect.Equal(t, []any{lines[0].Kind, len(lines)}, []any{lineRemark, 1 + 4*maxEdits})
+	expect.Equal(t, diff(x, y)[0].Kind, lineRemoved)
+}
+
+func TestNullIsNoLineOfADiff(t *testing.T) {
+	rows := changeRows([]helve.Change{
+		{Path: "/body", Before: []byte(`"a\nb"`), After: []byte(`null`)},
+		{Path: "/body", Before: []byte(`null`), After: []byte(`"a\nb"`)},
+	})
+	expect.Equal(t, printed(rows[0].Diff), "-a|-b|!The field is cleared.")
+	expect.Equal(t, printed(rows[1].Diff), "+a|+b")
 }
 
 func FuzzADiffHoldsBothTexts(f *testing.F) {
 	f.Add("a b\nc\nd", "a x\nd\ne")
+	f.Add("a\nb\nc\na\nb\nb\na", "c\nb\na\nb\na\nc")
 	f.Fuzz(func(t *testing.T, a, b string) {
 		lines := highlight(compareLines(splitLines(a), splitLines(b)))
 		without := func(kind lineKind) string {
 			var texts []string
-			for _, line := range slices.DeleteFunc(slices.Clone(lines), func(l diffLine) bool { return l.Kind == kind }) {
+			for _, line := range slices.DeleteFunc(slices.Clone(lines), func(l diffLine) bool { return l.Kind == kind || l.Kind == lineRemark }) {
 				texts = append(texts, line.Start+line.Differing+line.End)
 			}
 			return strings.Join(texts, "\n")

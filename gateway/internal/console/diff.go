@@ -2,13 +2,11 @@ package console
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
 const (
-	// maxDiffCells bounds the time and memory of one diff. If the changed parts of two texts
-	// have more pairs of lines, all of one is shown as removed and all of the other as added.
-	maxDiffCells = 1 << 20
 	// diffContext is how many unchanged lines are shown on each side of a change.
 	diffContext = 3
 )
@@ -21,6 +19,7 @@ const (
 	lineRemoved lineKind = "removed"
 	lineAdded   lineKind = "added"
 	lineFolded  lineKind = "folded" // it stands for several that are the same
+	lineRemark  lineKind = "remark" // it is the console's own, and in neither text
 )
 
 // diffLine is one line of a diff. Its text is Start, Differing and End together.
@@ -71,46 +70,21 @@ func compareLines(a, b []string) []diffLine {
 	return appendLines(lines, lineSame, a[len(a)-end:]...)
 }
 
-// appendChanged adds the lines of a and b, and keeps their longest common subsequence as unchanged.
+// appendChanged adds the lines of a and b, and keeps those that they have in common as unchanged.
 func appendChanged(lines []diffLine, a, b []string) []diffLine {
-	i, j := 0, 0
-	if len(a) <= maxDiffCells/max(len(b), 1) {
-		common := commonLengths(a, b)
-		for i < len(a) && j < len(b) {
-			switch {
-			case a[i] == b[j]:
-				lines = appendLines(lines, lineSame, a[i])
-				i++
-				j++
-			case common[i+1][j] >= common[i][j+1]:
-				lines = appendLines(lines, lineRemoved, a[i])
-				i++
-			default:
-				lines = appendLines(lines, lineAdded, b[j])
-				j++
-			}
-		}
+	common, ok := commonLines(a, b)
+	if !ok {
+		lines = appendLines(lines, lineRemark, "These lines differ too much to be compared. All the old ones are shown, then all the new.")
 	}
-	lines = appendLines(lines, lineRemoved, a[i:]...)
-	return appendLines(lines, lineAdded, b[j:]...)
-}
-
-// commonLengths returns, at [i][j], the length of the longest common subsequence of a[i:] and b[j:].
-func commonLengths(a, b []string) [][]uint16 {
-	common := make([][]uint16, len(a)+1)
-	for i := range common {
-		common[i] = make([]uint16, len(b)+1)
+	for _, line := range common {
+		i, j := slices.Index(a, line), slices.Index(b, line)
+		lines = appendLines(lines, lineRemoved, a[:i]...)
+		lines = appendLines(lines, lineAdded, b[:j]...)
+		lines = appendLines(lines, lineSame, line)
+		a, b = a[i+1:], b[j+1:]
 	}
-	for i := len(a) - 1; i >= 0; i-- {
-		for j := len(b) - 1; j >= 0; j-- {
-			if a[i] == b[j] {
-				common[i][j] = common[i+1][j+1] + 1
-			} else {
-				common[i][j] = max(common[i+1][j], common[i][j+1])
-			}
-		}
-	}
-	return common
+	lines = appendLines(lines, lineRemoved, a...)
+	return appendLines(lines, lineAdded, b...)
 }
 
 func appendLines(lines []diffLine, kind lineKind, texts ...string) []diffLine {

@@ -3,8 +3,10 @@ package console
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf16"
 
@@ -12,8 +14,26 @@ import (
 	"github.com/helve/helve/internal/secret"
 )
 
-// maxEditBytes is the size of the largest arguments whose form, once encoded, fits in maxForm.
-const maxEditBytes = maxForm / 8
+const (
+	// maxEditBytes is the size of the largest arguments that a form is drawn for.
+	maxEditBytes = maxForm / 8
+	// maxDrawnBytes is the size of the largest form as it is drawn, once a browser has encoded
+	// it. The rest of maxForm is for what the person types.
+	maxDrawnBytes = maxForm / 2
+	// maxEditFields keeps a form under the 10,000 values that net/url parses. A field sends up to three.
+	maxEditFields = 3000
+)
+
+// fieldMode says how to read what a field sends. It is sent with the field, since the tool's
+// schema can change while a person has the form open.
+type fieldMode string
+
+const (
+	modeText       fieldMode = "text"
+	modeJSON       fieldMode = "json"
+	modeSecretText fieldMode = "secret-text"
+	modeSecretJSON fieldMode = "secret-json"
+)
 
 // editForm is the form in which a person changes the arguments of a pending operation.
 type editForm struct {
@@ -43,15 +63,52 @@ type editField struct {
 // BoxName is the name of the field's box.
 func (f editField) BoxName() string { return "box." + f.Name() }
 
+// ModeName is the name under which the field's mode is sent.
+func (f editField) ModeName() string { return "mode." + f.Name() }
+
+// Mode returns the mode in which the field is drawn.
+func (f editField) Mode() fieldMode {
+	switch {
+	case f.Secret && f.IsText():
+		return modeSecretText
+	case f.Secret:
+		return modeSecretJSON
+	case f.IsText():
+		return modeText
+	}
+	return modeJSON
+}
+
 // IsText reports whether the field holds a string as it is, and not as JSON.
 func (f editField) IsText() bool { return f.Type == "string" && (f.Options == nil || f.Secret) }
 
 // NeedsRetyping reports whether a new secret was sent, which the form does not send back.
 func (f editField) NeedsRetyping() bool { return f.Secret && f.isChanged }
 
-// editForm returns a field for each property of the tool and each further argument. It returns
-// nil for arguments that a form cannot hold.
+// editForm returns the form to offer, or nil if a browser could not send it back.
 func (s schema) editForm(arguments json.RawMessage) *editForm {
+	form := s.formOf(arguments)
+	if form == nil || len(form.Fields) > maxEditFields || form.encodedSize() > maxDrawnBytes {
+		return nil
+	}
+	return form
+}
+
+// encodedSize returns how many bytes a browser sends for the fields, with every box ticked.
+func (form *editForm) encodedSize() int {
+	sent := url.Values{}
+	for _, f := range form.Fields {
+		sent.Set(f.Name(), strings.ReplaceAll(f.Value, "\n", "\r\n"))
+		sent.Set(f.ModeName(), string(f.Mode()))
+		sent.Set(f.BoxName(), "on")
+	}
+	encoded := sent.Encode()
+	return len(encoded) + 2*strings.Count(encoded, "~") // a browser escapes it, and Go does not
+}
+
+// formOf returns a field for each property of the tool and each further argument. It returns
+// nil for arguments that a form cannot hold.
+func (s schema) formOf(arguments json.RawMessage) *editForm {
 	original, err := jsontree.Parse(string(arguments))
 	if err != nil || !original.Is(jsontree.Object) || len(arguments) > maxEditBytes {
 		return nil
@@ -120,17 +177,61 @@ func escapeHidden(text string) string {
 // fill puts what a person has sent into the form.
 func (form *editForm) fill(sent url.Values) {
 	form.IsOpen = true
+	form.addLostFields(sent)
 	for i := range form.Fields {
 		f := &form.Fields[i]
 		f.IsTicked = sent.Has(f.BoxName())
 		if !sent.Has(f.Name()) {
 			continue
 		}
+		if mode := fieldMode(sent.Get(f.ModeName())); mode != "" && mode != f.Mode() {
+			f.redraw(mode, form.original.Get(f.Key))
+		}
 		f.typed = strings.ReplaceAll(sent.Get(f.Name()), "\r\n", "\n") // a browser sends each line break so
 		f.isChanged = f.typed != f.Value
-		if !f.Secret {
-			f.Value = f.typed
+		if f.Secret {
+			continue
 		}
+		f.Value = f.typed
+		if f.Options != nil && f.typed != "" && !slices.Contains(f.Options, f.typed) {
+			f.Type = "JSON" // a list of options could not show it
+			f.Options = nil
+		}
+	}
+}
+
+// addLostFields adds the fields that were drawn for properties which the schema no longer has.
+func (form *editForm) addLostFields(sent url.Values) {
+	known := map[string]bool{}
+	for _, f := range form.Fields {
+		known[f.Key] = true
+	}
+	for _, name := range slices.Sorted(maps.Keys(sent)) {
+		escaped, isMode := strings.CutPrefix(name, "mode.arg.")
+		key, err := strconv.Unquote(`"` + escaped + `"`)
+		if isMode && err == nil && !known[key] {
+			known[key] = true
+			form.Fields = append(form.Fields, editField{field: field{Key: key, Label: label(nil, key), Type: "JSON"}})
+		}
+	}
+}
+
+// redraw makes the field as the person saw it, under another schema. If either schema calls
+// it secret, it is.
+func (f *editField) redraw(mode fieldMode, given *jsontree.Value) {
+	f.Options = nil
+	f.Type = "JSON"
+	if mode == modeText || mode == modeSecretText {
+		f.Type = "string"
+	}
+	f.Value = ""
+	switch {
+	case mode == modeSecretText || mode == modeSecretJSON:
+		f.Secret = true
+	case mode == modeText:
+		f.Value = given.Str()
+	case given != nil:
+		f.Value = indent(escapeHidden(given.String()))
 	}
 }
 

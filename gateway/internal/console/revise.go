@@ -20,7 +20,7 @@ func (c *console) revise(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	def, _ := c.Authorizer.ToolOf(op)
-	form := c.schemas.of(def).editForm(op.Arguments)
+	form := c.schemas.of(def).formOf(op.Arguments)
 	if form == nil {
 		return refusal{http.StatusRequestEntityTooLarge, "These arguments are too long to edit in the console."}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
+	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/testkit/expect"
 )
 
@@ -66,4 +67,43 @@ func TestADecisionOnAnOldCardShowsTheNewOne(t *testing.T) {
 		expect.Equal(t, []any{w.Code, f.state(id)}, []any{http.StatusConflict, govern.Pending})
 		expect.Contains(t, w.Body.String(), "has changed since it was shown", `name="version" value="1"`)
 	}
+}
+
+func TestAnEditIsReadAsItsFormWasDrawn(t *testing.T) {
+	schemas := []schema{
+		{},
+		schemaOf([]byte(`{"properties":{"s":{"type":"string"},"d":{"type":"string"},"k":{"type":"string","writeOnly":true},"new":{"type":"string"}}}`)),
+		schemaOf([]byte(`{"properties":{"s":{"enum":["hello","x"]},"d":{"type":"string","writeOnly":true},"new":{"type":"integer"}}}`)),
+	}
+	arguments := []byte(`{"s":"hello","d":"12","k":"[secret]"}`)
+	for _, drawn := range schemas {
+		for _, read := range schemas {
+			for _, changed := range []string{"", "s", "d", "k", "new"} {
+				sent := url.Values{}
+				want := jsontree.MustParse(string(arguments))
+				for _, f := range drawn.editForm(arguments).Fields {
+					if f.Key == changed {
+						want.Set(f.Key, jsontree.NewString("x"))
+						f.Value = map[bool]string{true: "x", false: `"x"`}[f.IsText()]
+					}
+					sent.Set(f.Name(), f.Value)
+					sent.Set(f.ModeName(), string(f.Mode()))
+				}
+				form := read.formOf(arguments)
+				form.fill(sent)
+				got, ok := form.arguments()
+				expect.Equal(t, []any{string(got), ok}, []any{want.String(), true})
+			}
+		}
+	}
+	f := start(t, Config{})
+	card := f.send(f.bearer("u17", access.User, ""), "GET /operations/"+f.ask(`{"text":"Draft"}`), nil)
+	expect.Contains(t, card.Body.String(), `name="mode.arg.text" value="text"`)
+}
+
+func TestNoFormIsOfferedThatCouldNotBeSent(t *testing.T) {
+	nested := `{"n":[[[[[[` + strings.Repeat("1,", 62_000) + `1]]]]]]}`
+	expect.Equal(t, schema{}.editForm([]byte(nested)) == nil, true)
+	plain := `{"s":"` + strings.Repeat("a", 124_000) + `"}`
+	expect.Equal(t, schema{}.editForm([]byte(plain)) == nil, false)
 }

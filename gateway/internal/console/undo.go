@@ -2,6 +2,7 @@ package console
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -14,11 +15,19 @@ import (
 // conversationWait answers before a proxy gives up.
 const conversationWait = 20 * time.Second
 
+// maxPicked is how many writes one form names. It is under the 10,000 values that net/url parses.
+const maxPicked = 9 * access.MaxUndoJob
+
 // undoList is the writes of an undo job, before it begins or after.
 type undoList struct {
 	// Job is empty in a plan.
 	Job   string
 	Steps []govern.UndoStep
+	// Unlisted counts the writes that a plan has no room for.
+	Unlisted int
+	// Later are the jobs of the batches after the first, and NotBegun counts those without a report.
+	Later    []string
+	NotBegun int
 }
 
 // Count returns how many steps have an outcome.
@@ -33,14 +42,14 @@ func (l undoList) Count(outcome govern.UndoOutcome) (n int) {
 
 // Revision changes when the list does, which is how the script knows to replace it.
 func (l undoList) Revision() string {
-	return fmt.Sprint(l.Count(govern.StepWaiting), l.Count(govern.StepUndone), l.Count(govern.StepRefused), l.Count(govern.StepLeft))
+	return fmt.Sprint(l.Count(govern.StepWaiting), l.Count(govern.StepUndone), l.Count(govern.StepRefused), l.Count(govern.StepLeft), l.NotBegun)
 }
 
 // pickedOperations returns the ids that a form names.
 func pickedOperations(form url.Values) ([]string, error) {
 	ids := form["operation"]
-	if len(ids) == 0 || len(ids) > access.MaxUndoJob {
-		return nil, refusal{http.StatusBadRequest, fmt.Sprintf("Go back, and tick from 1 to %d operations to undo.", access.MaxUndoJob)}
+	if len(ids) == 0 || len(ids) > maxPicked {
+		return nil, refusal{http.StatusBadRequest, fmt.Sprintf("Go back, and tick from 1 to %d operations to undo.", maxPicked)}
 	}
 	return ids, nil
 }
@@ -63,7 +72,9 @@ func (c *console) planConversationUndo(w http.ResponseWriter, r *http.Request) e
 	if err != nil {
 		return err
 	}
-	c.render(w, r, http.StatusOK, page{Name: "undo-plan", Section: "operations", Title: "Undo a conversation", Data: undoList{Steps: steps}})
+	listed := min(len(steps), maxPicked)
+	plan := undoList{Steps: steps[:listed], Unlisted: len(steps) - listed}
+	c.render(w, r, http.StatusOK, page{Name: "undo-plan", Section: "operations", Title: "Undo a conversation", Data: plan})
 	return nil
 }
 
@@ -73,21 +84,49 @@ func (c *console) startUndo(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	job, err := c.Authorizer.UndoAll(r.Context(), ids)
+	jobs, err := c.Authorizer.UndoInBatches(r.Context(), ids)
 	if err != nil {
 		return err
 	}
-	c.redirect(w, "/undos/"+url.PathEscape(job))
+	c.redirect(w, undoList{Job: jobs[0], Later: jobs[1:]}.Path())
 	return nil
 }
 
+// Path is that of the report.
+func (l undoList) Path() string {
+	path := "/undos/" + url.PathEscape(l.Job)
+	if len(l.Later) == 0 {
+		return path
+	}
+	return path + "?" + url.Values{"then": l.Later}.Encode()
+}
+
 func (c *console) undoReport(w http.ResponseWriter, r *http.Request) error {
-	job := r.PathValue("id")
-	steps, err := c.Authorizer.UndoReport(r.Context(), job)
+	report := undoList{Job: r.PathValue("id"), Later: r.URL.Query()["then"]}
+	if len(report.Later) >= maxPicked/access.MaxUndoJob {
+		return refusal{http.StatusBadRequest, "No undo has so many batches."}
+	}
+	var err error
+	report.Steps, err = c.Authorizer.UndoReport(r.Context(), report.Job)
 	if err != nil {
 		return err
 	}
-	c.render(w, r, http.StatusOK, page{Name: "undo-report", Section: "operations", Title: "Undo report", Data: undoList{Job: job, Steps: steps}})
+	report.NotBegun = len(report.Later)
+	for _, job := range report.Later {
+		if report.Count(govern.StepUndone) < len(report.Steps) {
+			break
+		}
+		steps, err := c.Authorizer.UndoReport(r.Context(), job)
+		if errors.Is(err, govern.ErrNotFound) {
+			break
+		}
+		if err != nil {
+			return err
+		}
+		report.Steps = append(report.Steps, steps...)
+		report.NotBegun--
+	}
+	c.render(w, r, http.StatusOK, page{Name: "undo-report", Section: "operations", Title: "Undo report", Data: report})
 	return nil
 }
 
