@@ -22,7 +22,7 @@ func (g *Governor) UndoConversation(ctx context.Context, principal, conversation
 		})
 		return nil, ErrForbidden
 	}
-	ids, err := g.ConversationWrites(ctx, principal, conversation, by)
+	ids, err := g.ConversationWrites(helve.WithPrincipal(ctx, by), principal, conversation)
 	if err != nil || ids == nil {
 		return nil, err
 	}

@@ -44,12 +44,13 @@ const (
 )
 
 // ConversationWrites returns the ids of one principal's writes in one conversation that have,
-// or may have, an effect, within the tenant of whoever asks. It gives [ErrNotFound] if the
-// conversation has no operation at all.
-func (g *Governor) ConversationWrites(ctx context.Context, principal, conversation string, by helve.Principal) (ids []string, _ error) {
+// or may have, an effect. With [WithTenant], it looks in the tenant of the context's principal.
+// It gives [ErrNotFound] if the conversation has no operation at all.
+func (g *Governor) ConversationWrites(ctx context.Context, principal, conversation string) (ids []string, _ error) {
 	if principal == "" || conversation == "" { // which would pick all
 		return nil, ErrNotFound
 	}
+	by, _ := helve.PrincipalFrom(ctx)
 	exists := false
 	err := g.eachPage(ctx, store.OperationFilter{Principal: principal, Conversation: conversation}, func(page []*operation) error {
 		for _, op := range page {

@@ -84,7 +84,7 @@ func conversationWrites(ctx context.Context, gov *govern.Governor, op govern.Ope
 	if op.Conversation == "" {
 		return nil, fmt.Errorf("%s came with no conversation; name the operations to undo instead", op.ID)
 	}
-	return gov.ConversationWrites(ctx, op.Principal.ID, op.Conversation, by)
+	return gov.ConversationWrites(helve.WithPrincipal(ctx, by), op.Principal.ID, op.Conversation)
 }
 
 func printPlan(w io.Writer, plan []govern.UndoStep) error {

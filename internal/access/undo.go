@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
 )
 
@@ -37,7 +38,8 @@ func (a *Authorizer) PlanConversationUndo(ctx context.Context, id string) ([]gov
 	if err != nil {
 		return nil, err
 	}
-	ids, err := a.governor.ConversationWrites(ctx, op.Principal.ID, op.Conversation, From(ctx).Principal())
+	asCaller := helve.WithPrincipal(ctx, From(ctx).Principal())
+	ids, err := a.governor.ConversationWrites(asCaller, op.Principal.ID, op.Conversation)
 	if err != nil || len(ids) == 0 {
 		return nil, err
 	}
