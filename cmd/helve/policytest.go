@@ -66,7 +66,7 @@ func (a *cli) newDryRun(cmd *cobra.Command) (*dryRun, error) {
 		return nil, err
 	}
 	r := &dryRun{rules: compileRules(c), tools: map[string]helve.Definition{}}
-	w, err := a.open(cmd, c, helve.WithGate(r))
+	w, err := a.open(cmd, c, nil, helve.WithGate(r))
 	if err != nil {
 		return nil, err
 	}
