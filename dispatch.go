@@ -130,6 +130,7 @@ func (r *Request) pass(ctx context.Context, middleware []Middleware, result *Res
 	case r.registry.gate != nil:
 		*result = r.registry.gate.Pass(gateContext{ctx, r}, r, func(ctx context.Context) (result Result) {
 			r.run(ctx, &result)
+			r.present(&result)
 			r.stamp(&result)
 			return result
 		})
@@ -137,6 +138,7 @@ func (r *Request) pass(ctx context.Context, middleware []Middleware, result *Res
 		*result = approvalRequired(r)
 	default:
 		r.run(ctx, result)
+		r.present(result)
 	}
 }
 

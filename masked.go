@@ -1,6 +1,7 @@
 package helve
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/helve/helve/internal/arguments"
@@ -10,13 +11,15 @@ import (
 )
 
 // MaskedResult returns the text of the request's result for people and logs. It is
-// [Result.Text] with "[secret]" in place of each field that is tagged secret, each value
+// [Result.Text], unshaped and without notes, with "[secret]" in place of each field that is tagged secret, each value
 // that the output schema marks "writeOnly", and whatever Scrub removes. The text is cut
 // to the registry's limit only after that, so no part of a secret is left at the cut.
 func (r *Request) MaskedResult(result Result) string {
 	if r.entry == nil {
 		return result.Text()
 	}
+	result.output = result.unshaped()
+	result, _ = result.SplitNotes()
 	limit := result.limit
 	result.limit = 0
 	schema, err := r.entry.tool.secretOutput()
@@ -96,6 +99,17 @@ func maskText(text string, isJSON bool, fields []jsontree.Member, schema *argume
 				v.Members[i].Value = jsontree.NewString(secret.Masked)
 			}
 		}
+	})
+	scrubValues(tree, scrub)
+	if schema != nil {
+		tree = schema.Mask(tree)
+	}
+	return tree.String()
+}
+
+// scrubValues masks secrets in the strings and numbers of a tree.
+func scrubValues(tree *jsontree.Value, scrub secret.Scrubber) {
+	tree.Walk(func(v *jsontree.Value) {
 		// A number is masked only whole: a short secret would turn up in many others.
 		if v.Is(jsontree.String) && v.Text != secret.Masked {
 			v.Text = scrub(v.Text)
@@ -103,10 +117,6 @@ func maskText(text string, isJSON bool, fields []jsontree.Member, schema *argume
 			*v = *jsontree.NewString(secret.Masked)
 		}
 	})
-	if schema != nil {
-		tree = schema.Mask(tree)
-	}
-	return tree.String()
 }
 
 // memberKey is equal for members with the same name and value.
@@ -123,4 +133,33 @@ func scrubberFor(values []*jsontree.Value) secret.Scrubber {
 		})
 	}
 	return secret.NewScrubber(texts...)
+}
+
+// scrubbed returns the output without some secrets.
+func (o output) scrubbed(scrub secret.Scrubber) output {
+	if o.isJSON {
+		o.text = scrubJSON(o.text, scrub)
+	} else {
+		o.text = scrub(o.text)
+	}
+	o.extras = o.copyExtras()
+	o.extras.notes = slices.Clone(o.extras.notes)
+	for i, note := range o.extras.notes {
+		o.extras.notes[i] = scrub(note)
+	}
+	o.extras.parts = slices.Clone(o.extras.parts)
+	for i, part := range o.extras.parts {
+		o.extras.parts[i].Text = scrub(part.Text)
+	}
+	return o
+}
+
+// scrubJSON leaves JSON valid, even if a secret also turns up as a number in it.
+func scrubJSON(text string, scrub secret.Scrubber) string {
+	tree, err := jsontree.Parse(text)
+	if err != nil {
+		return jsontree.Quote(scrub(text))
+	}
+	scrubValues(tree, scrub)
+	return tree.String()
 }

@@ -18,6 +18,7 @@ type settings struct {
 	contextHooks []contextHook
 	limits       Limits
 	timeout      time.Duration
+	shapedBytes  int // 0 unless every tool is shaped
 	log          *slog.Logger
 	noRepairs    bool
 	experimental bool

@@ -9,6 +9,7 @@ import (
 
 	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/shaping"
 )
 
 // Registry holds tools and answers calls to them. Tools can be added and removed
@@ -30,7 +31,12 @@ var _ Toolset = (*Registry)(nil)
 // entry is a tool as one registry rates it.
 type entry struct {
 	tool *tool
-	def  Definition
+	// def is the definition as it is listed. Arguments are checked against the tool's own.
+	def Definition
+	// shaping is nil unless the tool's results are shaped.
+	shaping *shaping.Settings
+	// takesFields says that the tool is listed with the argument that picks fields.
+	takesFields bool
 	// schemaChanged is set on the entry for one undo, if the stored arguments were
 	// accepted under another schema than today's.
 	schemaChanged bool
@@ -40,7 +46,7 @@ type entry struct {
 
 // withRisk returns a copy of the entry for one run or undo.
 func (e *entry) withRisk(risk Risk) *entry {
-	rated := &entry{tool: e.tool, def: e.def}
+	rated := &entry{tool: e.tool, def: e.def, shaping: e.shaping, takesFields: e.takesFields}
 	rated.def.Risk = risk
 	rated.gateView.Store(e.forGate())
 	return rated
@@ -151,6 +157,7 @@ func (r *Registry) newEntries(tools []Tool) ([]*entry, error) {
 			if r.rate != nil {
 				e.def.Risk = r.rate(e.def.clone())
 			}
+			e.prepareListing(r.shapedBytes)
 			entries = append(entries, e)
 		}
 	}

@@ -36,6 +36,10 @@ type Request struct {
 	// The call then fails too, since nothing has checked that the subject is as it was approved.
 	notConnected *Failure
 
+	// fields are the parts of the result that the model has asked for.
+	// A slice in its place would keep Request from being comparable.
+	fields *[]string
+
 	frame   execution
 	repairs int
 	used    atomic.Bool // frame has been handed to the tool
@@ -116,16 +120,16 @@ func (r *Request) Arguments() json.RawMessage {
 	return json.RawMessage(r.arguments().Text)
 }
 
-// MaskedArguments is Arguments with each secret replaced by "[secret]". Use it
-// wherever arguments are shown or logged.
+// MaskedArguments is Arguments with "[secret]" in place of each secret, and of each value
+// that is named like one, as a password is. Use it wherever arguments are shown or logged.
 func (r *Request) MaskedArguments() json.RawMessage {
 	if r.text == "" {
 		return nil
 	}
-	if !r.schema().HasSecrets() {
-		return r.Arguments()
+	if masked := r.maskedTree(); masked != r.arguments().Tree {
+		return masked.Append(nil)
 	}
-	return r.maskedTree().Append(nil)
+	return r.Arguments()
 }
 
 func (r *Request) maskedTree() *jsontree.Value { return r.schema().Mask(r.arguments().Tree) }
@@ -135,7 +139,7 @@ func (r *Request) Repairs() int { return r.repairs }
 
 // Scrub returns text with the call's secrets replaced by "[secret]" wherever it quotes them.
 func (r *Request) Scrub(text string) string {
-	if r.text == "" || text == "" || !r.schema().HasSecrets() {
+	if r.text == "" || text == "" {
 		return text
 	}
 	return r.schema().Scrub(text, r.arguments().Tree)
@@ -172,13 +176,14 @@ func (r *Request) accepted() accepted.Call {
 		Tool:           r.entry.forGate(),
 		IdempotencyKey: r.Call().IdempotencyKey,
 		IsRead:         r.Risk().IsRead(),
+		Fields:         r.askedFields(),
 	}
 }
 
 // read accepts the arguments, by the fast path if they are clean.
 func (r *Request) read(data []byte) ([]Repair, *Failure) {
 	limits := &r.registry.limits
-	if len(data) <= limits.ArgumentBytes && r.entry.tool.hasFastPath {
+	if len(data) <= limits.ArgumentBytes && r.entry.tool.hasFastPath && !r.entry.takesFields {
 		text := "{}"
 		if len(data) > 0 {
 			text = string(data)
@@ -199,6 +204,9 @@ func (r *Request) readWithRepairs(data []byte) ([]Repair, *Failure) {
 		MaxDepth:   limits.ArgumentDepth,
 		NoRepairs:  r.registry.noRepairs,
 		NoDefaults: r.entry.def.LeaveDefaults,
+	}
+	if r.entry.takesFields {
+		options.Take = r.takeFields
 	}
 	if r.entry.tool.hasFastPath {
 		options.DecodeFast = func(text string) bool {

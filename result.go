@@ -45,6 +45,16 @@ type extras struct {
 	structured *jsontree.Value // see accepted.Answer
 	unfit      string
 	secrets    []jsontree.Member // the fields tagged secret, for MaskedResult
+	notes      []string
+	whole      *output // what the tool returned, if this was shaped from it
+}
+
+// copyExtras returns extras that can be changed for a new output.
+func (o output) copyExtras() *extras {
+	if o.extras == nil {
+		return new(extras)
+	}
+	return new(*o.extras)
 }
 
 func (o output) isContent() bool { return o.extras != nil && o.extras.isContent }
@@ -66,7 +76,8 @@ func (o output) secrets() []jsontree.Member {
 // withSecrets returns the output with more secret fields noted.
 func (o output) withSecrets(secrets []jsontree.Member) output {
 	if len(secrets) > 0 {
-		o.extras = &extras{isContent: o.isContent(), parts: o.content(), secrets: slices.Concat(o.secrets(), secrets)}
+		o.extras = o.copyExtras()
+		o.extras.secrets = slices.Concat(o.extras.secrets, secrets)
 	}
 	return o
 }
@@ -100,17 +111,20 @@ func outputOf(v any) (output, error) {
 // answerOutput keeps a value's text and JSON as they are. Only its content has the attachments.
 func answerOutput(answer accepted.Answer) (output, error) {
 	out, err := outputOf(answer.Value)
+	out = out.withNotes(answer.Notes)
 	if err != nil || answer.Attachments == nil && answer.Structured == nil && answer.Unfit == "" {
 		return out, err
 	}
-	more := extras{isContent: out.isContent(), parts: out.content(), secrets: out.secrets(), structured: answer.Structured, unfit: answer.Unfit}
+	more := out.copyExtras()
+	more.structured = answer.Structured
+	more.unfit = answer.Unfit
 	if more.parts == nil && answer.Attachments != nil {
 		more.parts = []Content{{Kind: KindText, Text: out.text}}
 	}
 	for _, part := range answer.Attachments {
 		more.parts = append(more.parts, Content{Kind: ContentKind(part.Kind), Text: part.Text, Data: part.Data, MIMEType: part.MIMEType, URI: part.URI})
 	}
-	out.extras = &more
+	out.extras = more
 	return out, nil
 }
 
@@ -135,10 +149,11 @@ func contentOutput(content []Content) output {
 	return output{text: strings.Join(texts, "\n"), extras: &extras{isContent: true, parts: content}}
 }
 
-// Text returns what the model reads, on success or failure. Text beyond the
-// registry's limit is cut, with a notice that says so.
+// Text returns what the model reads, on success or failure. Any notes follow on lines of
+// their own. Text beyond the registry's limit is cut, with a notice that says so, and JSON
+// stays valid.
 func (r Result) Text() string {
-	if r.Failure == nil && len(r.text) <= r.limit {
+	if r.Failure == nil && len(r.text) <= r.limit && r.extras == nil {
 		return r.text
 	}
 	return r.composeText()
@@ -146,7 +161,8 @@ func (r Result) Text() string {
 
 func (r *Result) composeText() string {
 	if r.Failure == nil {
-		return cut(r.text, r.limit)
+		text, notes := r.withinLimit()
+		return strings.Join(append([]string{text}, notes...), "\n")
 	}
 	text := fmt.Sprintf("Error (%s): %s", r.Failure.Code, r.Failure)
 	if r.Failure.Code == CodePending {
@@ -158,8 +174,8 @@ func (r *Result) composeText() string {
 	return cut(strings.ToValidUTF8(text, "\uFFFD"), r.limit)
 }
 
-// JSON returns the whole of a result that is JSON, however long, and nil for a
-// failure, a string or content.
+// JSON returns a result that is JSON, however long and without its notes. It returns nil
+// for a failure, a string or content.
 func (r Result) JSON() json.RawMessage {
 	if r.Failure != nil || !r.isJSON {
 		return nil
@@ -167,14 +183,18 @@ func (r Result) JSON() json.RawMessage {
 	return json.RawMessage(r.text)
 }
 
-// Content returns the result in parts: the tool's own, or else one that holds
-// Text. The texts of the parts share the registry's limit.
+// Content returns the result in parts: the tool's own, or else one that holds its text,
+// and then one for each note. The texts of the parts share the registry's limit.
 func (r Result) Content() []Content {
-	if r.Failure != nil || len(r.content()) == 0 {
+	if r.Failure != nil {
 		return []Content{{Kind: KindText, Text: r.Text()}}
 	}
+	if len(r.content()) == 0 {
+		text, notes := r.withinLimit()
+		return appendNotes([]Content{{Kind: KindText, Text: text}}, notes)
+	}
 	var content []Content
-	room := r.limit
+	room := r.room()
 	for _, c := range r.content() {
 		if r.limit > 0 && c.Text != "" {
 			if room < 0 {
@@ -186,7 +206,7 @@ func (r Result) Content() []Content {
 		}
 		content = append(content, c)
 	}
-	return content
+	return appendNotes(content, r.notes())
 }
 
 // MarshalJSON returns the reply to the model in OpenAI's form, which many APIs

@@ -6,6 +6,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/arguments"
 	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/jsontree"
@@ -67,7 +68,7 @@ func (r *Runner) Inspect(stored StoredCall) (req *Request, failure *Failure) {
 	req = r.registry.newRequest(e, &stored.Call)
 	req.storedFor = &stored.Principal
 	failure = req.guarded(context.Background(), func() Result {
-		options := arguments.Options{MaxBytes: math.MaxInt, MaxDepth: jsontree.DefaultDepth, NoRepairs: true, NoDefaults: true}
+		options := arguments.Options{MaxBytes: math.MaxInt, MaxDepth: jsontree.DefaultDepth, NoRepairs: true, NoDefaults: true, NoFixing: true}
 		_, failure := req.readCarefully(stored.Call.Arguments, options)
 		return Result{Failure: failure}
 	}).Failure
@@ -112,6 +113,7 @@ func (r *Runner) Execute(ctx context.Context, from *Request, attempt Attempt) Ou
 	start := time.Now()
 	ctx, failure := req.prepare(ctx)
 	req.isPrepared = true
+	req.fields = new(accepted.FieldsFrom(ctx))
 	var out Outcome
 	if failure == nil {
 		out = req.execute(ctx, attempt)
@@ -142,6 +144,7 @@ func (r *Request) execute(ctx context.Context, attempt Attempt) Outcome {
 	if out.Result.Failure == nil {
 		out.Receipt, out.NoUndo = r.receipt(ctx, before, out.Result)
 	}
+	r.present(&out.Result)
 	return out
 }
 
@@ -151,6 +154,7 @@ func (r *Request) forAttempt(attempt Attempt) *Request {
 	call.IdempotencyKey = attempt.IdempotencyKey
 	req := &Request{facts: r.facts, registry: r.registry, frame: r.takeFrame(), repairs: r.repairs, storedFor: r.storedFor, visible: r.visible}
 	req.call = &call
+	req.fields = r.fields
 	req.parsed = r.arguments()
 	// An unrated tool may write, so a read's risk would lower it.
 	if attempt.Risk > r.Risk() && (r.Risk() != Unrated || !attempt.Risk.IsRead()) {

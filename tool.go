@@ -27,6 +27,7 @@ type tool struct {
 	hasFastPath    bool         // its decoder is generated, and so checks what it reads
 	plan           *change.Plan // nil for a tool without a before or an inferred undo
 	frames         sync.Pool    // of execution
+	overrides      *overrides   // nil unless a source has given some
 
 	// Generated tools seldom need these, so they are made on first use.
 	schema      func() (*arguments.Schema, error)
@@ -157,7 +158,10 @@ func newTool(def Definition, undoable bool) *tool {
 		if err == nil && (!schema.AllowsObject() || bytes.TrimSpace(t.def.InputSchema)[0] != '{') {
 			err = errors.New(`arguments are an object, so the schema needs "type": "object"`)
 		}
-		return schema, err
+		if err != nil {
+			return nil, err
+		}
+		return schema.MaskingByName(), nil
 	})
 	return t
 }

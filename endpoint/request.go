@@ -20,6 +20,8 @@ type request struct {
 	query, cookies []pair
 	header         http.Header
 	body           []byte
+	// arguments are those of its tool, for a note on how to get the next page.
+	arguments []argument
 
 	// isRead says that a failure is a plain error, and never an unknown outcome.
 	isRead bool
@@ -50,7 +52,7 @@ func (b *binding) request(args *jsontree.Value) (*request, error) {
 	if b.base == "" {
 		return nil, errors.New("no request was sent: the service has no base URL, which its operator must configure")
 	}
-	r := &request{method: b.op.Method, route: b.op.Path, header: http.Header{}}
+	r := &request{method: b.op.Method, route: b.op.Path, header: http.Header{}, arguments: b.arguments}
 	var faults problems
 	segments := map[string]string{}
 	for _, m := range args.Members {

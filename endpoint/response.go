@@ -30,6 +30,8 @@ type reply struct {
 	unscrubbed string
 	// unfit says why the result is not the whole response.
 	unfit string
+	// notes follow the result.
+	notes []string
 
 	// status and location are set only if the whole response was read.
 	status   int
@@ -59,11 +61,17 @@ func (s *Service) interpret(r *request, response *http.Response, scrub secret.Sc
 		return reply{result: result, unfit: "the response broke off"}, nil //nolint:nilerr // the write has succeeded
 	case len(data) > s.MaxResponseBytes:
 		unfit := fmt.Sprintf("the response is over %d bytes", s.MaxResponseBytes)
-		return reply{result: "[Truncated: " + unfit + ". Ask for less.]\n" + text, unfit: unfit}, nil
+		notes := notesOn(r, response, scrub)
+		if start := startOfJSON(text); start != nil {
+			note := "Truncated: " + unfit + ", so this is only its start, and a next page would skip the rest. Ask for less."
+			return reply{result: start, unfit: unfit, notes: append([]string{note}, notes...)}, nil
+		}
+		return reply{result: "[Truncated: " + unfit + ". Ask for less.]\n" + text, unfit: unfit, notes: notes}, nil
 	}
 	return reply{
 		result:     resultOf(mediaType, data, text, scrub),
 		unscrubbed: unscrubbed,
+		notes:      notesOn(r, response, scrub),
 		status:     response.StatusCode,
 		location:   scrub(response.Header.Get("Location")),
 	}, nil

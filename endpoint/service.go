@@ -181,10 +181,10 @@ func (b *binding) call(ctx context.Context, _ json.RawMessage) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if b.undo == nil && reply.unfit == "" {
+	if b.undo == nil && reply.unfit == "" && reply.notes == nil {
 		return reply.result, nil
 	}
-	answer := accepted.Answer{Value: reply.result}
+	answer := accepted.Answer{Value: reply.result, Notes: reply.notes}
 	if call.IsRead {
 		answer.Unfit = reply.unfit
 	} else if reply.unfit != "" {

@@ -382,6 +382,7 @@ components:
       properties:
         result: {description: "The tool's JSON, or else its text."}
         content: {type: array, description: The parts of a result that has media., items: {type: object}}
+        notes: {type: array, description: "What a model should read beside the result, such as that there is another page.", items: {type: string}}
         message: {type: string, description: What to tell a model about a call that has not ended.}
         repairs: {type: array, items: {$ref: "#/components/schemas/Note"}}
         operation: {$ref: "#/components/schemas/Operation"}

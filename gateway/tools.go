@@ -38,6 +38,7 @@ type answer struct {
 	// Result is the tool's JSON, or else its text.
 	Result    json.RawMessage   `json:"result,omitempty"`
 	Content   []helve.Content   `json:"content,omitempty"`
+	Notes     []string          `json:"notes,omitempty"`
 	Message   string            `json:"message,omitempty"`
 	Failure   *helve.Failure    `json:"failure,omitempty"`
 	Repairs   []helve.Repair    `json:"repairs,omitempty"`
@@ -77,6 +78,7 @@ func (g *Gateway) callTool(w http.ResponseWriter, r *http.Request) {
 	}
 	switch {
 	case result.Failure == nil:
+		result, body.Notes = result.SplitNotes()
 		if body.Result = result.JSON(); body.Result == nil {
 			body.Result, _ = json.Marshal(result.Text())
 		}

@@ -60,6 +60,7 @@ func (g *Governor) newAdmission(ctx context.Context, req *helve.Request, parsed 
 		CallID:        call.ID,
 		Fingerprint:   req.Fingerprint(),
 		Target:        req.Target(),
+		Fields:        parsed.Fields,
 		ArgumentBytes: int64(len(parsed.Text)),
 		Weight:        accepted.Weight(parsed.Text),
 		Digest:        ring.Digest(inTenant(tenant, "call", by.ID, call.Name, string(sorted))...),

@@ -66,7 +66,7 @@ func (g *Governor) outcome(ctx context.Context, in outcomeRequest) (any, error) 
 	}
 
 	out := outcome{ID: op.ID, Tool: op.Tool, State: op.State, Progress: op.Progress, SupersededBy: op.SupersededBy, Note: undoNotes[op.State]}
-	result := op.answer()
+	result, notes := op.answer().SplitNotes()
 	switch {
 	case result.Failure != nil:
 		out.Note = result.Failure.Error()
@@ -75,7 +75,7 @@ func (g *Governor) outcome(ctx context.Context, in outcomeRequest) (any, error) 
 	default:
 		out.Result = result.Text()
 	}
-	answer := accepted.Answer{Value: out}
+	answer := accepted.Answer{Value: out, Notes: notes}
 	for _, c := range result.Content() {
 		if c.Data != nil {
 			answer.Attachments = append(answer.Attachments, accepted.Part{Kind: string(c.Kind), Data: c.Data, MIMEType: c.MIMEType, URI: c.URI})

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/keyring"
 	"github.com/helve/helve/internal/store"
 )
@@ -76,19 +77,22 @@ type ending struct {
 	Failure      *helve.Failure  `json:"failure,omitempty"`
 	JSON         string          `json:"json,omitempty"`
 	Content      []helve.Content `json:"content,omitempty"`
+	Notes        []string        `json:"notes,omitempty"`
 	ReturnDirect bool            `json:"returnDirect,omitempty"`
 	Receipt      string          `json:"receipt,omitempty"`
 }
 
 func endingOf(out helve.Outcome) ending {
+	result, notes := out.Result.SplitNotes()
 	end := ending{
-		Failure:      out.Result.Failure,
-		JSON:         string(out.Result.JSON()),
-		ReturnDirect: out.Result.ReturnDirect,
+		Failure:      result.Failure,
+		JSON:         string(result.JSON()),
+		Notes:        notes,
+		ReturnDirect: result.ReturnDirect,
 		Receipt:      string(out.Receipt),
 	}
 	if end.Failure == nil && end.JSON == "" {
-		end.Content = out.Result.Content()
+		end.Content = result.Content()
 	}
 	return end
 }
@@ -106,9 +110,9 @@ func (op *operation) ending() (end ending, _ error) {
 func (end ending) result() (result helve.Result) {
 	// Neither can fail: both were results before.
 	if end.JSON != "" {
-		result, _ = helve.NewResult(json.RawMessage(end.JSON))
+		result, _ = helve.NewResult(accepted.Answer{Value: json.RawMessage(end.JSON), Notes: end.Notes})
 	} else if end.Content != nil {
-		result, _ = helve.NewResult(end.Content)
+		result, _ = helve.NewResult(accepted.Answer{Value: end.Content, Notes: end.Notes})
 	}
 	result.Failure = end.Failure
 	result.ReturnDirect = end.ReturnDirect

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/change"
 )
 
@@ -37,6 +38,7 @@ func (g *Governor) run(ctx context.Context, op *operation, req *helve.Request, i
 	if op.Preview != nil {
 		ctx = change.WithBefore(readingFor(ctx, op), op.before())
 	}
+	ctx = accepted.WithFields(ctx, op.Fields)
 	attempt := helve.Attempt{IdempotencyKey: op.ID, Risk: op.Risk}
 	if inBackground {
 		attempt.Progress = lease.keepProgress

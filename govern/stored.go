@@ -24,6 +24,8 @@ type operation struct {
 	Target      string `json:"target,omitempty"`
 	// HasSecrets says that the arguments which run are in partSecrets.
 	HasSecrets bool `json:"hasSecrets,omitempty"`
+	// Fields are the parts of the result that the model has asked for.
+	Fields []string `json:"fields,omitempty"`
 	// ArgumentBytes is the size of the arguments, and Weight what they take in memory.
 	ArgumentBytes int64 `json:"argumentBytes"`
 	Weight        int64 `json:"weight"`

@@ -71,7 +71,8 @@ func (o output) advertised() *jsontree.Value {
 func (o output) structured(result helve.Result) json.RawMessage {
 	value := result.JSON()
 	if value == nil && result.Failure == nil && slices.Contains(o.types, "string") {
-		value = jsontree.AppendString(nil, result.Text())
+		plain, _ := result.SplitNotes()
+		value = jsontree.AppendString(nil, plain.Text())
 	}
 	isObject := bytes.HasPrefix(value, []byte("{"))
 	switch {

@@ -24,6 +24,8 @@ type Call struct {
 	IsRead bool
 	// IsBefore says that it reads the subject of a write. It must run at once, or not at all.
 	IsBefore bool
+	// Fields are the parts of the result that the model has asked for, if the tool is shaped.
+	Fields []string
 	// Write is nil unless the tool has a plan for previews and undo. Only a gate gets it.
 	Write *change.Write
 }
@@ -61,6 +63,8 @@ type Answer struct {
 	Value any
 	// Attachments follow Value, for a model that can take more than text.
 	Attachments []Part
+	// Notes tell the model what Value does not, such as that there is another page.
+	Notes []string
 	// Receipt returns the JSON that an undo will need, or why the call cannot be undone.
 	// It is called only if a gate wants to know.
 	// Its context has a [change.State].

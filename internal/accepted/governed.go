@@ -13,6 +13,19 @@ func WithDerivedKey(ctx context.Context, key string) context.Context {
 // IsDerivedKey reports whether the key is the one given to WithDerivedKey.
 func IsDerivedKey(ctx context.Context, key string) bool { return ctx.Value(derivedKey{}) == key }
 
+type fieldsKey struct{}
+
+// WithFields gives the run of a stored call the Fields that its Call had.
+func WithFields(ctx context.Context, fields []string) context.Context {
+	return context.WithValue(ctx, fieldsKey{}, fields)
+}
+
+// FieldsFrom returns what WithFields was given.
+func FieldsFrom(ctx context.Context) []string {
+	fields, _ := ctx.Value(fieldsKey{}).([]string)
+	return fields
+}
+
 type claimKey struct{}
 
 // WithClaim lets a source ask whether its gate still has the right to run the call.

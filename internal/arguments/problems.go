@@ -67,8 +67,12 @@ func (r report) problems(e *validator.ValidationError) []Problem {
 		missing(k.Missing, " (needed with "+jsontree.Quote(k.Prop)+")")
 	case *kind.AdditionalProperties:
 		schemas, _ := r.schema.along(path)
+		names := schemas.Names()
+		if len(path) == 0 {
+			names = slices.DeleteFunc(slices.Clone(names), r.schema.isFixed)
+		}
 		for _, key := range k.Properties {
-			add(append(path, key), unknownField(key, schemas.Names(), len(k.Properties) <= maxListed))
+			add(append(path, key), unknownField(key, names, len(k.Properties) <= maxListed))
 		}
 	case *kind.PropertyNames:
 		// Reported while repairing: the validator's path for these is unreliable.

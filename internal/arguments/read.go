@@ -30,7 +30,11 @@ type Options struct {
 	MaxDepth   int
 	NoRepairs  bool
 	NoDefaults bool
+	// NoFixing is for arguments that were accepted before: they must have their fixed values already.
+	NoFixing bool
 
+	// Take, if set, gets the arguments first, and removes what is not for the tool.
+	Take func(*jsontree.Value) []Problem
 	// DecodeFast, if set, is a generated decoder, which checks as it reads. It gets the
 	// repaired arguments first, and what it accepts needs no validation.
 	DecodeFast func(text string) bool
@@ -89,7 +93,11 @@ func (s *Schema) Read(text []byte, options Options) Outcome {
 	if v == nil {
 		return Outcome{Problems: r.problems}
 	}
+	if options.Take != nil {
+		r.problems = append(r.problems, options.Take(v)...)
+	}
 	v = r.repair(v, s.root.Set(), make([]string, 0, usualDepth))
+	r.fix(v)
 	if options.DecodeFast != nil && r.problems == nil {
 		if repaired := compact(v, len(text)); options.DecodeFast(repaired) {
 			return r.accepted(v, repaired)

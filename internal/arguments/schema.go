@@ -19,8 +19,13 @@ import (
 type Schema struct {
 	root     *jsonschema.Node
 	secrets  bool // some value is marked secret
+	byName   bool // a value is secret if it is named like one; see MaskingByName
 	defaults bool // some value has a default
 	older    bool // values were accepted under an earlier schema; see ForOlderValues
+
+	// What overrides say: whether the value at a dotted path is secret, and the fixed arguments.
+	stated map[string]bool
+	fixed  []jsontree.Member
 }
 
 // Compile is [jsonschema.Compile], with a schema's mistakes worded like those of arguments.

@@ -21,8 +21,8 @@ type Rules struct {
 	// An error withholds all the plugin's tools.
 	Prepare func(*Offered) (Verdict, error)
 	// Finish, if set, is given the tool that was made of what Prepare has just accepted,
-	// before any registry has it.
-	Finish func(helve.Tool)
+	// before any registry has it. An error withholds all the plugin's tools.
+	Finish func(helve.Tool) error
 	// Reserved has the names that belong to other sources. Update withholds a tool with
 	// such a name. A clash with any other name in the registry withholds all the tools.
 	Reserved map[string]bool
@@ -80,7 +80,9 @@ func (f *Follower) Load(rules Rules) error {
 			continue
 		}
 		if rules.Finish != nil {
-			rules.Finish(tool)
+			if err := rules.Finish(tool); err != nil {
+				return err
+			}
 		}
 		f.tools = append(f.tools, tool)
 		taken[o.Name] = true

@@ -6,10 +6,10 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/helve/helve/internal/jsontree"
 )
@@ -24,11 +24,33 @@ func IsName(name string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
 }
 
-var secretField = regexp.MustCompile(`(?i)(password|passwd|passphrase|secret|token|(api|private|secret|access|signing|encryption)[_-]?key|authorization([_-]?header)?)$`)
+var (
+	secretEndings = []string{
+		"password", "passwd", "passphrase", "secret", "token", "authorization", "authorizationheader",
+		"apikey", "privatekey", "secretkey", "accesskey", "signingkey", "encryptionkey",
+	}
+	// markerEndings are those of tokens that only mark a place in a list, or one request.
+	markerEndings = []string{
+		"pagetoken", "paginationtoken", "pagingtoken", "nexttoken", "previoustoken", "continuetoken", "continuationtoken",
+		"cursortoken", "synctoken", "skiptoken", "deltatoken", "resumetoken", "idempotencytoken",
+	}
+)
 
 // IsField reports whether a field of some JSON is named like a secret. It is stricter than
-// IsName, since fields such as "author" and "key" are common, and worth showing.
-func IsField(name string) bool { return secretField.MatchString(name) }
+// IsName, since fields such as "author", "key" and "page_token" are common, and worth showing.
+func IsField(name string) bool {
+	name = strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+	for _, repeat := range []string{"confirmation", "confirm", "again"} {
+		name = strings.TrimSuffix(name, repeat)
+	}
+	endsIn := func(ending string) bool { return strings.HasSuffix(name, ending) }
+	return slices.ContainsFunc(secretEndings, endsIn) && !slices.ContainsFunc(markerEndings, endsIn)
+}
 
 // Scrubber masks some secrets in any text. It is safe for concurrent use.
 type Scrubber func(text string) string

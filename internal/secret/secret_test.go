@@ -17,10 +17,10 @@ func TestASecretIsMaskedHoweverItIsQuoted(t *testing.T) {
 }
 
 func TestFieldsAreKnownAsSecretsHoweverTheyAreSpelled(t *testing.T) {
-	for _, name := range []string{"secret_key", "api-key", "secretAccessKey", "client_secret", "privateKey"} {
+	for _, name := range []string{"secret_key", "api-key", "secretAccessKey", "client_secret", "privateKey", "password_confirmation"} {
 		expect.Equal(t, IsField(name), true)
 	}
-	for _, name := range []string{"key", "author", "public_key", "token_count"} {
+	for _, name := range []string{"key", "author", "public_key", "token_count", "nextPageToken", "max_tokens"} {
 		expect.Equal(t, IsField(name), false)
 	}
 }

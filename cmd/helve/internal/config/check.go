@@ -41,9 +41,12 @@ func (c *Config) check() error {
 			continue
 		}
 		for _, key := range keys {
-			if !slices.Contains(append([]string{"name", "prefix", given[0]}, kinds[given[0]]...), key) {
+			if !slices.Contains(append([]string{"name", "prefix", "shape", "max_result_bytes", given[0]}, kinds[given[0]]...), key) {
 				fail(at+"/"+key, "this key does not go with %s", given[0])
 			}
+		}
+		if s.MaxResultBytes != 0 && !s.Shape {
+			fail(at+"/max_result_bytes", "this key needs shape: true")
 		}
 		if s.MCP != nil {
 			remote := s.MCP.URL != ""

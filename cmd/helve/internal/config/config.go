@@ -98,6 +98,10 @@ type Source struct {
 	// Infer finds a before and an undo for the writes that state none.
 	Infer bool `json:"infer,omitempty"`
 
+	// Shape keeps results within MaxResultBytes, and schemas small.
+	Shape          bool `json:"shape,omitempty"`
+	MaxResultBytes int  `json:"max_result_bytes,omitempty" helve:"min=1024"`
+
 	Only       Filter `json:"only,omitzero"`
 	RemoteRefs bool   `json:"remote_refs,omitempty"`
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/helve/helve/internal/arguments"
 	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/document"
 	"github.com/helve/helve/internal/jsontree"
@@ -21,6 +22,10 @@ type Override struct {
 	// RawBefore and RawUndo take the place of the embedded strings. Load reads them into the steps.
 	RawBefore json.RawMessage `json:"before,omitempty"`
 	RawUndo   json.RawMessage `json:"undo,omitempty"`
+
+	// Fields are the dotted paths of a result that the model gets unless it asks for others.
+	Fields    []string            `json:"fields,omitempty" helve:"min=1,item_min=1"`
+	Arguments arguments.Overrides `json:"arguments,omitempty"`
 
 	BeforeStep Step `json:"-"`
 	UndoStep   Step `json:"-"`
@@ -85,9 +90,9 @@ func (c *Config) readStep(at string, raw json.RawMessage) (Step, error) {
 	for _, p := range problems {
 		errs = append(errs, c.Errorf(at+p.Path, "%s", p.Message))
 	}
-	arguments := jsontree.NewObject()
+	given := jsontree.NewObject()
 	for _, m := range value.Get("arguments").Fields() {
-		arguments.Set(m.Key, m.Value)
+		given.Set(m.Key, m.Value)
 		if err := checkPlaceholders(m.Value); err != nil {
 			errs = append(errs, c.Errorf(at+jsontree.Pointer("arguments", m.Key), "%v", err))
 		}
@@ -95,7 +100,7 @@ func (c *Config) readStep(at string, raw json.RawMessage) (Step, error) {
 	if value.Get("arguments").Is(jsontree.String) {
 		errs = append(errs, c.Errorf(at+"/arguments", "give each argument by its name"))
 	}
-	return Step{Call: &change.Template{Tool: call.Tool, Arguments: arguments}, At: at}, errors.Join(errs...)
+	return Step{Call: &change.Template{Tool: call.Tool, Arguments: given}, At: at}, errors.Join(errs...)
 }
 
 var (

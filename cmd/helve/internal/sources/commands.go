@@ -24,6 +24,7 @@ func (set *Set) loadCommands(s *Source, overrides *overrides) error {
 			errs = append(errs, set.config.Errorf(at, "%v", err))
 		} else {
 			s.attach(tool, a.steps, true)
+			errs = append(errs, overrides.show(s, tool, a.shown))
 			s.Tools = append(s.Tools, tool)
 		}
 	}

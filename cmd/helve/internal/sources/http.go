@@ -60,6 +60,9 @@ func (set *Set) loadHTTP(ctx context.Context, s *Source, overrides *overrides) e
 		a := overridden[i]
 		if len(tools) > 0 && tools[0].Definition().Name == op.Definition.Name {
 			s.attach(tools[0], a.steps, strings.EqualFold(op.Method, http.MethodPut))
+			if err := overrides.show(s, tools[0], a.shown); err != nil {
+				return err
+			}
 			s.Tools = append(s.Tools, tools[0])
 			s.Operations = append(s.Operations, op)
 			set.warnOfFutileUndo(s, op, tools[0].Definition(), a.undo)

@@ -2,7 +2,9 @@ package sources
 
 import (
 	"errors"
+	"maps"
 	"path"
+	"slices"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/cmd/helve/internal/config"
@@ -18,10 +20,13 @@ type overrides struct {
 	keys   []string // globs in the file's order, and then names, so that a name wins
 	used   map[string]bool
 	names  []string
+	// unmatched has the overrides of arguments that have fitted no tool yet, by their JSON
+	// Pointers. One that has fitted is there as nil.
+	unmatched map[string]error
 }
 
 func newOverrides(c *config.Config) *overrides {
-	o := &overrides{config: c, used: map[string]bool{}}
+	o := &overrides{config: c, used: map[string]bool{}, unmatched: map[string]error{}}
 	var exact []string
 	for _, key := range c.Keys("/tools") {
 		if naming.Check(key) == nil {
@@ -38,6 +43,7 @@ func newOverrides(c *config.Config) *overrides {
 type applied struct {
 	skip bool
 	steps
+	shown
 	at string // the JSON Pointer of the last override that matched
 }
 
@@ -53,7 +59,8 @@ func (o *overrides) apply(s *Source, def *helve.Definition) (a applied) {
 			o.used[key] = true
 			a.skip = a.skip || change.Skip
 			a.at = jsontree.Pointer("tools", key)
-			a.take(change, a.at)
+			a.steps.take(change, a.at)
+			a.shown.take(change, a.at, o.config)
 		}
 	}
 	return a
@@ -75,6 +82,11 @@ func (o *overrides) unused() error {
 	for _, key := range o.keys {
 		if !o.used[key] {
 			errs = append(errs, o.config.Errorf(jsontree.Pointer("tools", key), "this matches no tool%s", suggest.Hint(key, o.names)))
+		}
+	}
+	for _, at := range slices.Sorted(maps.Keys(o.unmatched)) {
+		if err := o.unmatched[at]; err != nil {
+			errs = append(errs, o.config.Errorf(at, "%v", err))
 		}
 	}
 	return errors.Join(errs...)

@@ -106,7 +106,7 @@ func (set *Set) loadPlugin(s *Source, overrides *overrides) error {
 // pluginRules applies the lock and the overrides to a plugin's tools, and adds a warning
 // for each tool that is withheld.
 func (set *Set) pluginRules(s *Source, overrides *overrides) plugin.Rules {
-	var accepted steps // those of the tool that was last prepared
+	var accepted applied // to the tool that was last prepared
 	prepare := func(o *plugin.Offered) (plugin.Verdict, error) {
 		// The lock has each tool as the plugin describes it, so check before the overrides.
 		pinned := set.lock.allows(s.Name, *o)
@@ -117,10 +117,13 @@ func (set *Set) pluginRules(s *Source, overrides *overrides) plugin.Rules {
 		case !pinned:
 			return plugin.Unpinned, nil
 		}
-		accepted = a.steps
+		accepted = a
 		return plugin.Accept, nil
 	}
-	finish := func(tool helve.Tool) { s.attach(tool, accepted, true) }
+	finish := func(tool helve.Tool) error {
+		s.attach(tool, accepted.steps, true)
+		return overrides.show(s, tool, accepted.shown)
+	}
 	report := func(w plugin.Withheld) {
 		switch {
 		case w.Unpinned:
