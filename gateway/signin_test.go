@@ -216,3 +216,18 @@ func TestOneIDInTwoTenantsIsTwoPeople(t *testing.T) {
 	admin.post("/people/end-sessions", "user=u1")
 	expect.Equal(t, []int{red.get("/").status, blue.get("/").status}, []int{401, 200})
 }
+
+func TestEndingSessionsWithoutTenantsWithdrawsInEveryTenant(t *testing.T) {
+	database := dbtest.SQLite(t)
+	s := open(t, database, gateway.Config{}, govern.WithTenant("org"))
+	red := map[string]string{"org": "red"}
+	id := s.ask(s.secretOf(access.Token{User: "u1", Role: access.Agent, Attributes: red}), "write", 1)
+	lead := s.secretOf(access.Token{User: "lead", Role: access.Approver, Attributes: red})
+	s.do(lead, "POST /v1/operations/"+id+"/approve", `{"grant":{"for":"1h"}}`)
+	expect.Contains(t, s.do(lead, "GET /v1/grants", "").text, id)
+
+	// The helve command is like this when it is given only the database.
+	plain := open(t, database, gateway.Config{})
+	plain.do(plain.token("boss", gateway.RoleAdmin), "DELETE /v1/sessions?user=lead", "")
+	expect.Equal(t, s.do(lead, "GET /v1/grants", "").at("grants", "0", "id"), "")
+}

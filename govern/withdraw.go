@@ -21,7 +21,9 @@ func (g *Governor) Withdraw(ctx context.Context, via string, by helve.Principal,
 func (g *Governor) withdraw(outer *ledger.Txn, w ledger.Withdrawal) error {
 	cameWith := func(via string) bool { return via != "" && slices.Contains(w.Credentials, via) }
 	isWithdrawn := func(tenant, person, via string) bool {
-		return cameWith(via) || person == w.Person.ID && tenant == g.tenantOf(w.Person)
+		// To a governor that has no tenants an id is one person, also in what was stored with a tenant.
+		isInTenant := g.tenantAttribute == "" || tenant == g.tenantOf(w.Person)
+		return cameWith(via) || person == w.Person.ID && isInTenant
 	}
 	return g.within(outer, func(t *txn) error {
 		grants, err := g.openGrants(t.Context, "")

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
+	"github.com/helve/helve/internal/ledger"
 )
 
 func (a *cli) sessionCommand() *cobra.Command {
@@ -14,6 +16,9 @@ func (a *cli) sessionCommand() *cobra.Command {
 	list := &cobra.Command{
 		Use: "list", Short: "List the console's sessions", Args: cobra.NoArgs,
 		RunE: a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, _ []string) error {
+			if err := checkTenantFlag(cmd, gov, person.Tenant); err != nil {
+				return err
+			}
 			sessions, err := access.Tokens{Governor: gov}.Sessions(cmd.Context(), person)
 			if err != nil {
 				return err
@@ -28,6 +33,9 @@ func (a *cli) sessionCommand() *cobra.Command {
 	end := &cobra.Command{
 		Use: "end --user ID", Short: "End a person's sessions, and withdraw their approvals and grants", Args: cobra.NoArgs,
 		RunE: a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, _ []string) error {
+			if err := checkTenantFlag(cmd, gov, person.Tenant); err != nil {
+				return err
+			}
 			ended, err := access.Tokens{Governor: gov}.EndSessions(cmd.Context(), person, a.operator())
 			if err == nil {
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), "Sessions ended:", ended)
@@ -41,4 +49,16 @@ func (a *cli) sessionCommand() *cobra.Command {
 	}
 	_ = end.MarkFlagRequired("user")
 	return group("session", "List and end people's console sessions", list, end)
+}
+
+// checkTenantFlag keeps a forgotten --tenant from looking as if no one were signed in.
+func checkTenantFlag(cmd *cobra.Command, gov *govern.Governor, tenant string) error {
+	hasTenants := ledger.Of(gov).TenantAttribute != ""
+	switch {
+	case hasTenants && !cmd.Flags().Changed("tenant"):
+		return errors.New(`the configuration has tenants; name one with --tenant, or give --tenant "" for people who have none`)
+	case !hasTenants && tenant != "":
+		return errors.New("the configuration has no tenants")
+	}
+	return nil
 }

@@ -130,7 +130,7 @@ func (ts Tokens) EndSessions(ctx context.Context, p Person, by helve.Principal) 
 			t.DeleteCredential(store.Sessions, session.Hash)
 		}
 		ended = len(sessions)
-		t.Note(by, "ok", fmt.Sprintf("ended the sessions of %s (%d)", name, ended))
+		t.NoteAbout(p.ID, by, "ok", fmt.Sprintf("ended the sessions of %s (%d)", name, ended))
 		return l.Withdraw(t, ledger.Withdrawal{Person: person, By: by, Reason: "the sessions of its approver were ended"})
 	})
 	return ended, err

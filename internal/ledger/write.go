@@ -53,7 +53,12 @@ func (t *Txn) Record(r store.Record) {
 
 // Note records something that was done outside any call.
 func (t *Txn) Note(by helve.Principal, outcome, detail string) {
-	t.Record(store.Record{Kind: "note", Outcome: outcome, Actor: Actor(by), Principal: by.ID, Detail: detail})
+	t.NoteAbout(by.ID, by, outcome, detail)
+}
+
+// NoteAbout is Note for a detail that names a user. Erasing that user then erases the detail.
+func (t *Txn) NoteAbout(user string, by helve.Principal, outcome, detail string) {
+	t.Record(store.Record{Kind: "note", Outcome: outcome, Actor: Actor(by), Principal: user, Detail: detail})
 }
 
 // Via is the attribute of a principal that names the credential it came with.
