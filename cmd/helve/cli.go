@@ -101,17 +101,25 @@ func (a *cli) open(cmd *cobra.Command, c *config.Config, gov *govern.Governor, o
 		w.connections = connection.NewManager(ledger.Of(gov), gatewayURL(c))
 		w.live.UseConnections(w.connections)
 	}
-	warnings, err := w.live.Load(cmd.Context(), c, func() {})
-	if err != nil {
+	if err := a.loadSources(cmd, c, w.live); err != nil {
 		return nil, err
 	}
-	a.plugins = w.live
 	w.stamps.AddSet(w.live.Set())
+	return w, nil
+}
+
+// loadSources loads the tools for the first time, and prints the warnings about them.
+func (a *cli) loadSources(cmd *cobra.Command, c *config.Config, live *sources.Live) error {
+	warnings, err := live.Load(cmd.Context(), c, func() {})
+	if err != nil {
+		return err
+	}
+	a.plugins = live
 	if cmd.Name() != "lint" { // it reports them as findings
-		warnings = append(warnings, ruleWarnings(c, w.live.Set())...)
+		warnings = append(warnings, ruleWarnings(c, live.Set())...)
 	}
 	warn(cmd, warnings...)
-	return w, nil
+	return nil
 }
 
 // gatewayURL returns where people reach the gateway, which may be another process.

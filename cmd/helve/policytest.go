@@ -13,6 +13,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/cmd/helve/internal/config"
+	"github.com/helve/helve/cmd/helve/internal/sources"
 	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/policy"
 	"github.com/helve/helve/internal/suggest"
@@ -66,12 +67,13 @@ func (a *cli) newDryRun(cmd *cobra.Command) (*dryRun, error) {
 		return nil, err
 	}
 	r := &dryRun{rules: compileRules(c), tools: map[string]helve.Definition{}}
-	w, err := a.open(cmd, c, nil, helve.WithGate(r))
-	if err != nil {
+	// It has no middleware, so a case needs no one's credentials.
+	r.registry = helve.NewRegistry(helve.WithGate(r))
+	live := sources.NewLive(r.registry)
+	if err := a.loadSources(cmd, c, live); err != nil {
 		return nil, err
 	}
-	r.registry = w.registry
-	for _, def := range allTools(w.live.Set()) {
+	for _, def := range allTools(live.Set()) {
 		r.tools[def.Name] = def
 	}
 	return r, nil

@@ -90,6 +90,9 @@ func (a *cli) serveGateway(cmd *cobra.Command, c *config.Config) error {
 	}
 	stopReloading := a.keepCurrent(ctx, w, gov)
 	defer stopReloading()
+	if c.Tenant != "" && c.OIDC != nil && c.OIDC.Attributes[c.Tenant] == "" {
+		slog.Warn("no one from the identity provider has a tenant, so they are not kept apart; give its claim in oidc.attributes", "tenant", c.Tenant)
+	}
 	settings := gateway.Config{URL: c.URL, OIDC: c.OIDC, SessionLifetime: c.SessionLifetime}
 	settings.Connections = w.connections
 	if c.Disclose != nil {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,6 +19,18 @@ var placeholder = regexp.MustCompile(`\{principal\.(?:id|attributes\.([^{}\s]+))
 
 // Is reports whether a header's value has a placeholder.
 func Is(value string) bool { return placeholder.MatchString(value) }
+
+// lookalike also matches slips such as {principal.name}, ${principal.id} and {{principal.id}}.
+var lookalike = regexp.MustCompile(`(?i)[${]?\{\s*principal\.[^{}]*\}+`)
+
+// Slips returns the parts of a header's value that were probably meant as placeholders, and
+// are not exactly that.
+func Slips(value string) []string {
+	return slices.DeleteFunc(lookalike.FindAllString(value, -1), func(found string) bool {
+		start := placeholder.FindStringIndex(found)
+		return start != nil && start[0] == 0
+	})
+}
 
 // Literals returns the text around the placeholders.
 func Literals(template string) []string { return placeholder.Split(template, -1) }

@@ -21,6 +21,13 @@ func TestOnlyPlaceholdersAreFilled(t *testing.T) {
 	}
 }
 
+func TestSlipsAreFound(t *testing.T) {
+	for _, slip := range []string{"{principal.name}", "{Principal.ID}", "{ principal.id }", "{principal.attribute.team}", "${principal.id}", "{{principal.id}}"} {
+		expect.Equal(t, Slips("user={principal.id}; "+slip), []string{slip})
+	}
+	expect.Equal(t, len(Slips(`{"principal":{principal.id}} {principal.attributes.a} {id}`)), 0)
+}
+
 func FuzzFill(f *testing.F) {
 	f.Add("u={principal.id};{principal.attributes.team}", "ann", "a\r\nb")
 	f.Add("{principal.id}", "ann\x7f", "")

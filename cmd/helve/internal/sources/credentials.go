@@ -41,7 +41,11 @@ type credentials struct {
 
 func (set *Set) credentialsOf(s *Source) (*credentials, error) {
 	c := &credentials{templates: map[string]string{}, connections: set.connections}
-	for name, value := range s.Headers {
+	for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
+		value := s.Headers[name]
+		for _, slip := range headertemplate.Slips(value) {
+			set.warn(s, "the header %s has %s; write exactly {principal.id} or {principal.attributes.NAME} to name the person", name, slip)
+		}
 		if headertemplate.Is(value) {
 			c.templates[name] = value
 			c.templateSecrets = append(c.templateSecrets, set.secretsInTemplate(s, name)...)
