@@ -27,6 +27,11 @@ func (s *site) secretOf(t access.Token) string {
 	return secret
 }
 
+// secretIn returns the token of someone whose attribute "org" names a tenant.
+func (s *site) secretIn(tenant, user string, role access.Role) string {
+	return s.secretOf(access.Token{User: user, Role: role, Attributes: map[string]string{"org": tenant}})
+}
+
 // ask makes a call that is stored, and returns its operation's id.
 func (s *site) ask(token, tool string, n int) string {
 	return s.do(token, "POST /v1/tools/"+tool+"/call", fmt.Sprintf(`{"n":%d}`, n)).at("operation", "id")
@@ -160,11 +165,40 @@ func TestARevokedTokensSignatureAndGrantDoNotCount(t *testing.T) {
 	}
 }
 
+func TestEndingSomeonesSessionsWithdrawsTheirApprovalsAndGrants(t *testing.T) {
+	s := open(t, dbtest.SQLite(t), gateway.Config{}, govern.WithTenant("org"))
+	// approveAsLee leaves one half approved operation and one grant in a tenant.
+	approveAsLee := func(tenant string) (halfApproved, grant string) {
+		agent, lee := s.secretIn(tenant, "u1", access.Agent), s.secretIn(tenant, "lee", access.Approver)
+		halfApproved = s.ask(agent, "wipe", 1)
+		s.do(lee, "POST /v1/operations/"+halfApproved+"/approve", "")
+		granted := s.do(lee, "POST /v1/operations/"+s.ask(agent, "write", 1)+"/approve", `{"grant":{"for":"1h"}}`)
+		expect.Equal(t, s.state(granted.at("id")), govern.Succeeded)
+		return halfApproved, granted.at("granted")
+	}
+	inNorth, northGrant := approveAsLee("north")
+	inSouth, southGrant := approveAsLee("south")
+	northAdmin, southAdmin := s.secretIn("north", "boss", access.Admin), s.secretIn("south", "boss", access.Admin)
+
+	expect.Equal(t, s.do(northAdmin, "DELETE /v1/sessions?user=lou", "").status, 200)
+	expect.Contains(t, s.do(northAdmin, "GET /v1/grants", "").text, northGrant)
+	expect.Equal(t, s.do(northAdmin, "GET /v1/operations/"+inNorth, "").at("approvals", "0", "by"), "lee")
+
+	expect.Equal(t, s.do(northAdmin, "DELETE /v1/sessions?user=lee", "").status, 200)
+	s.do(northAdmin, "POST /v1/operations/"+inNorth+"/approve", "")
+	expect.Equal(t, s.state(inNorth), govern.Pending)
+	expect.Lacks(t, s.do(northAdmin, "GET /v1/grants", "").text, northGrant)
+	expect.Equal(t, s.state(s.ask(s.secretIn("north", "u1", access.Agent), "write", 2)), govern.Pending)
+
+	// The Lee of the other tenant is someone else.
+	s.do(southAdmin, "POST /v1/operations/"+inSouth+"/approve", "")
+	expect.Equal(t, s.state(inSouth), govern.Succeeded)
+	expect.Contains(t, s.do(southAdmin, "GET /v1/grants", "").text, southGrant)
+}
+
 func TestATenantsAdminSeesNothingOfOtherTenants(t *testing.T) {
 	s := open(t, dbtest.SQLite(t), gateway.Config{}, govern.WithTenant("org"))
-	in := func(tenant, user string, role access.Role) string {
-		return s.secretOf(access.Token{User: user, Role: role, Attributes: map[string]string{"org": tenant}})
-	}
+	in := s.secretIn
 	id := s.ask(in("north", "u1", access.Agent), "write", 1)
 	expect.Contains(t, s.do(in("north", "boss", access.Admin), "GET /", "").text, id)
 	for _, outsider := range []string{in("south", "boss", access.Admin), in("south", "u1", access.User), in("south", "u1", access.Agent)} {

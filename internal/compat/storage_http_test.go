@@ -30,6 +30,26 @@ func TestReleasedHTTPOperationsGoOn(t *testing.T) {
 	}
 }
 
+func TestAReleasedApprovalEndsWithItsToken(t *testing.T) {
+	for _, name := range httpFixtures() {
+		t.Run(name, func(t *testing.T) {
+			database, notes := loadFixture(t, name)
+			s := openShop(t, database, notes.Key)
+			revoke := func(who account) {
+				token := s.principal(who).Attributes[govern.Via]
+				expect.OK(t, s.authenticator.Revoke(t.Context(), token, helve.Principal{ID: "operator"}))
+			}
+			revoke(notes.Bob.account)
+			expect.Equal(t, approvers(s.operation(notes.HalfApproved)), []string{notes.Carol.ID})
+
+			revoke(notes.Carol)
+			expect.Equal(t, s.approve(notes.HalfApproved, notes.Ann.account), govern.Pending)
+			expect.Equal(t, approvers(s.operation(notes.HalfApproved)), []string{notes.Ann.ID})
+			expect.Equal(t, s.backend.received(), nil)
+		})
+	}
+}
+
 // checkHistoryGoesOn checks that all which fillDatabase left can be read, run and undone.
 func checkHistoryGoesOn(t *testing.T, database string, notes fixtureNotes) {
 	// The checks share the database, and the first two expect it to be unchanged.
