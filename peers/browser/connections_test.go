@@ -56,5 +56,5 @@ func TestAPersonConnectsAndDisconnects(t *testing.T) {
 	p.sees("#connection-desk .good", "Connected")
 	p.click("#connection-wiki .danger")
 	p.sees("#connection-wiki .plain", "Not connected")
-	p.screenshot("connections")
+	p.fitsEveryScreen("connections-with-a-key")
 }

@@ -102,14 +102,6 @@ func TestBrowserFitsEveryPageToEveryScreen(t *testing.T) {
 	s.ask("create_followup", map[string]any{"customer_id": 1, "title": "Send the renewal quote", "priority": "high"})
 	expect.Must(s.gov.Approve(t.Context(), s.ask("delete_customer", map[string]any{"id": 4}), u17))
 
-	screens := []struct {
-		name, colors string
-		width        int64
-	}{
-		{"light", "light", desktopWidth},
-		{"dark", "dark", desktopWidth},
-		{"phone", "light", phoneWidth},
-	}
 	pages := map[string]string{
 		"inbox":      "/",
 		"operations": "/operations",
@@ -120,13 +112,8 @@ func TestBrowserFitsEveryPageToEveryScreen(t *testing.T) {
 		"overview":   "/overview",
 		"sign-in":    "/sign-in",
 	}
-	for _, screen := range screens {
-		p.preferColors(screen.colors)
-		p.resize(screen.width)
-		for name, path := range pages {
-			p.open(path)
-			p.until(`document.querySelector("h1") && document.documentElement.scrollWidth <= innerWidth`)
-			p.screenshot(name + "-" + screen.name)
-		}
+	for name, path := range pages {
+		p.open(path)
+		p.fitsEveryScreen(name)
 	}
 }

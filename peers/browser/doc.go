@@ -9,4 +9,6 @@
 //	p := s.signIn("u17", gateway.RoleUser, "/")
 //	p.click("[action$=approve] button")
 //	p.sees("#decided", "Succeeded")
+//
+// teams_test.go runs the helve command instead, with a Gitea at which people sign in.
 package browser

@@ -19,7 +19,7 @@ import (
 
 // These limits only keep a failing test from hanging.
 const (
-	browserTimeout = 3 * time.Minute
+	browserTimeout = 8 * time.Minute
 	waitTimeout    = 30 * time.Second
 )
 
@@ -38,8 +38,7 @@ type person struct {
 // signIn starts a browser, opens the path, and fills in the sign-in form that it gets.
 func (s *site) signIn(user string, role gateway.Role, path string) person {
 	s.t.Helper()
-	p := person{site: s, ctx: startBrowser(s.t, s.url+path)}
-	p.resize(desktopWidth)
+	p := s.startBrowser(path)
 	p.open(path)
 	p.typeInto("#token", s.token(user, role))
 	p.click("main button")
@@ -47,9 +46,10 @@ func (s *site) signIn(user string, role gateway.Role, path string) person {
 	return p
 }
 
-// startBrowser returns the context of a tab in a new Chromium. Any error or warning in
-// the browser's log fails the test, except the 401 with which firstURL asks for sign-in.
-func startBrowser(t *testing.T, firstURL string) context.Context {
+// startBrowser returns a person with a tab in a new Chromium. Any error or warning in the
+// browser's log fails the test, except a refusal, such as a 401, at one of the given paths.
+func (s *site) startBrowser(refusedAt ...string) person {
+	t := s.t
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(os.Getenv("HELVE_CHROMIUM")),
 		chromedp.DisableGPU,
@@ -72,8 +72,8 @@ func startBrowser(t *testing.T, firstURL string) context.Context {
 				return
 			}
 			isProblem := m.Type == "error" || m.Type == "warning" || m.IsException()
-			isSignIn := m.URL == firstURL && strings.Contains(m.Text, "401")
-			if isProblem && !isSignIn {
+			isExpected := strings.Contains(m.Text, "status of 40") && slices.Contains(refusedAt, strings.TrimPrefix(m.URL, s.url))
+			if isProblem && !isExpected {
 				t.Errorf("the browser complained at %s: %s", m.URL, m.Text)
 			}
 		}
@@ -84,7 +84,9 @@ func startBrowser(t *testing.T, firstURL string) context.Context {
 		cancel()
 		<-done
 	})
-	return ctx
+	p := person{site: s, ctx: ctx}
+	p.resize(desktopWidth)
+	return p
 }
 
 // do runs chromedp actions, for what the other methods do not cover.
@@ -153,6 +155,36 @@ func (p person) until(expression string) {
 	text, err := chromedp.Run(p.ctx, chromedp.Evaluate[string]("document.body.innerText"))
 	p.t.Fatalf("%s never held (%v) on:\n%s", expression, err, text)
 }
+
+// fitsEveryScreen checks that the page, and each link of its navigation, fits a wide screen
+// and a phone. It takes a screenshot of each, and leaves the screen wide and light.
+func (p person) fitsEveryScreen(name string) {
+	p.t.Helper()
+	screens := []struct {
+		name, colors string
+		width        int64
+	}{
+		{"phone", "light", phoneWidth},
+		{"dark", "dark", desktopWidth},
+		{"light", "light", desktopWidth},
+	}
+	for _, screen := range screens {
+		p.preferColors(screen.colors)
+		p.resize(screen.width)
+		p.until(fmt.Sprintf(`document.querySelector("h1") && document.documentElement.scrollWidth <= %d`, screen.width))
+		p.screenshot(name + "-" + screen.name)
+		if crowded := expect.Must(chromedp.Run(p.ctx, chromedp.Evaluate[string](crowdedLinks))); crowded != "" {
+			p.t.Errorf("on the page %s, at a width of %d, these links have no room: %s", name, screen.width, crowded)
+		}
+	}
+}
+
+// crowdedLinks is JavaScript that names the links of the navigation which leave the screen,
+// or are too narrow for a finger. The bar is fixed, so these do not widen the page.
+const crowdedLinks = `[...document.querySelectorAll(".side nav a")].filter(link => {
+	const box = link.getBoundingClientRect()
+	return box.right > innerWidth || box.width < 40 || link.scrollWidth > link.clientWidth
+}).map(link => link.innerText).join(", ")`
 
 // screenshot saves the page as name.png, if HELVE_SCREENSHOTS names a directory.
 func (p person) screenshot(name string) {

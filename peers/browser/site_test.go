@@ -26,11 +26,16 @@ type site struct {
 	agent *mcp.ClientSession
 }
 
+func needChromium(t *testing.T) {
+	t.Helper()
+	expect.Available(t, os.Getenv("HELVE_CHROMIUM") != "", "Chromium, named by HELVE_CHROMIUM")
+}
+
 // newSite starts a site, with any more tools, that lasts until the test ends. It skips the
 // test if there is no Chromium, or fails it under HELVE_NO_SKIP.
 func newSite(t *testing.T, more ...helve.Tool) *site {
 	t.Helper()
-	expect.Available(t, os.Getenv("HELVE_CHROMIUM") != "", "Chromium, named by HELVE_CHROMIUM")
+	needChromium(t)
 
 	// The gateway needs its own URL, so the server listens before it has a handler.
 	server := httptest.NewUnstartedServer(nil)
@@ -54,15 +59,15 @@ func newSite(t *testing.T, more ...helve.Tool) *site {
 		expect.OK(t, crm.Close())
 	})
 
-	s.agent = s.connectAgent("u17")
+	s.agent = s.connectAgent(s.token("u17", gateway.RoleAgent))
 	return s
 }
 
-// connectAgent opens an MCP session with an agent token for the user.
-func (s *site) connectAgent(user string) *mcp.ClientSession {
+// connectAgent opens an MCP session with an agent's token.
+func (s *site) connectAgent(token string) *mcp.ClientSession {
 	transport := &mcp.StreamableClientTransport{
 		Endpoint:   s.url + "/mcp",
-		HTTPClient: &http.Client{Transport: bearer(s.token(user, gateway.RoleAgent))},
+		HTTPClient: &http.Client{Transport: bearer(token)},
 	}
 	client := mcp.NewClient(&mcp.Implementation{Name: "agent", Version: "1"}, nil)
 	session := expect.Must(client.Connect(s.t.Context(), transport, nil))
@@ -76,8 +81,12 @@ func (s *site) token(user string, role gateway.Role) string {
 
 // call has the agent call a tool, and returns the text of the result.
 func (s *site) call(tool string, arguments map[string]any) string {
+	return s.callAs(s.agent, tool, arguments)
+}
+
+func (s *site) callAs(agent *mcp.ClientSession, tool string, arguments map[string]any) string {
 	params := &mcp.CallToolParams{Name: tool, Arguments: arguments}
-	result := expect.Must(s.agent.CallTool(s.t.Context(), params))
+	result := expect.Must(agent.CallTool(s.t.Context(), params))
 	return result.Content[0].(*mcp.TextContent).Text
 }
 

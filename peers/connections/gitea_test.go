@@ -99,8 +99,8 @@ func TestEachPersonActsAsThemselvesOnGitea(t *testing.T) {
 	git.AddPerson(t, "cal")
 	tokens := newTokenProxy(t, git)
 	s := newSite(t)
-	id, secret := git.AddClient(t, s.url+"/connections/git/callback")
-	s.serve(t, 2, database, fmt.Sprintf(giteaConfig, git.URL, tokens.url, id, secret, git.Token))
+	id, secret := git.AddClient(t, s.URL+"/connections/git/callback")
+	s.Serve(t, 2, database, fmt.Sprintf(giteaConfig, git.URL, tokens.url, id, secret, git.Token))
 	bea, cal, lead := s.signIn(t, "bea", "user"), s.signIn(t, "cal", "user"), s.signIn(t, "lead", "approver")
 	first := issueOf("bea", `"index":1`)
 	title := func() string { return git.Do(t, http.MethodGet, "/repos/bea/diary/issues/1", "").Get("title").Str() }
@@ -132,7 +132,7 @@ func TestEachPersonActsAsThemselvesOnGitea(t *testing.T) {
 	})
 	t.Run("two replicas refresh once", func(t *testing.T) {
 		tokens.brief.Store(true)
-		bea.connect(t, s.url+"/connections")
+		bea.connect(t, s.URL+"/connections")
 		tokens.brief.Store(false)
 		time.Sleep(time.Second)
 		var crowd sync.WaitGroup
@@ -149,7 +149,7 @@ func TestEachPersonActsAsThemselvesOnGitea(t *testing.T) {
 	t.Run("a refused refresh fails the write", func(t *testing.T) {
 		edited := bea.call("issue_edit_issue", issueOf("bea", `"index":1,"title":"Three"`)).operation(t)
 		tokens.brief.Store(true)
-		bea.connect(t, s.url+"/connections")
+		bea.connect(t, s.URL+"/connections")
 		tokens.brief.Store(false)
 		form := url.Values{"grant_type": {"refresh_token"}, "refresh_token": {tokens.last.Load().Get("refresh_token").Str()}, "client_id": {id}, "client_secret": {secret}}
 		usedUp := read(http.PostForm(git.URL+"/login/oauth/access_token", form)) //nolint:bodyclose // read closes it
@@ -164,10 +164,10 @@ func TestEachPersonActsAsThemselvesOnGitea(t *testing.T) {
 	})
 	t.Run("the command runs an approved call as the requester", func(t *testing.T) {
 		edited := bea.call("issue_edit_issue", issueOf("bea", `"index":1,"title":"Four"`)).operation(t)
-		for _, replica := range s.replicas {
+		for _, replica := range s.Replicas {
 			replica.Kill()
 		}
-		_, err := s.folder.Run("operations", "approve", edited, "--user", "lead")
+		_, err := s.Site.Run("operations", "approve", edited, "--user", "lead")
 		expect.OK(t, err)
 		expect.Equal(t, title(), "Four")
 	})

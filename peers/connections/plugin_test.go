@@ -77,10 +77,10 @@ func (d *desk) note(t *testing.T, session, caller string) {
 func TestPeopleShareNoSessionOfAPlugin(t *testing.T) {
 	d := newDesk(t)
 	s := newSite(t)
-	s.serve(t, 1, dbtest.SQLite(t), fmt.Sprintf(pluginConfig, d.url))
+	s.Serve(t, 1, dbtest.SQLite(t), fmt.Sprintf(pluginConfig, d.url))
 	bea, cal := s.signIn(t, "beatrice", "user"), s.signIn(t, "calvin", "user")
 	paste := func(p *person, key string) page {
-		return p.submit(t, p.open(s.url+"/connections"), "/desk/connect", url.Values{"key": {key}})
+		return p.submit(t, p.open(s.URL+"/connections"), "/desk/connect", url.Values{"key": {key}})
 	}
 	session := func(p *person, tool string) string { return p.call(tool, "{}").find(t, `session=(\w+)`) }
 
@@ -105,7 +105,7 @@ func TestPeopleShareNoSessionOfAPlugin(t *testing.T) {
 	d.mu.Unlock()
 	expect.Equal(t, caller, "key-of-cal calvin")
 
-	bea.submit(t, bea.open(s.url+"/connections"), "/desk/disconnect", nil)
+	bea.submit(t, bea.open(s.URL+"/connections"), "/desk/disconnect", nil)
 	expect.Contains(t, bea.call("whoami", "{}").body, "has not connected")
 	expect.Equal(t, session(cal, "whoami"), cals)
 	records := s.records(t)

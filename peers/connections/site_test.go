@@ -4,18 +4,14 @@ package connections
 
 import (
 	"encoding/json"
-	"fmt"
 	"html"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
-	"net/http/httptest"
-	"net/http/httputil"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -26,39 +22,16 @@ import (
 
 func TestMain(m *testing.M) { rig.Main(m) }
 
-// site is replicas under a base path, behind a proxy that sends each request to the next.
-type site struct {
-	url      string
-	folder   *rig.Site
-	replicas []*rig.Gateway
-}
+// site is the gateways that people use.
+type site struct{ *rig.Cluster }
 
-// newSite has a URL at once, so that it can be registered at a provider before serve is called.
-func newSite(t *testing.T) *site {
-	s := new(site)
-	var turn atomic.Int64
-	proxy := httptest.NewServer(http.StripPrefix("/helve", &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
-		r.SetURL(expect.Must(url.Parse(s.replicas[int(turn.Add(1))%len(s.replicas)].URL())))
-		r.Out.Host = r.In.Host
-	}}))
-	t.Cleanup(proxy.Close)
-	s.url = proxy.URL + "/helve"
-	return s
-}
-
-func (s *site) serve(t *testing.T, replicas int, database, config string) {
-	config += fmt.Sprintf("\nurl: %s\ndatabase: %q\nkey: a-key-for-tests-that-is-long-enough\n", s.url, database)
-	s.folder = rig.NewSiteOf(t, rig.Current(t), map[string]string{"helve.yaml": config})
-	for range replicas {
-		s.replicas = append(s.replicas, s.folder.Serve())
-	}
-}
+func newSite(t *testing.T) *site { return &site{rig.NewCluster(t)} }
 
 // records returns the audit log and the replicas' logs.
 func (s *site) records(t *testing.T) string {
-	text, err := s.folder.Run("audit", "export")
+	text, err := s.Site.Run("audit", "export")
 	expect.OK(t, err)
-	for _, replica := range s.replicas {
+	for _, replica := range s.Replicas {
 		text += replica.Log()
 	}
 	return text
@@ -72,9 +45,9 @@ type person struct {
 }
 
 func (s *site) signIn(t *testing.T, name, role string) *person {
-	p := &person{site: s, name: name, token: s.folder.Token(name, role), agent: s.folder.Token(name, "agent")}
+	p := &person{site: s, name: name, token: s.Site.Token(name, role), agent: s.Site.Token(name, "agent")}
 	p.web = &http.Client{Jar: expect.Must(cookiejar.New(nil)), Timeout: time.Minute}
-	expect.Equal(t, read(p.web.PostForm(s.url+"/sign-in", url.Values{"token": {p.token}})).status, http.StatusOK) //nolint:bodyclose // read closes it
+	expect.Equal(t, read(p.web.PostForm(s.URL+"/sign-in", url.Values{"token": {p.token}})).status, http.StatusOK) //nolint:bodyclose // read closes it
 	return p
 }
 
@@ -121,7 +94,7 @@ func (p *person) submit(t *testing.T, on page, action string, fields url.Values)
 }
 
 func (s *site) request(token, method, path, body string) page {
-	r := expect.Must(http.NewRequest(method, s.url+path, strings.NewReader(body)))
+	r := expect.Must(http.NewRequest(method, s.URL+path, strings.NewReader(body)))
 	r.Header.Set("Authorization", "Bearer "+token)
 	r.Header.Set("Content-Type", "application/json")
 	return read(http.DefaultClient.Do(r)) //nolint:bodyclose // read closes it
