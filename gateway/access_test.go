@@ -29,7 +29,7 @@ const listOverMCP = `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
 
 // Each request is about an operation of u1's, made for it. The columns are no token, a
 // wrong one, u1's agent, u1, u2's agent, u2, an approver, an admin and a monitor.
-var routes = map[string]string{
+var routes = map[string]string{ //nolint:gosec // statuses, not credentials
 	"GET /healthz": "200 200 200 200 200 200 200 200 200",
 	"GET /.well-known/oauth-protected-resource": "404 404 404 404 404 404 404 404 404",
 	"GET /v1/tools":                              "401 401 200 200 200 200 200 200 403",

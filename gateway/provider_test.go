@@ -92,11 +92,11 @@ func answerOf(response *http.Response, err error) answer {
 	return answer{response.StatusCode, response.Header, string(expect.Must(io.ReadAll(body)))}
 }
 
-func (b *browser) get(path string) answer { return answerOf(b.Get(b.site.url + path)) } //nolint:bodyclose // answerOf does
+func (b *browser) get(path string) answer { return answerOf(b.Get(b.site.url + path)) }
 
 func (b *browser) post(path, form string) answer {
 	form += "&csrf=" + regexp.MustCompile(`\b[0-9a-f]{64}\b`).FindString(b.get("/tokens").text)
-	return answerOf(b.Post(b.site.url+path, "application/x-www-form-urlencoded", strings.NewReader(form))) //nolint:bodyclose // answerOf does
+	return answerOf(b.Post(b.site.url+path, "application/x-www-form-urlencoded", strings.NewReader(form)))
 }
 
 // visit begins a sign-in, and returns the path to which the provider sends the browser back.

@@ -68,7 +68,7 @@ func TestABadCallbackSignsNoOneIn(t *testing.T) {
 	ticket := b.Jar.Cookies(home)[0]
 	holding := func(name, value string) *browser {
 		other := s.browser()
-		other.Jar.SetCookies(home, []*http.Cookie{{Name: name, Value: value}})
+		other.Jar.SetCookies(home, []*http.Cookie{{Name: name, Value: value}}) //nolint:gosec // a client's cookie has no attributes
 		return other
 	}
 	refused(holding(ticket.Name+"x", ticket.Value), callback+"x")

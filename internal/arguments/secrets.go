@@ -81,7 +81,8 @@ func (s *Schema) replaceSecrets(v *jsontree.Value, replace func(*jsontree.Value)
 			return walk(value, schemas.Member(key), append(keys, key))
 		})
 	}
-	if !s.secrets && !(s.byName && hasSecretName(v)) {
+	mayHoldSecret := s.secrets || s.byName && hasSecretName(v)
+	if !mayHoldSecret {
 		return v
 	}
 	return walk(v, s.root.Set(), make([]string, 0, usualDepth))
