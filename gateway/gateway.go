@@ -26,7 +26,7 @@ import (
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/helvemcp"
 	"github.com/helve/helve/internal/access"
-	"github.com/helve/helve/internal/connection"
+	"github.com/helve/helve/internal/hosted"
 )
 
 // Config configures a gateway.
@@ -45,8 +45,6 @@ type Config struct {
 	// Logger gets a line for each request, at debug level for a GET that succeeds. By
 	// default it is [slog.Default].
 	Logger *slog.Logger
-	// Connections fills the console's page of that name. Only the helve command sets it.
-	Connections *connection.Manager
 }
 
 // OIDC says whose tokens are accepted, and as what.
@@ -99,11 +97,12 @@ type Gateway struct {
 func New(governor *govern.Governor, tools helve.Toolset, config Config) (*Gateway, error) {
 	g := &Gateway{config: config, governor: governor, authenticator: access.Authenticator{Tokens: access.Tokens{Governor: governor}}}
 	g.config.Logger = cmp.Or(config.Logger, slog.Default())
-	if err := g.configure(tools); err != nil {
+	sources := hosted.Of(tools)
+	if err := g.configure(sources.Toolset); err != nil {
 		return nil, fmt.Errorf("gateway: %w", err)
 	}
 	g.metrics = newMetrics(governor)
-	g.authorizer = access.NewAuthorizer(governor, measured{access.Visible(tools), g.metrics})
+	g.authorizer = access.NewAuthorizer(governor, measured{access.Visible(sources.Toolset), g.metrics})
 
 	offered := g.authorizer.Tools
 	if config.Disclose {
@@ -120,7 +119,7 @@ func New(governor *govern.Governor, tools helve.Toolset, config Config) (*Gatewa
 		Governor:      governor,
 		Authenticator: g.authenticator,
 		Authorizer:    g.authorizer,
-		Connections:   config.Connections,
+		Connections:   sources.Connections,
 		URL:           g.url.String(),
 		Base:          g.url.Path,
 		Secure:        g.url.Scheme == "https",

@@ -16,6 +16,7 @@ import (
 	"github.com/helve/helve/gateway"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/helvemcp"
+	"github.com/helve/helve/internal/hosted"
 	"github.com/helve/helve/search"
 )
 
@@ -94,12 +95,11 @@ func (a *cli) serveGateway(cmd *cobra.Command, c *config.Config) error {
 		slog.Warn("no one from the identity provider has a tenant, so they are not kept apart; give its claim in oidc.attributes", "tenant", c.Tenant)
 	}
 	settings := gateway.Config{URL: c.URL, OIDC: c.OIDC, SessionLifetime: c.SessionLifetime}
-	settings.Connections = w.connections
 	if c.Disclose != nil {
 		settings.Disclose = true
 		settings.Pinned = c.Disclose.Pinned
 	}
-	gw, err := gateway.New(gov, w.tools, settings)
+	gw, err := gateway.New(gov, hosted.Tools{Toolset: w.tools, Connections: w.connections}, settings)
 	if err == nil {
 		err = gw.Welcome(ctx, cmd.OutOrStdout())
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/helve/helve/gateway"
 	"github.com/helve/helve/internal/connection"
+	"github.com/helve/helve/internal/hosted"
 	"github.com/helve/helve/internal/ledger"
 	"github.com/helve/helve/internal/testkit/expect"
 )
@@ -40,7 +41,7 @@ func TestAPersonConnectsAndDisconnects(t *testing.T) {
 		{Name: "wiki", Header: "Authorization", OAuth: &oauth2.Config{ClientID: "helve", Endpoint: agreeingProvider(t)}},
 		{Name: "desk", Header: "X-Api-Key"},
 	})
-	gw := expect.Must(gateway.New(s.gov, s.tools, gateway.Config{URL: s.url, Connections: connections}))
+	gw := expect.Must(gateway.New(s.gov, hosted.Tools{Toolset: s.tools, Connections: connections}, gateway.Config{URL: s.url}))
 	server.Config.Handler = http.StripPrefix("/helve", gw)
 	server.Start()
 	t.Cleanup(func() {
