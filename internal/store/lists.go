@@ -48,6 +48,14 @@ func (db *DB) alternatives(f OperationFilter) (all []*where) {
 	if f.Within == nil {
 		return []*where{db.operationsWhere(f, "")}
 	}
+	// An index is in that order only within one state.
+	if states := f.States; len(states) > 1 {
+		for _, state := range states {
+			f.States = []string{state}
+			all = append(all, db.alternatives(f)...)
+		}
+		return all
+	}
 	all = append(all, db.operationsWhere(f, "principal = ?", Clean(f.Within.Principal)))
 	for _, groups := range f.Within.Approvers {
 		all = append(all, db.operationsWhere(f, "approvers = ? AND approvers <> ''", groups))
