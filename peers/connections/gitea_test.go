@@ -88,8 +88,8 @@ func (p *person) connect(t *testing.T, link string) (callback string) {
 	return at.response.Request.Response.Request.URL.String()
 }
 
-func issueOf(owner, more string) string {
-	return fmt.Sprintf(`{"owner":%q,"repo":"diary",%s}`, owner, more)
+func beasIssue(more string) string {
+	return fmt.Sprintf(`{"owner":"bea","repo":"diary",%s}`, more)
 }
 
 func TestEachPersonActsAsThemselvesOnGitea(t *testing.T) {
@@ -102,7 +102,7 @@ func TestEachPersonActsAsThemselvesOnGitea(t *testing.T) {
 	id, secret := git.AddClient(t, s.URL+"/connections/git/callback")
 	s.Serve(t, 2, database, fmt.Sprintf(giteaConfig, git.URL, tokens.url, id, secret, git.Token))
 	bea, cal, lead := s.signIn(t, "bea", "user"), s.signIn(t, "cal", "user"), s.signIn(t, "lead", "approver")
-	first := issueOf("bea", `"index":1`)
+	first := beasIssue(`"index":1`)
 	title := func() string { return git.Do(t, http.MethodGet, "/repos/bea/diary/issues/1", "").Get("title").Str() }
 
 	t.Run("a header names the person", func(t *testing.T) {
@@ -110,7 +110,7 @@ func TestEachPersonActsAsThemselvesOnGitea(t *testing.T) {
 		expect.Contains(t, cal.call("sudo_user_get_current", "{}").body, `"login":"cal"`)
 	})
 	t.Run("the link and the callback are one person's", func(t *testing.T) {
-		link := bea.call("issue_create_issue", issueOf("bea", `"title":"One"`)).link(t)
+		link := bea.call("issue_create_issue", beasIssue(`"title":"One"`)).link(t)
 		expect.Lacks(t, s.request(lead.token, http.MethodGet, "/v1/operations", "").body, "op_")
 		expect.Contains(t, cal.open(link).body, "made for someone else")
 		callback := bea.connect(t, link)
@@ -119,12 +119,12 @@ func TestEachPersonActsAsThemselvesOnGitea(t *testing.T) {
 		cal.connect(t, cal.call("issue_get_issue", first).link(t))
 	})
 	t.Run("a write, its before and its undo run as the requester", func(t *testing.T) {
-		created := bea.call("issue_create_issue", issueOf("bea", `"title":"One"`)).operation(t)
+		created := bea.call("issue_create_issue", beasIssue(`"title":"One"`)).operation(t)
 		expect.Equal(t, lead.decide(t, created, "approve").State, govern.Succeeded)
 		expect.Contains(t, bea.call("issue_get_issue", first).body, `"login":"bea"`)
 		expect.Contains(t, cal.call("issue_get_issue", first).body, "HTTP 404")
 
-		edited := bea.call("issue_edit_issue", issueOf("bea", `"index":1,"title":"Two"`)).operation(t)
+		edited := bea.call("issue_edit_issue", beasIssue(`"index":1,"title":"Two"`)).operation(t)
 		expect.Equal(t, lead.decide(t, edited, "approve").State, govern.Succeeded)
 		expect.Equal(t, title(), "Two")
 		expect.Equal(t, lead.decide(t, edited, "undo").State, govern.Undone)
@@ -147,12 +147,12 @@ func TestEachPersonActsAsThemselvesOnGitea(t *testing.T) {
 		expect.Equal(t, tokens.refreshes.Load(), 1)
 	})
 	t.Run("a refused refresh fails the write", func(t *testing.T) {
-		edited := bea.call("issue_edit_issue", issueOf("bea", `"index":1,"title":"Three"`)).operation(t)
+		edited := bea.call("issue_edit_issue", beasIssue(`"index":1,"title":"Three"`)).operation(t)
 		tokens.brief.Store(true)
 		bea.connect(t, s.URL+"/connections")
 		tokens.brief.Store(false)
 		form := url.Values{"grant_type": {"refresh_token"}, "refresh_token": {tokens.last.Load().Get("refresh_token").Str()}, "client_id": {id}, "client_secret": {secret}}
-		usedUp := read(http.PostForm(git.URL+"/login/oauth/access_token", form)) //nolint:bodyclose // read closes it
+		usedUp := read(http.PostForm(git.URL+"/login/oauth/access_token", form))
 		expect.Equal(t, usedUp.status, http.StatusOK)
 		time.Sleep(time.Second)
 
@@ -163,7 +163,7 @@ func TestEachPersonActsAsThemselvesOnGitea(t *testing.T) {
 		bea.connect(t, bea.call("issue_get_issue", first).link(t))
 	})
 	t.Run("the command runs an approved call as the requester", func(t *testing.T) {
-		edited := bea.call("issue_edit_issue", issueOf("bea", `"index":1,"title":"Four"`)).operation(t)
+		edited := bea.call("issue_edit_issue", beasIssue(`"index":1,"title":"Four"`)).operation(t)
 		for _, replica := range s.Replicas {
 			replica.Kill()
 		}

@@ -54,7 +54,7 @@ func newDesk(t *testing.T) *desk {
 	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		key := r.Header.Get("X-Api-Key")
 		if key == "" || key == "key-that-is-wrong" {
-			http.Error(w, "no such key: "+key, http.StatusUnauthorized) //nolint:gosec // a test's echo
+			http.Error(w, "no such key: "+key, http.StatusUnauthorized)
 			return
 		}
 		d.note(t, r.Header.Get("Mcp-Session-Id"), key+" "+r.Header.Get("X-Auth-User"))

@@ -47,7 +47,7 @@ type person struct {
 func (s *site) signIn(t *testing.T, name, role string) *person {
 	p := &person{site: s, name: name, token: s.Site.Token(name, role), agent: s.Site.Token(name, "agent")}
 	p.web = &http.Client{Jar: expect.Must(cookiejar.New(nil)), Timeout: time.Minute}
-	expect.Equal(t, read(p.web.PostForm(s.URL+"/sign-in", url.Values{"token": {p.token}})).status, http.StatusOK) //nolint:bodyclose // read closes it
+	expect.Equal(t, read(p.web.PostForm(s.URL+"/sign-in", url.Values{"token": {p.token}})).status, http.StatusOK)
 	return p
 }
 
@@ -76,7 +76,7 @@ func (p page) find(t *testing.T, pattern string) string {
 	return html.UnescapeString(match[1])
 }
 
-func (p *person) open(address string) page { return read(p.web.Get(address)) } //nolint:bodyclose // read closes it
+func (p *person) open(address string) page { return read(p.web.Get(address)) }
 
 // submit sends the form of a page that has an action, with its hidden fields and any more.
 func (p *person) submit(t *testing.T, on page, action string, fields url.Values) page {
@@ -90,14 +90,14 @@ func (p *person) submit(t *testing.T, on page, action string, fields url.Values)
 		values[name] = fields[name]
 	}
 	target := expect.Must(on.response.Request.URL.Parse(form.find(t, `action="([^"]*)"`)))
-	return read(p.web.PostForm(target.String(), values)) //nolint:bodyclose // read closes it
+	return read(p.web.PostForm(target.String(), values))
 }
 
 func (s *site) request(token, method, path, body string) page {
 	r := expect.Must(http.NewRequest(method, s.URL+path, strings.NewReader(body)))
 	r.Header.Set("Authorization", "Bearer "+token)
 	r.Header.Set("Content-Type", "application/json")
-	return read(http.DefaultClient.Do(r)) //nolint:bodyclose // read closes it
+	return read(http.DefaultClient.Do(r))
 }
 
 // call makes a call as the person's agent.

@@ -68,7 +68,7 @@ func startScript(t *testing.T, name string, args ...string) script {
 	dir := t.TempDir()
 	expect.OK(t, os.Symlink(nodetest.File(t, "."), filepath.Join(dir, "node_modules")))
 	expect.OK(t, os.CopyFS(dir, os.DirFS("testdata")))
-	cmd := exec.CommandContext(t.Context(), "node", append([]string{filepath.Join(dir, name)}, args...)...)
+	cmd := exec.CommandContext(t.Context(), "node", append([]string{filepath.Join(dir, name)}, args...)...) //nolint:gosec // a script of this test
 	cmd.Stderr = t.Output()
 	s := script{expect.Must(cmd.StdinPipe()), bufio.NewReader(expect.Must(cmd.StdoutPipe()))}
 	expect.OK(t, cmd.Start())

@@ -9,7 +9,7 @@ import (
 )
 
 // Password is that of every account which AddPerson makes.
-const Password = "a-password-for-tests" //nolint:gosec // the server lives for one test
+const Password = "a-password-for-tests"
 
 // AddPerson makes an ordinary account, with one private repository named "diary".
 func (s *Server) AddPerson(tb testing.TB, name string) {
