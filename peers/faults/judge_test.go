@@ -116,10 +116,18 @@ func brokenRules(s *story, op rig.Operation, operations int, records []record) (
 		case "deny":
 			forbid("an acknowledged denial was lost", !is("denied"))
 		case "undo":
-			forbid("an acknowledged undo was lost", !is("undone", "undo_failed"))
+			kept := is("undone", "undo_failed") || is("unknown") && isLateAfterUndo(records)
+			forbid("an acknowledged undo was lost", !kept)
 		}
 	}
 	approved := needed > 0 && count(s.acknowledged, "approve") >= needed && count(s.sent, "deny") == 0
 	forbid("an approved call was dropped", approved && is("denied", "expired"))
 	return broken
+}
+
+// isLateAfterUndo reports whether a frozen worker's write ended after the undo had begun.
+// The gateway then cannot know which came last at the backend, and must say so.
+func isLateAfterUndo(records []record) bool {
+	began := slices.IndexFunc(records, func(r record) bool { return r.Outcome == "undoing" })
+	return began >= 0 && slices.ContainsFunc(records[began:], func(r record) bool { return r.Outcome == "late" })
 }
