@@ -54,6 +54,7 @@ var routes = map[string]string{
 	"GET /v1/openapi.json":                       "401 401 200 200 200 200 200 200 200",
 	"GET /v1/nothing":                            "401 401 404 404 404 404 404 404 404",
 	"POST /mcp":                                  "401 401 200 200 200 200 200 200 403",
+	"POST /mcp/":                                 "401 401 200 200 200 200 200 200 403",
 	"GET /metrics":                               "401 401 200 200 200 200 200 200 200",
 	"GET /":                                      "401 401 403 200 403 200 200 200 403",
 	"GET /operations/{id}":                       "401 401 403 200 403 404 200 200 403",
@@ -108,6 +109,7 @@ var examples = map[string]string{
 	"/":                            "GET /nothing",
 	"/v1/":                         "GET /v1/nothing",
 	"/mcp":                         "POST /mcp",
+	"/mcp/{$}":                     "POST /mcp/",
 	"/.well-known/":                "GET /.well-known/oauth-protected-resource",
 	"GET /{$}":                     "GET /",
 	"POST /operations/{id}/{verb}": "POST /operations/{id}/deny",
@@ -163,7 +165,7 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 			}
 			before := s.state(id)
 			contentType := "application/x-www-form-urlencoded"
-			if strings.Contains(route, "/v1/") || route == "POST /mcp" {
+			if strings.Contains(route, "/v1/") || strings.HasPrefix(route, "POST /mcp") {
 				contentType = "application/json"
 			}
 			a := s.do(token, strings.NewReplacer("{id}", id, "{name}", "read", "/undos/new", "/undos/new?operation="+id).Replace(route), body, "Content-Type", contentType)

@@ -46,6 +46,7 @@ func (g *Gateway) route(mcp, console http.Handler) {
 		fail(w, http.StatusNotFound, "there is no such route for this method; see /v1/openapi.json")
 	})
 	guard("/mcp", usesTools, mcp.ServeHTTP)
+	guard("/mcp/{$}", usesTools, mcp.ServeHTTP)
 	guard("GET /metrics", access.Caller.IsUnconfined, g.metrics.handler().ServeHTTP)
 
 	g.mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })

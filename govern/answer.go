@@ -2,10 +2,11 @@ package govern
 
 import (
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/awaiting"
 )
 
 // outcomeName is the name of the tool with which a model follows an operation.
-const outcomeName = "get_operation_outcome"
+const outcomeName = awaiting.OutcomeTool
 
 // answer tells a model where an operation stands.
 // The operation must have been loaded with its ending.

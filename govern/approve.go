@@ -92,7 +92,8 @@ func (op *operation) dropUnfitApprovals() {
 		}
 	}
 	op.dropApprovals(func(a Approval) bool {
-		return !op.admits(a.By, strings.Split(a.Groups, ",")) || a.Grant != "" && op.Risk > helve.R3
+		isForR3Only := a.Grant != "" || op.Signers[a.By].Via == viaClient
+		return !op.admits(a.By, strings.Split(a.Groups, ",")) || isForR3Only && op.Risk > helve.R3
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/awaiting"
 	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/ledger"
@@ -27,6 +28,8 @@ func (g *Governor) Pass(ctx context.Context, req *helve.Request, run helve.Next)
 	switch {
 	case verdict.Refusal != "":
 		return g.refuse(ctx, req, verdict.Refusal, "%s did not run: %s. Do not repeat the call", call.Name, verdict.Reason)
+	case call.Name == outcomeName && awaiting.From(ctx) != nil:
+		return g.answerInquiry(ctx, awaiting.From(ctx))
 	case parsed.IsBefore && !verdict.Risk.IsRead():
 		return g.refuse(ctx, req, helve.CodeDenied, "%s did not run: it needs approval, since %s", call.Name, verdict.Reason)
 	case parsed.IsBefore, verdict.Risk.IsRead() && !parsed.Tool.Background && revising == nil:

@@ -53,13 +53,9 @@ func (g *Governor) outcomeTool() helve.Tool {
 
 // outcome returns an outcome, with any images and files of the result attached.
 func (g *Governor) outcome(ctx context.Context, in outcomeRequest) (any, error) {
-	op, err := g.load(ctx, in.ID, partEnding)
-	if errors.Is(err, ErrNotFound) || err == nil && !op.isKnownTo(ctx) {
-		return nil, ErrNotFound
-	}
+	op, err := g.loadForCaller(ctx, in.ID)
 	if err != nil {
-		g.log.ErrorContext(ctx, "helve: an operation could not be read", "error", err)
-		return nil, errors.New("the operation could not be read. Try again later")
+		return nil, err
 	}
 	if in.Wait > 0 {
 		op = g.waitAtMost(ctx, op, time.Duration(in.Wait)*time.Second, State.hasEnded)
@@ -82,6 +78,19 @@ func (g *Governor) outcome(ctx context.Context, in outcomeRequest) (any, error) 
 		}
 	}
 	return answer, nil
+}
+
+// loadForCaller returns one of the caller's own operations with its ending. Its errors are for a model.
+func (g *Governor) loadForCaller(ctx context.Context, id string) (*operation, error) {
+	op, err := g.load(ctx, id, partEnding)
+	if errors.Is(err, ErrNotFound) || err == nil && !op.isKnownTo(ctx) {
+		return nil, ErrNotFound
+	}
+	if err != nil {
+		g.log.ErrorContext(ctx, "helve: an operation could not be read", "error", err)
+		return nil, errors.New("the operation could not be read. Try again later")
+	}
+	return op, nil
 }
 
 // isKnownTo reports whether the context's caller may learn what became of the operation.

@@ -20,7 +20,7 @@ import (
 func TestAHiddenToolLooksLikeAMissingOne(t *testing.T) {
 	everyWay(t, func(t *testing.T, serve way, revision string) {
 		c := connect(t, serve(t, owned{registry(t, ranked("bob_a", 5))}, as("ann")), revision)
-		for _, name := range []string{"bob_a", "missing", beacon} {
+		for _, name := range []string{"bob_a", "missing", placeholderTool} {
 			expect.Equal(t, c.refusal(name), jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "you have no such tool"})
 		}
 	})

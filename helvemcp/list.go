@@ -1,6 +1,7 @@
 package helvemcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
@@ -10,8 +11,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// list answers with one page of the caller's tools, in the toolset's order, and
-// then of the server's others.
+// cacheScope keeps caches from showing one caller's list to another.
+const cacheScope = "private"
+
+// list answers a request that the SDK has read.
 func (o *outlet) list(ctx context.Context, req *mcp.ListToolsRequest, held listing) (*mcp.ListToolsResult, error) {
 	ctx, done, err := o.scope(ctx, req.Extra)
 	if err != nil {
@@ -19,28 +22,22 @@ func (o *outlet) list(ctx context.Context, req *mcp.ListToolsRequest, held listi
 	}
 	defer done()
 
-	var entries []entry
-	for _, def := range o.tools.Definitions(ctx) {
-		if !held.taken[def.Name] {
-			entries = append(entries, entry{def.Metadata.Priority(), def.Name, func() *mcp.Tool { return Tool(def) }})
-		}
+	cursor := cmp.Or(req.Params, &mcp.ListToolsParams{}).Cursor
+	entries, next, err := pageOf(o.entries(ctx, held), cursor, held.pageSize)
+	if err != nil {
+		return nil, err
 	}
-	for _, tool := range held.others {
-		entries = append(entries, entry{0, tool.Name, func() *mcp.Tool { return tool }})
-	}
-	if req.Params != nil && req.Params.Cursor != "" {
-		if entries, err = after(entries, req.Params.Cursor); err != nil {
-			return nil, err
-		}
-	}
-
-	page := &mcp.ListToolsResult{Tools: []*mcp.Tool{}, Cacheable: mcp.Cacheable{CacheScope: "private"}}
-	if len(entries) > held.pageSize {
-		entries = entries[:held.pageSize]
-		page.NextCursor = entries[len(entries)-1].cursor()
-	}
+	page := &mcp.ListToolsResult{Tools: []*mcp.Tool{}, NextCursor: next, Cacheable: mcp.Cacheable{CacheScope: cacheScope}}
 	for _, e := range entries {
-		page.Tools = append(page.Tools, e.tool())
+		switch {
+		case e.other != nil:
+			page.Tools = append(page.Tools, e.other)
+		case held.isShared:
+			// The server's middleware may change what it is given.
+			page.Tools = append(page.Tools, Tool(e.listed.def))
+		default:
+			page.Tools = append(page.Tools, e.listed.tool())
+		}
 	}
 	return page, nil
 }
@@ -50,7 +47,37 @@ func (o *outlet) list(ctx context.Context, req *mcp.ListToolsRequest, held listi
 type entry struct {
 	Priority int
 	Name     string
-	tool     func() *mcp.Tool
+
+	// One of these is set: the tool is the toolset's, or the server's own.
+	listed *listedTool
+	other  *mcp.Tool
+}
+
+// entries returns the caller's tools in the toolset's order, and then the server's others.
+func (o *outlet) entries(ctx context.Context, held listing) []entry {
+	defs := o.tools.Definitions(ctx)
+	catalog := o.cache.of(o.tools)
+	entries := make([]entry, 0, len(defs)+len(held.others))
+	for i, def := range defs {
+		if !held.taken[def.Name] {
+			entries = append(entries, entry{Priority: def.Metadata.Priority(), Name: def.Name, listed: catalog.listed(&defs[i])})
+		}
+	}
+	for _, tool := range held.others {
+		entries = append(entries, entry{Name: tool.Name, other: tool})
+	}
+	return entries
+}
+
+// pageOf returns the page that follows a cursor, and the cursor of the next if there is one.
+func pageOf(entries []entry, cursor string, size int) (page []entry, next string, err error) {
+	if cursor != "" {
+		entries, err = after(entries, cursor)
+	}
+	if len(entries) > size {
+		return entries[:size], entries[size-1].cursor(), nil
+	}
+	return entries, "", err
 }
 
 func (e entry) cursor() string {

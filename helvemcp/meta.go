@@ -11,6 +11,12 @@ import (
 // metaPrefix starts each of Helve's keys in a _meta.
 const metaPrefix = "helve/"
 
+// The keys that a client's program can set on a call.
+const (
+	conversationKey = metaPrefix + "conversation"
+	idempotencyKey  = metaPrefix + "idempotencyKey"
+)
+
 // toolMeta holds what an MCP tool has no field for, under the names that it has
 // in a definition's JSON.
 func toolMeta(def helve.Definition) mcp.Meta {
@@ -34,15 +40,26 @@ func toolMeta(def helve.Definition) mcp.Meta {
 	return meta
 }
 
-// resultMeta holds what a client's program, rather than its model, acts on.
-func resultMeta(result helve.Result) mcp.Meta {
-	meta := flags(map[string]bool{"returnDirect": result.ReturnDirect})
+// resultMeta holds what a client's program, rather than its model, acts on. It is nil for most results.
+func resultMeta(result helve.Result) (meta mcp.Meta) {
+	if result.ReturnDirect {
+		meta = withEntry(meta, metaPrefix+"returnDirect", true)
+	}
 	if result.Failure != nil {
-		meta[metaPrefix+"code"] = string(result.Failure.Code)
+		meta = withEntry(meta, metaPrefix+"code", string(result.Failure.Code))
 	}
 	if result.Operation != "" {
-		meta[metaPrefix+"operation"] = result.Operation
+		meta = withEntry(meta, metaPrefix+"operation", result.Operation)
 	}
+	return meta
+}
+
+// withEntry sets a key of a _meta, which may be nil.
+func withEntry(meta mcp.Meta, key string, value any) mcp.Meta {
+	if meta == nil {
+		meta = mcp.Meta{}
+	}
+	meta[key] = value
 	return meta
 }
 
@@ -56,8 +73,8 @@ func flags(all map[string]bool) mcp.Meta {
 	return meta
 }
 
-func keysFromMeta(_ context.Context, req *mcp.CallToolRequest) (conversation, idempotencyKey string) {
-	conversation, _ = req.Params.Meta[metaPrefix+"conversation"].(string)
-	idempotencyKey, _ = req.Params.Meta[metaPrefix+"idempotencyKey"].(string)
-	return conversation, idempotencyKey
+func keysFromMeta(_ context.Context, req *mcp.CallToolRequest) (conversation, key string) {
+	conversation, _ = req.Params.Meta[conversationKey].(string)
+	key, _ = req.Params.Meta[idempotencyKey].(string)
+	return conversation, key
 }

@@ -28,13 +28,13 @@ type stubSchema struct {
 	owner *outlet
 }
 
-// beacon names a stub that is never listed, and that no tool of Helve's can be
+// placeholderTool names a stub that is never listed, and that no tool of Helve's can be
 // named. It keeps the tools capability on while the toolset is empty.
-const beacon = "helve.toolset"
+const placeholderTool = "helve.toolset"
 
 // announce has the server tell its clients that the list has changed, which the
 // SDK does only when a tool is added or removed.
-func (o *outlet) announce() { o.addStub(beacon) }
+func (o *outlet) announce() { o.addStub(placeholderTool) }
 
 func (o *outlet) addStub(name string) {
 	o.server.AddTool(&mcp.Tool{Name: name, InputSchema: stubSchema{"object", o}}, o.call)
@@ -63,11 +63,13 @@ type listing struct {
 	others   []*mcp.Tool
 	taken    map[string]bool // the names of the others
 	pageSize int
+	// isShared says that the server is the host's own.
+	isShared bool
 }
 
 // read gathers every page of the server's own list.
 func (m *mirror) read(ctx context.Context, handler mcp.MethodHandler, req mcp.ListToolsRequest) (listing, error) {
-	held := listing{stubs: map[string]bool{}, taken: map[string]bool{}}
+	held := listing{stubs: map[string]bool{}, taken: map[string]bool{}, isShared: true}
 	var params mcp.ListToolsParams
 	if req.Params != nil {
 		params.Meta = req.Params.Meta
@@ -84,7 +86,7 @@ func (m *mirror) read(ctx context.Context, handler mcp.MethodHandler, req mcp.Li
 		}
 		for _, tool := range page.Tools {
 			switch stub, _ := tool.InputSchema.(stubSchema); {
-			case tool.Name == beacon:
+			case tool.Name == placeholderTool:
 			case stub.owner == m.outlet:
 				held.stubs[tool.Name] = true
 			default:

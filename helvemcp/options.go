@@ -19,6 +19,7 @@ type settings struct {
 	implementation mcp.Implementation
 	origins        []string
 	stateless      bool
+	confirms       bool
 }
 
 // ownVersion returns the version of this module in the running program.
@@ -34,7 +35,7 @@ func ownVersion() string {
 }
 
 func newSettings(lifetime context.Context, options []Option) settings {
-	s := settings{lifetime: lifetime, callKeys: keysFromMeta, implementation: mcp.Implementation{Name: "helve", Version: ownVersion()}}
+	s := settings{lifetime: lifetime, implementation: mcp.Implementation{Name: "helve", Version: ownVersion()}}
 	for _, option := range options {
 		option(&s)
 	}
@@ -54,6 +55,9 @@ func WithPrincipal(identify func(context.Context, mcp.RequestExtra) (helve.Princ
 // WithCallKeys supplies each call's Conversation and IdempotencyKey, in place of
 // the request's _meta keys "helve/conversation" and "helve/idempotencyKey". It must
 // not take them from the arguments, which a model writes.
+//
+// Since it is given the SDK's request, [NewHandler] then has the SDK read every call,
+// which is several times slower.
 func WithCallKeys(keys func(context.Context, *mcp.CallToolRequest) (conversation, idempotencyKey string)) Option {
 	return func(s *settings) { s.callKeys = keys }
 }
@@ -85,4 +89,14 @@ func WithOrigins(origins ...string) Option {
 // of changes to the list, and can cancel a call only by disconnecting.
 func WithoutSessions() Option {
 	return func(s *settings) { s.stateless = true }
+}
+
+// WithConfirmation lets the person at the client approve their own R3 calls there. A client
+// that can show forms is asked, with the call's preview, and its answer decides.
+//
+// That trusts the client, since nothing shows that a person and not the agent answered. The
+// audit log marks such a decision. It needs tools whose gate is a governor, and never serves
+// an R4 call, one whose rules name approvers or bar the requester, or an agent's token.
+func WithConfirmation() Option {
+	return func(s *settings) { s.confirms = true }
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/awaiting"
 )
 
 // sessionlessRevision is the first protocol revision that has no sessions.
@@ -22,19 +23,30 @@ var (
 // outlet answers a server's requests for tools from one toolset.
 type outlet struct {
 	settings
-	tools   helve.Toolset
-	server  *mcp.Server
-	outputs outputCache
+	tools  helve.Toolset
+	server *mcp.Server
+	cache  toolCache
+	// isGoverned says that calls can wait for a person.
+	isGoverned bool
 
 	// scope returns the context that the toolset sees, and a function to call when
 	// the request has been answered.
 	scope func(context.Context, *mcp.RequestExtra) (context.Context, context.CancelFunc, error)
 }
 
+func newOutlet(lifetime context.Context, tools helve.Toolset, options []Option) *outlet {
+	catalog, _ := tools.Catalog()
+	return &outlet{settings: newSettings(lifetime, options), tools: tools, isGoverned: awaiting.IsGoverned(catalog)}
+}
+
 // serveAlone gives the outlet a server that has no other tools. Requests go
 // straight to the toolset, which spares the SDK reading a schema at each call.
 func (o *outlet) serveAlone() {
-	o.server = mcp.NewServer(&o.implementation, &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{}})
+	options := &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{}}
+	if o.isGoverned {
+		options.Instructions = instructions
+	}
+	o.server = mcp.NewServer(&o.implementation, options)
 	o.server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 			switch req := req.(type) {

@@ -28,7 +28,8 @@ func Register(server *mcp.Server, tools helve.Toolset, options ...Option) error 
 	if tools == nil {
 		return errNoToolset
 	}
-	m := &mirror{outlet: &outlet{settings: newSettings(context.Background(), options), tools: tools, server: server}}
+	m := &mirror{outlet: newOutlet(context.Background(), tools, options)}
+	m.server = server
 	m.scope = func(ctx context.Context, extra *mcp.RequestExtra) (context.Context, context.CancelFunc, error) {
 		ctx, err := m.identify(ctx, extra)
 		return ctx, func() {}, err

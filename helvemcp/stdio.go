@@ -21,7 +21,7 @@ func serve(ctx context.Context, transport mcp.Transport, tools helve.Toolset, op
 	if tools == nil {
 		return errNoToolset
 	}
-	o := &outlet{settings: newSettings(ctx, options), tools: tools}
+	o := newOutlet(ctx, tools, options)
 	var stop context.CancelFunc
 	o.lifetime, stop = context.WithCancel(o.lifetime)
 	defer stop()

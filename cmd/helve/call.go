@@ -12,6 +12,7 @@ import (
 	"github.com/helve/helve/cmd/helve/internal/config"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/document"
+	"github.com/helve/helve/internal/printable"
 )
 
 func (a *cli) callCommand() *cobra.Command {
@@ -53,7 +54,7 @@ func (a *cli) completeTool(cmd *cobra.Command, args []string, _ string) (names [
 	if len(args) == 0 {
 		collect := a.withTools(func(cmd *cobra.Command, w *workspace, _ []string) error {
 			for _, def := range w.tools.Definitions(cmd.Context()) {
-				names = append(names, cobra.CompletionWithDesc(def.Name, printable(summary(def))))
+				names = append(names, cobra.CompletionWithDesc(def.Name, printable.Text(summary(def))))
 			}
 			return nil
 		})

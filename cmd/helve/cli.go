@@ -15,6 +15,7 @@ import (
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/connection"
 	"github.com/helve/helve/internal/ledger"
+	"github.com/helve/helve/internal/printable"
 )
 
 const defaultConfig = "helve.yaml"
@@ -150,6 +151,6 @@ func (a *cli) withTools(run func(*cobra.Command, *workspace, []string) error) fu
 
 func warn(cmd *cobra.Command, warnings ...string) {
 	for _, warning := range warnings {
-		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", printable(warning))
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", printable.Text(warning))
 	}
 }

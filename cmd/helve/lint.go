@@ -11,6 +11,7 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/cmd/helve/internal/sources"
 	"github.com/helve/helve/internal/document"
+	"github.com/helve/helve/internal/printable"
 	"github.com/helve/helve/lint"
 )
 
@@ -34,7 +35,7 @@ func (a *cli) lintCommand() *cobra.Command {
 					level = "error"
 					failures++
 				}
-				fmt.Fprintf(out, "%s: %s\n", level, printable(f.String()))
+				fmt.Fprintf(out, "%s: %s\n", level, printable.Text(f.String()))
 			}
 			if err := printSizes(out, tools, report.Sizes); err != nil {
 				return err
@@ -99,7 +100,7 @@ func diffCommand() *cobra.Command {
 			}
 			breaking := 0
 			for _, change := range lint.Diff(lists[0], lists[1]) {
-				fmt.Fprintln(cmd.OutOrStdout(), printable(change.String()))
+				fmt.Fprintln(cmd.OutOrStdout(), printable.Text(change.String()))
 				if change.Breaking {
 					breaking++
 				}

@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"github.com/helve/helve/internal/printable"
 	"github.com/spf13/cobra"
 )
 
@@ -31,7 +32,7 @@ func run() int {
 	}()
 	slog.SetLogLoggerLevel(slog.LevelWarn)
 	if err := a.root().ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "helve:", printable(err.Error()))
+		fmt.Fprintln(os.Stderr, "helve:", printable.Text(err.Error()))
 		return 1
 	}
 	return 0

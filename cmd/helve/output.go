@@ -6,28 +6,10 @@ import (
 	"io"
 	"strings"
 	"text/tabwriter"
-	"unicode"
-	"unicode/utf16"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/printable"
 )
-
-// printable escapes control and invisible characters, so that text from elsewhere can
-// neither command the terminal nor hide from the reader. It uses JSON's escapes, so
-// JSON keeps its meaning.
-func printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) || r == '\n' || r == '\t' {
-			b.WriteRune(r)
-		} else {
-			for _, unit := range utf16.AppendRune(nil, r) {
-				fmt.Fprintf(&b, `\u%04x`, unit)
-			}
-		}
-	}
-	return b.String()
-}
 
 func printJSON(w io.Writer, v any) error {
 	var text strings.Builder
@@ -36,7 +18,7 @@ func printJSON(w io.Writer, v any) error {
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(v)
 	if err == nil {
-		_, err = io.WriteString(w, printable(text.String()))
+		_, err = io.WriteString(w, printable.Text(text.String()))
 	}
 	return err
 }
@@ -46,7 +28,7 @@ func printTable(w io.Writer, rows [][]string) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i, cell := range row {
-			row[i] = printable(strings.Join(strings.Fields(cell), " "))
+			row[i] = printable.Line(cell)
 		}
 		fmt.Fprintln(table, strings.Join(row, "\t"))
 	}

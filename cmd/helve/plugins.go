@@ -9,6 +9,7 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/cmd/helve/internal/sources"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/printable"
 )
 
 func (a *cli) pluginsCommand() *cobra.Command {
@@ -60,14 +61,14 @@ func printUnpinned(cmd *cobra.Command, tools []sources.Unpinned) {
 		}
 	}
 	for _, u := range tools {
-		fmt.Fprintln(cmd.OutOrStdout(), printable(u.Is.Name+" of "+u.Source))
+		fmt.Fprintln(cmd.OutOrStdout(), printable.Text(u.Is.Name+" of "+u.Source))
 		was := parts(u.Was)
 		for i, is := range parts(&u.Is) {
 			if was[i] != is && was[i] != "" {
-				fmt.Fprintln(cmd.OutOrStdout(), "-", printable(was[i]))
+				fmt.Fprintln(cmd.OutOrStdout(), "-", printable.Text(was[i]))
 			}
 			if was[i] != is {
-				fmt.Fprintln(cmd.OutOrStdout(), "+", printable(is))
+				fmt.Fprintln(cmd.OutOrStdout(), "+", printable.Text(is))
 			}
 		}
 	}

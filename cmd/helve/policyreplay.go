@@ -20,6 +20,7 @@ import (
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/ledger"
 	"github.com/helve/helve/internal/policy"
+	"github.com/helve/helve/internal/printable"
 	"github.com/helve/helve/internal/store"
 )
 
@@ -112,7 +113,7 @@ func (r *replay) visit(ctx context.Context, record *store.Record) error {
 	r.changed++
 	at := time.UnixMicro(record.At).UTC().Format(time.RFC3339)
 	call := strings.TrimSpace(fmt.Sprintf("%s for %q %s", record.Tool, record.Principal, record.Operation))
-	_, err = fmt.Fprintln(r.out, printable(fmt.Sprintf("record %d, %s, %s: was %s, now %s %s", record.Seq, at, call, then, now, now.cause())))
+	_, err = fmt.Fprintln(r.out, printable.Text(fmt.Sprintf("record %d, %s, %s: was %s, now %s %s", record.Seq, at, call, then, now, now.cause())))
 	return err
 }
 

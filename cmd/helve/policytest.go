@@ -16,6 +16,7 @@ import (
 	"github.com/helve/helve/cmd/helve/internal/sources"
 	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/policy"
+	"github.com/helve/helve/internal/printable"
 	"github.com/helve/helve/internal/suggest"
 )
 
@@ -130,7 +131,7 @@ func (r *dryRun) test(ctx context.Context, out io.Writer, file *config.File, cas
 		}
 		failed++
 		name := cmp.Or(c.Name, c.Tool+" for "+c.Principal.ID)
-		fmt.Fprintln(out, printable(fmt.Sprintf("%s: %s: expected %s; got %s %s", file.Position(c.At), name, c.Expect, got, got.cause())))
+		fmt.Fprintln(out, printable.Text(fmt.Sprintf("%s: %s: expected %s; got %s %s", file.Position(c.At), name, c.Expect, got, got.cause())))
 	}
 	if failed > 0 {
 		errs = append(errs, fmt.Errorf("%d of %d cases failed", failed, len(cases)))

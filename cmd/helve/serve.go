@@ -20,13 +20,16 @@ import (
 )
 
 func (a *cli) serveCommand() *cobra.Command {
-	var stdio bool
+	var stdio, confirm bool
 	var listen string
 	level := slog.LevelInfo
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Run the gateway, or serve one MCP client", Args: cobra.NoArgs,
 		Example: "  helve serve --openapi api.yaml --base-url http://127.0.0.1:8081\n  helve serve --stdio --config helve.yaml --user u17",
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if confirm && !stdio {
+				return errors.New("--confirm goes with --stdio; the gateway never takes a client's word for an approval")
+			}
 			c, err := a.config()
 			if err != nil {
 				return err
@@ -34,20 +37,21 @@ func (a *cli) serveCommand() *cobra.Command {
 			slog.SetDefault(slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level})))
 			c.Listen = cmp.Or(listen, c.Listen)
 			if stdio {
-				return a.serveStdio(cmd, c)
+				return a.serveStdio(cmd, c, confirm)
 			}
 			return a.serveGateway(cmd, c)
 		},
 	}
 	cmd.Flags().BoolVar(&stdio, "stdio", false, "serve one MCP client on standard input and output")
+	cmd.Flags().BoolVar(&confirm, "confirm", false, "with --stdio, ask for R3 calls in the client, and trust its answer")
 	cmd.Flags().StringVar(&listen, "listen", "", "the `address` to serve on, in place of the configuration's")
 	cmd.Flags().TextVar(&level, "log-level", level, "debug, info, warn or error")
 	return a.userFlag(a.selectFlag(cmd))
 }
 
-func (a *cli) serveStdio(cmd *cobra.Command, c *config.Config) error {
+func (a *cli) serveStdio(cmd *cobra.Command, c *config.Config, confirm bool) error {
 	var gov *govern.Governor
-	if a.isGoverned(c) {
+	if confirm || a.isGoverned(c) {
 		var err error
 		if gov, err = a.governor(cmd, c); err != nil {
 			return err
@@ -65,7 +69,11 @@ func (a *cli) serveStdio(cmd *cobra.Command, c *config.Config) error {
 		tools = search.New(tools).Disclose(c.Disclose.Pinned...)
 	}
 	ctx := helve.WithPrincipal(cmd.Context(), a.principal())
-	err = helvemcp.ServeStdio(ctx, tools, helvemcp.WithImplementation("helve", version))
+	options := []helvemcp.Option{helvemcp.WithImplementation("helve", version)}
+	if confirm {
+		options = append(options, helvemcp.WithConfirmation())
+	}
+	err = helvemcp.ServeStdio(ctx, tools, options...)
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
+	"github.com/helve/helve/internal/printable"
 )
 
 // undoSeveral undoes operations, newest first: those named, or the writes of the named one's
@@ -155,7 +156,7 @@ func printUndoReport(cmd *cobra.Command, gov *govern.Governor, steps []govern.Un
 		}
 		outcome := string(step.Outcome)
 		if step.Reason != "" {
-			outcome += ": " + printable(step.Reason)
+			outcome += ": " + printable.Text(step.Reason)
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "%s %s (%s)\n", op.ID, op.State, outcome)
 	}
