@@ -116,12 +116,11 @@ func (op Operation) question() string {
 		lines = append(lines, printable.Line(preview.Note))
 	}
 	lines = append(lines, "", "It runs "+op.Tool+" with "+printable.Text(string(op.Arguments)))
-	if op.Undoable {
-		lines = append(lines, "It can be undone.")
-	} else {
-		lines = append(lines, strings.TrimSpace("It cannot be undone. "+printable.Line(preview.NoUndo)))
+	undo := "It can be undone."
+	if !op.Undoable {
+		undo = "It cannot be undone: " + printable.Line(cmp.Or(preview.NoUndo, "the tool declares no undo"))
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(append(lines, undo), "\n")
 }
 
 func valueOrNone(value json.RawMessage) string {

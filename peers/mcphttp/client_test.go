@@ -1,73 +1,158 @@
 package mcphttp
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"slices"
+	"strconv"
 	"sync/atomic"
 	"testing"
 
 	"github.com/helve/helve/internal/testkit/expect"
 )
 
-const (
-	withSessions = "2025-11-25"
-	sessionless  = "2026-07-28"
-)
-
-// client sends prepared text and decodes nothing, so that the time is the server's.
-type client struct {
-	server *httptest.Server
-	header http.Header
-	params string
-	id     atomic.Int64
+// mode is a way to speak MCP over HTTP.
+type mode struct {
+	name, revision string
+	hasSession     bool
 }
 
-func connect(tb testing.TB, handler http.Handler, revision, tool string, args []byte) *client {
+const newest = "2026-07-28"
+
+var modes = []mode{
+	{"2026-07-28", newest, false},
+	{"2025-11-25", "2025-11-25", false},
+	{"session", "2025-11-25", true},
+}
+
+// client repeats one call. It writes prepared text to a socket and decodes nothing, so that
+// the time is the server's: net/http's client costs more than some of the servers do.
+type client struct {
+	tb      testing.TB
+	address string
+	header  string // lines that each end in CRLF
+	params  string
+	lastID  atomic.Int64
+}
+
+func newClient(tb testing.TB, handler http.Handler, m mode, tool string, args []byte) *client {
 	const peer = `{"name":"peer","version":"1"}`
-	c := &client{server: httptest.NewServer(handler), params: fmt.Sprintf(`"name":%q,"arguments":%s`, tool, args)}
-	tb.Cleanup(c.server.Close)
-	c.server.Client().Transport.(*http.Transport).MaxIdleConnsPerHost = 64
-	c.header = http.Header{
-		"Content-Type":         {"application/json"},
-		"Accept":               {"application/json, text/event-stream"},
-		"Mcp-Protocol-Version": {revision},
-	}
-	if revision == sessionless {
-		c.header.Set("Mcp-Method", "tools/call")
-		c.header.Set("Mcp-Name", tool)
+	server := httptest.NewServer(handler)
+	tb.Cleanup(server.Close)
+	c := &client{tb: tb, address: server.Listener.Addr().String(), params: fmt.Sprintf(`"name":%q,"arguments":%s`, tool, args)}
+	c.header = "Host: " + c.address + "\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream\r\n" +
+		"Mcp-Protocol-Version: " + m.revision + "\r\n"
+	if m.revision == newest {
+		c.header += "Mcp-Method: tools/call\r\nMcp-Name: " + tool + "\r\n"
 		c.params += fmt.Sprintf(`,"_meta":{"%[1]sprotocolVersion":%[2]q,"%[1]sclientCapabilities":{},"%[1]sclientInfo":%[3]s}`,
-			"io.modelcontextprotocol/", revision, peer)
-		return c
+			"io.modelcontextprotocol/", m.revision, peer)
 	}
-	_, header, err := c.post(fmt.Appendf(nil,
-		`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":%q,"capabilities":{},"clientInfo":%s}}`, revision, peer))
-	expect.OK(tb, err)
-	c.header.Set("Mcp-Session-Id", header.Get("Mcp-Session-Id"))
-	_, _, err = c.post([]byte(`{"jsonrpc":"2.0","method":"notifications/initialized"}`))
-	expect.OK(tb, err)
+	if m.hasSession {
+		conn := c.dial()
+		expect.Must(conn.post(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"`, m.revision, `","capabilities":{},"clientInfo":`, peer, `}}`))
+		c.header += "Mcp-Session-Id: " + conn.session + "\r\n"
+		expect.Must(conn.post(`{"jsonrpc":"2.0","method":"notifications/initialized"}`))
+	}
 	return c
 }
 
+// connection carries one request at a time.
+type connection struct {
+	*client
+	socket        net.Conn
+	reader        *bufio.Reader
+	request, body []byte
+	session       string // the last that a response named
+}
+
+func (c *client) dial() *connection {
+	socket := expect.Must(net.Dial("tcp", c.address))
+	c.tb.Cleanup(func() { socket.Close() })
+	return &connection{client: c, socket: socket, reader: bufio.NewReaderSize(socket, 64<<10)}
+}
+
 // call returns the JSON-RPC response, whether it came as JSON or as an event.
-func (c *client) call() ([]byte, error) {
-	body, _, err := c.post(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{%s}}`, c.id.Add(1), c.params))
+func (c *connection) call() ([]byte, error) {
+	id := strconv.FormatInt(c.lastID.Add(1), 10)
+	body, err := c.post(`{"jsonrpc":"2.0","id":`, id, `,"method":"tools/call","params":{`, c.params, `}}`)
 	return bytes.TrimPrefix(body, []byte("event: message\ndata: ")), err
 }
 
-func (c *client) post(message []byte) ([]byte, http.Header, error) {
-	req := expect.Must(http.NewRequest(http.MethodPost, c.server.URL+"/mcp", bytes.NewReader(message)))
-	req.Header = c.header
-	res, err := c.server.Client().Do(req)
+// post sends the parts as one body. What it returns is good until the next request.
+func (c *connection) post(parts ...string) ([]byte, error) {
+	length := 0
+	for _, part := range parts {
+		length += len(part)
+	}
+	c.request = append(append(c.request[:0], "POST /mcp HTTP/1.1\r\n"...), c.header...)
+	c.request = strconv.AppendInt(append(c.request, "Content-Length: "...), int64(length), 10)
+	c.request = append(c.request, "\r\n\r\n"...)
+	for _, part := range parts {
+		c.request = append(c.request, part...)
+	}
+	if _, err := c.socket.Write(c.request); err != nil {
+		return nil, err
+	}
+
+	c.body = c.body[:0]
+	length, err := c.readHeader()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	defer res.Body.Close()
-	body, err := io.ReadAll(res.Body)
-	if res.StatusCode >= http.StatusMultipleChoices {
-		err = fmt.Errorf("%s: %s", res.Status, body)
+	if length >= 0 {
+		err = c.readBody(length)
+	} else {
+		err = c.readChunks()
 	}
-	return body, res.Header, err
+	return c.body, err
+}
+
+// readHeader returns the length of the body, or -1 if that comes in chunks.
+func (c *connection) readHeader() (length int, _ error) {
+	length = -1
+	for {
+		line, err := c.readLine()
+		if err != nil || len(line) == 0 {
+			return length, err
+		}
+		if value, ok := bytes.CutPrefix(line, []byte("Content-Length: ")); ok {
+			length = expect.Must(strconv.Atoi(string(value)))
+		}
+		if value, ok := bytes.CutPrefix(line, []byte("Mcp-Session-Id: ")); ok {
+			c.session = string(value)
+		}
+	}
+}
+
+func (c *connection) readLine() ([]byte, error) {
+	line, err := c.reader.ReadSlice('\n')
+	return bytes.TrimSpace(line), err
+}
+
+func (c *connection) readBody(length int) error {
+	start := len(c.body)
+	c.body = slices.Grow(c.body, length)[:start+length]
+	_, err := io.ReadFull(c.reader, c.body[start:])
+	return err
+}
+
+func (c *connection) readChunks() error {
+	for {
+		line, err := c.readLine()
+		if err != nil {
+			return err
+		}
+		length := int(expect.Must(strconv.ParseInt(string(line), 16, 32)))
+		if err := c.readBody(length); err != nil {
+			return err
+		}
+		if _, err := c.readLine(); err != nil || length == 0 {
+			return err
+		}
+	}
 }

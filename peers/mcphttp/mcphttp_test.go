@@ -3,6 +3,8 @@ package mcphttp
 import (
 	"bytes"
 	"encoding/json"
+	"io"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -13,7 +15,7 @@ import (
 
 type workload struct {
 	size, tool string
-	libraries  func(tb testing.TB, tool, revision string) []library
+	libraries  func(tb testing.TB, tool string, m mode) []library
 }
 
 var workloads = []workload{
@@ -32,14 +34,14 @@ func TestAllLibrariesDoTheSameWork(t *testing.T) {
 		Content           []struct{ Text string }
 		StructuredContent json.RawMessage
 	}
-	for _, revision := range []string{withSessions, sessionless} {
+	for _, m := range modes {
 		for _, w := range workloads {
 			var want string
-			for _, l := range w.libraries(t, w.tool, revision) {
-				t.Run(revision+"/"+w.size+"/"+l.name, func(t *testing.T) {
+			for _, l := range w.libraries(t, w.tool, m) {
+				t.Run(m.name+"/"+w.size+"/"+l.name, func(t *testing.T) {
 					call := func(args []byte) result {
 						var response struct{ Result result }
-						expect.OK(t, json.Unmarshal(expect.Must(connect(t, l.handler, revision, w.tool, args).call()), &response))
+						expect.OK(t, json.Unmarshal(expect.Must(newClient(t, l.handler, m, w.tool, args).dial().call()), &response))
 						return response.Result
 					}
 					got := call(w.arguments())
@@ -56,35 +58,44 @@ func TestAllLibrariesDoTheSameWork(t *testing.T) {
 	}
 }
 
-// BenchmarkCall keeps four calls in flight for each core, and reports each
-// library's calls a second as a multiple of go-sdk's in the same run.
+// BenchmarkCall keeps four calls in flight for each core, and reports each library's calls
+// a second as a multiple of mcp-go's in the same run. "nothing" is a handler that only reads
+// the request, and so shows what net/http and the client leave to be won.
 func BenchmarkCall(b *testing.B) {
-	for _, revision := range []string{withSessions, sessionless} {
+	nothing := library{"nothing", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		_, _ = io.WriteString(w, `"structuredContent"`)
+	})}
+	for _, m := range modes {
 		for _, w := range workloads {
 			var base float64
-			for _, l := range w.libraries(b, w.tool, revision) {
-				b.Run(revision+"/"+w.size+"/"+l.name, func(b *testing.B) {
-					c := connect(b, l.handler, revision, w.tool, w.arguments())
-					b.ReportAllocs()
-					b.SetParallelism(4)
-					b.ResetTimer()
-					b.RunParallel(func(pb *testing.PB) {
-						for pb.Next() {
-							if body, err := c.call(); err != nil || !bytes.Contains(body, []byte(`"structuredContent"`)) {
-								b.Errorf("%v: %s", err, body)
-								return
-							}
-						}
-					})
-					rate := float64(b.N) / b.Elapsed().Seconds()
+			for _, l := range append(w.libraries(b, w.tool, m), nothing) {
+				b.Run(m.name+"/"+w.size+"/"+l.name, func(b *testing.B) {
+					rate := measure(b, newClient(b, l.handler, m, w.tool, w.arguments()))
 					b.ReportMetric(rate, "calls/s")
-					if l.name == "go-sdk" {
+					if l.name == "mcp-go" {
 						base = rate
 					} else if base > 0 {
-						b.ReportMetric(rate/base, "x-go-sdk")
+						b.ReportMetric(rate/base, "x-mcp-go")
 					}
 				})
 			}
 		}
 	}
+}
+
+func measure(b *testing.B, c *client) (rate float64) {
+	b.ReportAllocs()
+	b.SetParallelism(4)
+	b.ResetTimer()
+	b.RunParallel(func(pb *testing.PB) {
+		conn := c.dial()
+		for pb.Next() {
+			if body, err := conn.call(); err != nil || !bytes.Contains(body, []byte(`"structuredContent"`)) {
+				b.Errorf("%v: %s", err, body)
+				return
+			}
+		}
+	})
+	return float64(b.N) / b.Elapsed().Seconds()
 }

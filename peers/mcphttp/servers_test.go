@@ -23,8 +23,8 @@ type library struct {
 	handler http.Handler
 }
 
-func libraries[In, Out any](run func(context.Context, In) (Out, error)) func(testing.TB, string, string) []library {
-	return func(tb testing.TB, tool, revision string) []library {
+func libraries[In, Out any](run func(context.Context, In) (Out, error)) func(testing.TB, string, mode) []library {
+	return func(tb testing.TB, tool string, m mode) []library {
 		reg := helve.NewRegistry()
 		expect.OK(tb, reg.Add(dispatch.HelveTools()...))
 		def, _ := reg.Lookup(tb.Context(), tool)
@@ -45,13 +45,17 @@ func libraries[In, Out any](run func(context.Context, In) (Out, error)) func(tes
 
 		overHTTP := func(server *mcp.Server) http.Handler {
 			return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server },
-				&mcp.StreamableHTTPOptions{Stateless: revision == sessionless})
+				&mcp.StreamableHTTPOptions{Stateless: !m.hasSession})
+		}
+		options := []helvemcp.Option{helvemcp.WithContext(tb.Context())}
+		if !m.hasSession {
+			options = append(options, helvemcp.WithoutSessions())
 		}
 		return []library{
-			{"go-sdk", overHTTP(typed)},
-			{"helve", expect.Must(helvemcp.NewHandler(reg, helvemcp.WithContext(tb.Context())))},
+			{"mcp-go", mcpgoserver.NewStreamableHTTPServer(other, mcpgoserver.WithStateLess(!m.hasSession))},
+			{"helve", expect.Must(helvemcp.NewHandler(reg, options...))},
 			{"helve.Register", overHTTP(registered)},
-			{"mcp-go", mcpgoserver.NewStreamableHTTPServer(other)},
+			{"go-sdk", overHTTP(typed)},
 		}
 	}
 }

@@ -3,7 +3,6 @@
 package signin
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -13,9 +12,6 @@ import (
 	"net/http/cookiejar"
 	"net/http/httptest"
 	"net/url"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -57,37 +53,6 @@ func serve(t *testing.T, base string, provider func(gatewayURL string) gateway.O
 	return address
 }
 
-// script is a running Node program.
-type script struct {
-	input  io.Writer
-	output *bufio.Reader
-}
-
-// startScript runs a file of testdata in a folder from which it can import the npm packages.
-func startScript(t *testing.T, name string, args ...string) script {
-	dir := t.TempDir()
-	expect.OK(t, os.Symlink(nodetest.File(t, "."), filepath.Join(dir, "node_modules")))
-	expect.OK(t, os.CopyFS(dir, os.DirFS("testdata")))
-	cmd := exec.CommandContext(t.Context(), "node", append([]string{filepath.Join(dir, name)}, args...)...)
-	cmd.Stderr = t.Output()
-	s := script{expect.Must(cmd.StdinPipe()), bufio.NewReader(expect.Must(cmd.StdoutPipe()))}
-	expect.OK(t, cmd.Start())
-	t.Cleanup(func() { _ = cmd.Wait() }) // it is killed
-	return s
-}
-
-// line returns the next line that starts with a prefix.
-func (s script) line(t *testing.T, prefix string) string {
-	t.Helper()
-	for {
-		line, err := s.output.ReadString('\n')
-		expect.OK(t, err)
-		if strings.HasPrefix(line, prefix) {
-			return strings.TrimSpace(line)
-		}
-	}
-}
-
 var (
 	formPattern   = regexp.MustCompile(`(?s)<form[^>]* action="([^"]*)".*?</form>`)
 	hiddenPattern = regexp.MustCompile(`<input type="hidden" name="([^"]*)" value="([^"]*)"`)
@@ -124,7 +89,7 @@ func browse(t *testing.T, start, goal string, answers url.Values) (*url.URL, str
 
 func TestWithOIDCProvider(t *testing.T) {
 	address := serve(t, "", func(gatewayURL string) gateway.OIDC {
-		issuer := startScript(t, "provider.mjs", gatewayURL).line(t, "http")
+		issuer := nodetest.Start(t, "provider.mjs", gatewayURL).Line("http")
 		return gateway.OIDC{Issuer: issuer, Scopes: []string{"mcp"}, ClientID: "helve", ClientSecret: "hush"}
 	})
 	bob := url.Values{"login": {"bob"}, "password": {"any"}}
@@ -136,11 +101,11 @@ func TestWithOIDCProvider(t *testing.T) {
 	t.Run("the TypeScript MCP client signs in by discovery", func(t *testing.T) {
 		callback := httptest.NewServer(http.NotFoundHandler())
 		defer callback.Close()
-		client := startScript(t, "client.mjs", address+"/mcp", callback.URL)
-		back, _ := browse(t, client.line(t, "http"), callback.URL, bob)
+		client := nodetest.Start(t, "client.mjs", address+"/mcp", callback.URL)
+		back, _ := browse(t, client.Line("http"), callback.URL, bob)
 		expect.Equal(t, back.Query().Get("error"), "")
-		expect.Must(fmt.Fprintln(client.input, back.Query().Get("code")))
-		expect.Contains(t, client.line(t, "{"), "bob [agent]")
+		client.Say(back.Query().Get("code"))
+		expect.Contains(t, client.Line("{"), "bob [agent]")
 	})
 }
 

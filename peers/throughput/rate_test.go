@@ -58,6 +58,22 @@ func BenchmarkRate(b *testing.B) {
 	}
 }
 
+// BenchmarkMCP reports audited reads a second through /mcp and through REST, in turns on one gateway.
+func BenchmarkMCP(b *testing.B) {
+	s := newSetup(b, rig.Current(b), sqlite, nil)
+	defer s.gateway.Kill()
+	s.load(b, read, *duration/8, new(total))
+	var overMCP, overREST total
+	for b.Loop() {
+		s.load(b, readOverMCP, *duration, &overMCP)
+		s.load(b, read, *duration, &overREST)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(overMCP.rate(), "calls/s")
+	b.ReportMetric(overREST.rate(), "rest-calls/s")
+	b.ReportMetric(overMCP.rate()/overREST.rate(), "ratio")
+}
+
 // total sums measurements.
 type total struct {
 	calls                           int64

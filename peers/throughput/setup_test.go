@@ -122,6 +122,10 @@ func read(s *setup, client *rig.Client, agent string) error {
 	return err
 }
 
+func readOverMCP(s *setup, client *rig.Client, agent string) error {
+	return client.ReadOverMCP(agent, s.newCall(rig.Read).Name)
+}
+
 func writeR2(s *setup, client *rig.Client, agent string) error {
 	_, err := rig.Want(http.StatusOK)(client.Call(agent, s.newCall(rig.WriteR2)))
 	return err

@@ -4,6 +4,7 @@ package rig
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -67,6 +68,24 @@ func (c *Client) Call(token string, call Call) (Answer, error) {
 		headers += "Idempotency-Key: " + call.IdempotencyKey + "\r\n"
 	}
 	return c.call(token, call.Tool, headers, fmt.Appendf(nil, `{"name":%q%s}`, call.Name, call.More))
+}
+
+// ReadOverMCP calls the backend's read through /mcp, as a client of 2025-11-25 does.
+func (c *Client) ReadOverMCP(token, name string) error {
+	const headers = "Accept: application/json, text/event-stream\r\nMcp-Protocol-Version: 2025-11-25\r\n"
+	request := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":{"name":%q}}}`, Read, name)
+	status, body, err := c.send(http.MethodPost, "/mcp", token, headers, request)
+	if err != nil {
+		return err
+	}
+	var response struct {
+		Result struct{ StructuredContent struct{ ID string } }
+	}
+	_ = json.Unmarshal(bytes.TrimPrefix(body, []byte("event: message\ndata: ")), &response) // a failure leaves the id empty
+	if response.Result.StructuredContent.ID != name {
+		return &StatusError{Status: status, Body: string(body)}
+	}
+	return nil
 }
 
 // WaitAsAgent calls get_operation_outcome, with the longest wait that it allows.

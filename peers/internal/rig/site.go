@@ -42,6 +42,9 @@ func NewSiteOf(tb testing.TB, binary string, files map[string]string) *Site {
 	return s
 }
 
+// Config returns the path of the site's helve.yaml.
+func (s *Site) Config() string { return filepath.Join(s.dir, "helve.yaml") }
+
 // Run runs the helve command, and returns its output.
 func (s *Site) Run(args ...string) (string, error) { return run(s.dir, s.Binary, args...) }
 
