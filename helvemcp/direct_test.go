@@ -241,7 +241,7 @@ func TestADirectCallInASessionIsCanceledByItsID(t *testing.T) {
 		synctest.Wait()
 
 		expect.Contains(t, rawRequest{header, callWho}.sendTo(handler).Body.String(), "duplicate in-flight request ID 1")
-		rawRequest{header, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`}.sendTo(handler) //nolint:misspell // the protocol's spelling
+		rawRequest{header, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`}.sendTo(handler)
 		got := <-answered
 		expect.Equal(t, wasDirect(got), true)
 		expect.Contains(t, got.Body.String(), `"helve/code":"canceled"`)

@@ -40,7 +40,7 @@ func (r *responder) Elicit(ctx context.Context, params *mcp.ElicitParams) (*mcp.
 
 	select {
 	case <-ctx.Done():
-		_ = r.sendAhead(jsonrpc.ID{}, "notifications/cancelled", &mcp.CancelledParams{RequestID: name}) //nolint:misspell // the protocol's spelling
+		_ = r.sendAhead(jsonrpc.ID{}, "notifications/cancelled", &mcp.CancelledParams{RequestID: name})
 		return nil, ctx.Err()
 	case response := <-q.answered:
 		if response.Error != nil {

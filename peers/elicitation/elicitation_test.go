@@ -63,7 +63,8 @@ func TestTheGatewayOffersItsPageAndThenGivesTheOutcome(t *testing.T) {
 
 		client, q := startCall(t, s, "b")
 		client.Say("accept")
-		page := expect.Must(http.Get(q.URL)) //nolint:gosec // the gateway of this test
+		page, err := http.Get(q.URL)
+		expect.OK(t, err)
 		defer page.Body.Close()
 		expect.Contains(t, string(expect.Must(io.ReadAll(page.Body))), "Sign in")
 		expect.Equal(t, backend.Seen(), nil)
