@@ -12,7 +12,6 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
-	"github.com/helve/helve/internal/keyring"
 	"github.com/helve/helve/internal/ledger"
 	"github.com/helve/helve/internal/store"
 )
@@ -66,14 +65,11 @@ func (ts Tokens) live(ctx context.Context, kind store.CredentialKind, p Person) 
 	if err != nil {
 		return nil, err
 	}
-	for _, row := range rows {
-		c, err := l.OpenCredential(ctx, row)
-		if errors.Is(err, keyring.ErrNotAuthentic) {
-			continue
-		}
-		if err != nil {
-			return nil, err
-		}
+	opened, err := ts.authentic(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range opened {
 		if c.IsLive() && l.Tenant(helve.Principal{Attributes: c.Attributes}) == p.Tenant {
 			found = append(found, c)
 		}

@@ -126,13 +126,9 @@ func (ts Tokens) create(ctx context.Context, token Token, by helve.Principal, on
 	return c.ID, secret, nil
 }
 
-// List returns every token, oldest first. A row that was forged is no token.
-func (ts Tokens) List(ctx context.Context) (tokens []Token, _ error) {
+// authentic opens rows, and leaves out those that were forged.
+func (ts Tokens) authentic(ctx context.Context, rows []*store.Credential) (opened []*ledger.Credential, _ error) {
 	l := ts.ledger()
-	rows, err := l.DB.Credentials(ctx, store.Tokens)
-	if err != nil {
-		return nil, err
-	}
 	for _, row := range rows {
 		c, err := l.OpenCredential(ctx, row)
 		if errors.Is(err, keyring.ErrNotAuthentic) {
@@ -141,6 +137,22 @@ func (ts Tokens) List(ctx context.Context) (tokens []Token, _ error) {
 		if err != nil {
 			return nil, err
 		}
+		opened = append(opened, c)
+	}
+	return opened, nil
+}
+
+// List returns every token, oldest first. A row that was forged is no token.
+func (ts Tokens) List(ctx context.Context) (tokens []Token, _ error) {
+	rows, err := ts.ledger().DB.Credentials(ctx, store.Tokens)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := ts.authentic(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range opened {
 		tokens = append(tokens, describe(c))
 	}
 	slices.SortFunc(tokens, func(a, b Token) int { return a.CreatedAt.Compare(b.CreatedAt) })
