@@ -75,6 +75,8 @@ func (r *Request) readerFor(read *change.Read) (*entry, change.Reading) {
 	// Rules see the tool of that name if there is one, and otherwise the write's metadata.
 	def := Definition{Name: read.Tool, Risk: R1, Metadata: r.entry.def.Metadata, Timeout: subjectTimeout}
 	if e != nil {
+		def.Name = e.def.Name
+		def.FormerName = e.def.FormerName
 		def.Metadata = e.def.Metadata
 	}
 	def.InputSchema = json.RawMessage(`{"type":"object"}`)

@@ -80,7 +80,7 @@ func bind[In, Out any](def Definition, b Binding[In, Out]) Tool {
 	t := newTool(def, b.Undo != nil)
 	t.needsPrincipal = b.Principal
 	t.setPlan(b.plan)
-	t.target = sync.OnceValue(func() string { return targetDigest(t.def.Name, cmp.Or(b.undoTarget, t.def.Target)) })
+	t.target = sync.OnceValue(func() string { return targetDigest(t.def.firstName(), cmp.Or(b.undoTarget, t.def.Target)) })
 	t.frames.New = func() any { return &frame[In, Out]{binding: &b} }
 	return Tool{t}
 }

@@ -21,6 +21,9 @@ import (
 type Definition struct {
 	// Name matches ^[A-Za-z_][A-Za-z0-9_-]{0,63}$.
 	Name string `json:"name"`
+	// FormerName is what the tool was called before, if it has been renamed. Calls, rules,
+	// selectors and stored calls that have that name still mean this tool.
+	FormerName string `json:"formerName,omitempty"`
 	// Title is a name for people.
 	Title string `json:"title,omitempty"`
 	// Description tells a model what the tool does and when to use it.
@@ -71,6 +74,15 @@ type Definition struct {
 	Target string `json:"-"`
 }
 
+// HasName reports whether a name is the tool's, or its former one.
+func (d Definition) HasName(name string) bool {
+	return name == d.Name || name == d.firstName()
+}
+
+// firstName returns the name from which the fingerprint and the target are made, so that
+// stored calls outlive a renaming.
+func (d Definition) firstName() string { return cmp.Or(d.FormerName, d.Name) }
+
 func (d Definition) clone() Definition {
 	d.InputSchema = slices.Clone(d.InputSchema)
 	d.OutputSchema = slices.Clone(d.OutputSchema)
@@ -82,6 +94,9 @@ func (d Definition) clone() Definition {
 func (d Definition) normalized(undoable bool) (_ Definition, err error) {
 	if err := naming.Check(d.Name); err != nil {
 		return d, err
+	}
+	if err := naming.Check(d.firstName()); err != nil {
+		return d, fmt.Errorf("the former name: %w", err)
 	}
 	if d.Risk > R5 {
 		return d, fmt.Errorf("%s is not a risk; use R0 to R5", d.Risk)
@@ -108,7 +123,7 @@ func (d Definition) normalized(undoable bool) (_ Definition, err error) {
 func (d Definition) fingerprint() string {
 	schema := jsontree.MustParse(string(d.InputSchema)).Sorted()
 	jsonschema.Walk(schema, func(s *jsontree.Value) { s.Delete("title", "description", "examples", "$comment") })
-	sum := sha256.Sum256(jsontree.NewStrings(d.Name, d.Target, schema.String()).Append(nil))
+	sum := sha256.Sum256(jsontree.NewStrings(d.firstName(), d.Target, schema.String()).Append(nil))
 	return hex.EncodeToString(sum[:])
 }
 

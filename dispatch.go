@@ -58,9 +58,11 @@ func (r *Registry) observe(ctx context.Context, report Report) {
 
 func (r *Registry) newRequest(e *entry, call *Call) *Request {
 	var req *Request
+	name := call.Name
 	if e == nil {
 		req = new(Request)
 	} else {
+		name = e.def.Name // also if it was called by its former name
 		frame := e.tool.newFrame()
 		req = frame.request()
 		req.frame = frame
@@ -69,7 +71,7 @@ func (r *Registry) newRequest(e *entry, call *Call) *Request {
 	req.entry = e
 	req.id = call.ID
 	if e == nil || call.Conversation != "" || call.IdempotencyKey != "" {
-		req.call = &Call{ID: call.ID, Name: call.Name, Conversation: call.Conversation, IdempotencyKey: call.IdempotencyKey}
+		req.call = &Call{ID: call.ID, Name: name, Conversation: call.Conversation, IdempotencyKey: call.IdempotencyKey}
 	}
 	return req
 }

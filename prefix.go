@@ -27,6 +27,9 @@ func (p *prefixed) rename(def Definition) Definition {
 	if !def.Builtin {
 		def.Name = naming.Fit(p.prefix+def.Name, naming.MaxLength)
 	}
+	if def.FormerName != "" {
+		def.FormerName = naming.Fit(p.prefix+def.FormerName, naming.MaxLength)
+	}
 	return def
 }
 
@@ -56,13 +59,13 @@ func (p *prefixed) find(ctx context.Context, name string) (Definition, bool) {
 	if len(name) == naming.MaxLength {
 		all, _ := p.inner.Catalog()
 		for _, def := range all {
-			if p.rename(def).Name == name {
+			if p.rename(def).HasName(name) {
 				candidates = append(candidates, def.Name)
 			}
 		}
 	}
 	for _, candidate := range candidates {
-		if def, ok := p.inner.Lookup(p.down(ctx), candidate); ok && p.rename(def).Name == name {
+		if def, ok := p.inner.Lookup(p.down(ctx), candidate); ok && p.rename(def).HasName(name) {
 			return def, true
 		}
 	}
@@ -75,7 +78,7 @@ func (p *prefixed) Definitions(ctx context.Context) []Definition {
 
 func (p *prefixed) Lookup(ctx context.Context, name string) (def Definition, ok bool) {
 	if def, ok = p.find(ctx, name); ok {
-		def.Name = name
+		def = p.rename(def)
 	}
 	return def, ok
 }

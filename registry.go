@@ -19,7 +19,7 @@ type Registry struct {
 	rate  func(Definition) Risk
 	hides func(context.Context, Definition) bool
 
-	entries sync.Map // name to *entry; read without mu
+	entries sync.Map // name, and any former name, to *entry; read without mu
 
 	mu      sync.Mutex
 	offered []*entry      // in list order; nil until asked for after a change
@@ -61,6 +61,7 @@ func (e *entry) forGate() *accepted.Tool {
 			Builtin:    e.def.Builtin,
 			Idempotent: e.def.Idempotent,
 			Undoable:   e.def.Undoable,
+			FormerName: e.def.FormerName,
 			Metadata:   metadata,
 		}
 		if e.def.LeaveDefaults {
@@ -111,17 +112,19 @@ func (r *Registry) Replace(remove []string, add ...Tool) error {
 	leaving := map[string]bool{}
 	for _, name := range remove {
 		if e := r.load(name); e != nil && !e.def.Builtin {
-			leaving[name] = true
+			leaving[e.def.Name] = true
+			leaving[e.def.firstName()] = true
 		}
 	}
 	errs := []error{err}
 	arriving := map[string]bool{}
 	for _, e := range added {
-		name := e.def.Name
-		if arriving[name] || r.load(name) != nil && !leaving[name] {
-			errs = append(errs, toolError(name, errors.New("the name is taken; rename one of the two tools")))
+		for _, name := range slices.Compact([]string{e.def.Name, e.def.firstName()}) {
+			if arriving[name] || r.load(name) != nil && !leaving[name] {
+				errs = append(errs, toolError(name, errors.New("the name is taken; rename one of the two tools")))
+			}
+			arriving[name] = true
 		}
-		arriving[name] = true
 	}
 	if err := errors.Join(errs...); err != nil || len(added)+len(leaving) == 0 {
 		return err
@@ -129,6 +132,9 @@ func (r *Registry) Replace(remove []string, add ...Tool) error {
 
 	for _, e := range added {
 		r.entries.Store(e.def.Name, e)
+		if e.def.FormerName != "" {
+			r.entries.Store(e.def.FormerName, e)
+		}
 	}
 	for name := range leaving {
 		if !arriving[name] {
@@ -219,7 +225,7 @@ func (r *Registry) snapshot() ([]*entry, <-chan struct{}) {
 	if r.changed == nil {
 		r.changed = make(chan struct{})
 		for name := range r.entries.Range {
-			if e := r.find(name.(string)); e != nil && e.def.Risk < R5 {
+			if e := r.find(name.(string)); e != nil && e.def.Risk < R5 && e.def.Name == name {
 				r.offered = append(r.offered, e)
 			}
 		}

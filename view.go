@@ -25,7 +25,7 @@ func Select(tools Toolset, expression string) (Toolset, error) {
 		return nil, fmt.Errorf("helve: %w", err)
 	}
 	return &view{inner: tools, fixed: true, keep: func(_ context.Context, def *Definition) bool {
-		return s.Matches(def.Name, def.Risk.Effective().String(), def.Metadata)
+		return s.MatchesEither(def.Name, def.FormerName, def.Risk.Effective().String(), def.Metadata)
 	}}, nil
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/pathtemplate"
 )
 
 // Argument is one top-level argument of an operation's tool.
@@ -51,9 +52,14 @@ func (op Operation) Arguments() ([]Argument, error) {
 // binding says where each argument of an operation goes.
 type binding struct {
 	service *Service
-	op      Operation
+	op      Operation // with a plain {name} for each placeholder
 	base    string
 	undo    undoer // nil if the operation has none
+
+	// statedPath is the path with its patterns, which are also kept by their placeholders' names.
+	statedPath string
+	patterns   map[string]pathtemplate.Pattern
+	keyRule    keyRule
 
 	arguments []argument
 	byName    map[string]int
@@ -61,6 +67,8 @@ type binding struct {
 	result    *jsontree.Value // kept by resultSchema, while tools are made
 	body      bodyKind
 	flat      bool // the body's properties are arguments
+	// listedFiles is nil unless the body is a list of parts. It says which of their fields are files.
+	listedFiles map[string]bool
 }
 
 type argument struct {
@@ -89,20 +97,15 @@ func bind(s *Service, op Operation) (*binding, error) {
 		byName:  map[string]int{},
 		schema:  jsontree.MustParse(`{"type":"object","properties":{},"required":[],"additionalProperties":false}`),
 	}
+	b.statedPath = op.Path
+	b.op.Path, b.patterns = pathtemplate.Parse(op.Path)
+	b.keyRule = keyRuleOf(op)
 	// Each placeholder of the path is a parameter, whether or not it is declared.
-	var params []Param
-	for _, match := range placeholder.FindAllStringSubmatch(op.Path, -1) {
-		p := Param{Name: match[1], In: InPath}
-		samePath := func(other Param) bool { return other.In == InPath && other.Name == p.Name }
-		if i := slices.IndexFunc(op.Params, samePath); i >= 0 {
-			p = op.Params[i]
-		}
-		p.Required = true
-		if !slices.ContainsFunc(params, samePath) {
-			params = append(params, p)
-		}
-	}
+	params := b.pathParams()
 	for _, p := range op.Params {
+		if p.Required && b.asksForCredential(p.In, p.Name, p.Description) {
+			continue
+		}
 		if p.In != InPath && !s.supplies(p.In, p.Name) && (p.In != InHeader || !reserved.MatchString(p.Name)) {
 			params = append(params, p)
 		}
@@ -121,6 +124,35 @@ func bind(s *Service, op Operation) (*binding, error) {
 		b.schema.Delete("required")
 	}
 	return b, nil
+}
+
+func (b *binding) pathParams() (params []Param) {
+	stated := placeholdersOf(b.statedPath)
+	for i, name := range placeholdersOf(b.op.Path) {
+		p := Param{In: InPath}
+		// Some descriptions repeat the pattern in the parameter's name.
+		isDeclared := func(other Param) bool { return other.In == InPath && (other.Name == name || other.Name == stated[i]) }
+		if at := slices.IndexFunc(b.op.Params, isDeclared); at >= 0 {
+			p = b.op.Params[at]
+		}
+		p.Name = name
+		p.Required = true
+		if !slices.ContainsFunc(params, isDeclared) {
+			params = append(params, p)
+		}
+	}
+	return params
+}
+
+// patternOf returns the form of a path argument that keeps its slashes, or "" for any other.
+func (b *binding) patternOf(a argument) pathtemplate.Pattern {
+	switch {
+	case a.in != InPath:
+		return ""
+	case a.AllowReserved:
+		return cmp.Or(b.patterns[a.key], pathtemplate.AnySegments)
+	}
+	return b.patterns[a.key]
 }
 
 func checkRoute(method, path string) error {
@@ -152,6 +184,9 @@ func (b *binding) addParam(p Param) error {
 	}
 	closeObjects(schema)
 	b.add(argument{key: p.Name, in: p.In, required: p.Required, Encoding: p.Encoding}, p.Description, schema)
+	if pattern := b.patterns[p.Name]; p.In == InPath && pattern != "" && pattern != pathtemplate.AnySegments {
+		jsonschema.Describe(schema, "(form: "+string(pattern)+")")
+	}
 	return nil
 }
 
@@ -197,6 +232,9 @@ func (b *binding) addBody(body *Body) error {
 	b.body = kindOf(body.MediaType)
 	b.flat = isObject(schema) && (len(flat.Get("properties").Fields()) > 0 || flat.Get("additionalProperties").IsFalse())
 	switch {
+	case b.body == multipartBody && jsonschema.HasType(schema, "array"):
+		b.addPartList(body, schema)
+		return nil
 	case b.body == rawBody && (b.flat || schema.Get("type") != nil && schema.Get("type").Str() != "string"):
 		return fmt.Errorf("only text can be sent as %s, and the schema is not a string's", body.MediaType)
 	case b.body == rawBody:
@@ -220,6 +258,9 @@ func (b *binding) addBody(body *Body) error {
 		}
 	}
 	for _, p := range flat.Get("properties").Fields() {
+		if slices.Contains(required, p.Key) && b.asksForCredential(InBody, p.Key, p.Value.Get("description").Str()) {
+			continue
+		}
 		b.add(argument{key: p.Key, in: InBody, required: slices.Contains(required, p.Key), Encoding: body.Encodings[p.Key]}, "", p.Value)
 	}
 	for _, keyword := range []string{"additionalProperties", "patternProperties", "description"} {

@@ -1,6 +1,7 @@
 package endpoint
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +19,7 @@ import (
 
 // declaredSubject returns the subject that the operation's Before names.
 func (b *binding) declaredSubject(siblings *routes) (subject, error) {
-	before, err := b.parseRoute(b.op.Before)
+	before, err := b.parseRoute(b.op.Before, siblings)
 	if err != nil {
 		return subject{}, err
 	}
@@ -32,7 +33,7 @@ func (b *binding) declaredSubject(siblings *routes) (subject, error) {
 	s := subject{isDeclared: true, isOwn: shapeOf(before.path) == shapeOf(b.op.Path), note: b.op.Before}
 	s.mayBeAbsent = s.isOwn && canCreate(b.op.Method)
 
-	l := &link{from: b, to: siblings.serving(b.base, before.path), template: jsontree.NewObject()}
+	l := &link{from: b, to: siblings.serving(b, before.path), template: jsontree.NewObject()}
 	if l.to != nil {
 		isWhole := l.mapRoute(before.path)
 		l.mapOthers(s.isOwn)
@@ -45,7 +46,8 @@ func (b *binding) declaredSubject(siblings *routes) (subject, error) {
 		for _, path := range needed {
 			l.template.Set(path, fromArgument(path))
 		}
-		s.read = &change.Read{Tool: naming.Fit(b.op.Definition.Name+"_before", naming.MaxLength), Arguments: l.arguments}
+		name := cmp.Or(b.op.Definition.FormerName, b.op.Definition.Name) // which rules may know
+		s.read = &change.Read{Tool: naming.Fit(name+"_before", naming.MaxLength), Arguments: l.arguments}
 	}
 	s.read.Run = func(ctx context.Context, write *jsontree.Value) (any, error) {
 		r, err := before.request(change.Values{Arguments: write})

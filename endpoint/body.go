@@ -3,7 +3,6 @@ package endpoint
 import (
 	"bytes"
 	"cmp"
-	"encoding/base64"
 	"errors"
 	"mime"
 	"mime/multipart"
@@ -55,6 +54,9 @@ func (b *binding) gather(args *jsontree.Value) (body *jsontree.Value, fields []f
 		case InBody:
 			fields = append(fields, field{a, m.Value})
 		case AsBody:
+			if b.listedFiles != nil {
+				return m.Value, b.listedParts(a.name, m.Value)
+			}
 			for _, inner := range m.Value.Members {
 				member := argument{name: a.name, key: inner.Key, Encoding: b.op.Body.Encodings[inner.Key]}
 				fields = append(fields, field{member, inner.Value})
@@ -87,7 +89,7 @@ func (b *binding) writeBody(r *request, args *jsontree.Value, invalid *problems)
 		var pairs []pair
 		for _, f := range fields {
 			// Exploded, an object's keys would lose their parent and could stand for other fields.
-			if f.value.Is(jsontree.Object) && f.Encoding == (Encoding{}) {
+			if f.value.Is(jsontree.Object) && f.Encoding == (Encoding{AllowReserved: f.AllowReserved}) {
 				f.Style = "deepObject"
 			}
 			if f.value.Is(jsontree.Null) {
@@ -105,9 +107,13 @@ func (b *binding) writeBody(r *request, args *jsontree.Value, invalid *problems)
 		r.body, mediaType = writeMultipart(fields, invalid)
 	case rawBody:
 		if a := b.arguments[len(b.arguments)-1]; a.file {
-			var err error
-			r.body, mediaType, err = fileContent(body.Text, mediaType)
+			file, err := readUpload(body.Text, mediaType)
 			invalid.add(a.name, err)
+			r.body = file.data
+			mediaType = file.mediaType
+			if file.name != "" && r.header.Get("Content-Disposition") == "" {
+				r.header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.name}))
+			}
 		} else {
 			r.body = []byte(body.Text)
 		}
@@ -141,15 +147,18 @@ func writeMultipart(fields []field, invalid *problems) (body []byte, mediaType s
 	return buffer.Bytes(), w.FormDataContentType()
 }
 
-func writePart(w *multipart.Writer, a argument, v *jsontree.Value) (err error) {
+func writePart(w *multipart.Writer, a argument, v *jsontree.Value) error {
 	data := []byte(text(v))
 	mediaType := a.MediaType
 	disposition := `form-data; name="` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(a.key) + `"`
-	if a.file {
-		if data, mediaType, err = fileContent(v.Text, mediaType); err != nil {
+	if a.file && v.IsScalar() {
+		file, err := readUpload(v.Text, mediaType)
+		if err != nil {
 			return err
 		}
-		disposition = multipart.FileContentDisposition(a.key, a.key)
+		data = file.data
+		mediaType = file.mediaType
+		disposition = multipart.FileContentDisposition(a.key, cmp.Or(file.name, a.key))
 	} else if !v.IsScalar() {
 		mediaType = "application/json"
 	}
@@ -162,22 +171,4 @@ func writePart(w *multipart.Writer, a argument, v *jsontree.Value) (err error) {
 		_, err = part.Write(data)
 	}
 	return err
-}
-
-// fileContent reads a file as a model gives it: as plain text or a data: URL.
-func fileContent(given, declared string) (data []byte, mediaType string, err error) {
-	data = []byte(given)
-	mediaType = "application/octet-stream"
-	if head, encoded, found := strings.Cut(given, ";base64,"); found && strings.HasPrefix(head, "data:") {
-		if data, err = base64.StdEncoding.DecodeString(encoded); err != nil {
-			return nil, "", errors.New("the data: URL is not valid base64")
-		}
-		if name, _, err := mime.ParseMediaType(head[len("data:"):]); err == nil {
-			mediaType = name
-		}
-	}
-	if declared != "" && !strings.ContainsAny(declared, "*,") {
-		mediaType = declared
-	}
-	return data, mediaType, nil
 }

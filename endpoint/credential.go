@@ -3,13 +3,6 @@ package endpoint
 import (
 	"context"
 	"encoding/base64"
-	"errors"
-	"fmt"
-	"net/http"
-	"time"
-
-	"golang.org/x/oauth2"
-	"golang.org/x/oauth2/clientcredentials"
 
 	"github.com/helve/helve/internal/headertemplate"
 	"github.com/helve/helve/internal/secret"
@@ -24,6 +17,9 @@ type Credential struct {
 	// Value is called for each request, with the call's context. If it fails, the
 	// request is not sent and the model reads the error.
 	Value func(context.Context) (string, error)
+	// Refused, if set, is told of a value that the service has answered with 401. If Value
+	// then gives another, the request is sent once more.
+	Refused func(ctx context.Context, value string)
 
 	// secrets, unless it is nil, is removed in place of the value.
 	secrets []string
@@ -40,26 +36,6 @@ func Bearer(token string) Credential { return APIKey(InHeader, "Authorization", 
 // Basic sends a user name and password.
 func Basic(user, password string) Credential {
 	return APIKey(InHeader, "Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user+":"+password)))
-}
-
-// OAuth2 gets bearer tokens by the client credentials grant, and keeps each until it expires.
-func OAuth2(tokenURL, clientID, clientSecret string, scopes ...string) Credential {
-	client := &http.Client{
-		Timeout:       30 * time.Second,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-	config := clientcredentials.Config{TokenURL: tokenURL, ClientID: clientID, ClientSecret: clientSecret, Scopes: scopes}
-	tokens := config.TokenSource(context.WithValue(context.Background(), oauth2.HTTPClient, client))
-	return Credential{In: InHeader, Name: "Authorization", Value: func(context.Context) (string, error) {
-		token, err := tokens.Token()
-		// The token server's own words may quote the secret.
-		if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-			return "", fmt.Errorf("the token server answered %d %.40s", refusal.Response.StatusCode, refusal.ErrorCode)
-		} else if err != nil {
-			return "", errors.New("the token server could not be reached, or gave no token")
-		}
-		return "Bearer " + token.AccessToken, nil
-	}}
 }
 
 // PrincipalHeader sends a header that names the call's principal. In the template,
@@ -82,4 +58,32 @@ func (c Credential) secretsIn(value string) []string {
 		return c.secrets
 	}
 	return secret.InCredential(value)
+}
+
+// renew tells the credentials that their values got a 401, and reports whether any has a new one.
+func (s *Service) renew(ctx context.Context, refused []string) (isRenewed bool, _ error) {
+	for i, c := range s.Credentials {
+		if c.Refused == nil {
+			continue
+		}
+		c.Refused(ctx, refused[i])
+		value, err := c.Value(ctx)
+		if err != nil {
+			return false, err
+		}
+		isRenewed = isRenewed || value != refused[i]
+	}
+	return isRenewed, nil
+}
+
+// credentialValues returns the value of each credential, in order.
+func (s *Service) credentialValues(ctx context.Context) (values []string, _ error) {
+	for _, c := range s.Credentials {
+		value, err := c.Value(ctx)
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	return values, nil
 }

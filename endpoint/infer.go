@@ -18,7 +18,7 @@ func (b *binding) inferSubject(siblings *routes) subject {
 	own := shapeOf(b.op.Path)
 	refused := ""
 	for shape := own; shape != "/"; shape = path.Dir(shape) {
-		get := siblings.find(b.base, http.MethodGet, shape)
+		get := siblings.find(b, http.MethodGet, shape)
 		if get == nil || get == b {
 			continue
 		}
@@ -32,7 +32,7 @@ func (b *binding) inferSubject(siblings *routes) subject {
 			s.mayBeAbsent = canCreate(b.op.Method)
 		} else {
 			// A setting may be off, and a thing that its own path creates may be made on the way.
-			creates := cmp.Or(siblings.find(b.base, http.MethodPut, shape), siblings.find(b.base, http.MethodPost, shape))
+			creates := cmp.Or(siblings.find(b, http.MethodPut, shape), siblings.find(b, http.MethodPost, shape))
 			s.mayBeAbsent = !isItem(shape) || creates != nil
 		}
 		return s
@@ -119,8 +119,8 @@ func (b *binding) inferUndo(s subject, siblings *routes) (undoer, string) {
 		return nil, none + "nothing takes back a " + b.op.Method
 	}
 	item := strings.TrimSuffix(shapeOf(b.op.Path), "/") + "/{}"
-	get := siblings.find(b.base, http.MethodGet, item)
-	remove := siblings.find(b.base, http.MethodDelete, item)
+	get := siblings.find(b, http.MethodGet, item)
+	remove := siblings.find(b, http.MethodDelete, item)
 	switch {
 	case remove == nil || strings.ContainsAny(b.op.Path, "?#"):
 		return nil, none + "no DELETE is offered for anything that it makes"

@@ -6,7 +6,7 @@
 //
 //	tools, err := endpoint.Service{Handler: router}.Tools(api.HelveEndpoints()...)
 //
-// No argument can change the host, leave its path segment or add a header.
+// No argument can change the host, leave its place in the path or add a header.
 package endpoint
 
 import (
@@ -24,7 +24,8 @@ type Operation struct {
 	Definition helve.Definition
 
 	Method string
-	// Path has a {name} for each path parameter, as in /customers/{id}.
+	// Path has a {name} for each path parameter, as in /customers/{id}. A value keeps
+	// its slashes in {+name}, and in {name=projects/*}, whose form it must then have.
 	Path string
 	// BasePath goes before Path, unless the service's base URL has a path of its own.
 	BasePath string
@@ -33,6 +34,9 @@ type Operation struct {
 
 	Params []Param
 	Body   *Body
+	// AskFor names required parameters or fields, such as "token", that the model must give
+	// although they look like the service's credential.
+	AskFor []string
 	// Success says what a successful response looks like. Only [Service.Infer] reads it.
 	// Without it, the definition's output schema stands in.
 	Success *Success
@@ -115,6 +119,9 @@ type Encoding struct {
 	// MediaType application/json sends the value as JSON text, whatever its style.
 	// For a file in a multipart body, it is the type of that file.
 	MediaType string
+	// AllowReserved leaves a value's slashes as they are. In a query or form it also leaves
+	// the other reserved characters, except those that would end the value.
+	AllowReserved bool
 }
 
 // Body is a request's body. If it is an object that lists properties, they are the

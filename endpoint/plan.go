@@ -93,7 +93,7 @@ func (b *binding) declareUndo(plan *change.Plan, s subject, siblings *routes) er
 		b.undo = newRestore(b)
 		return nil
 	}
-	undo, err := b.parseRoute(b.op.Undo)
+	undo, err := b.parseRoute(b.op.Undo, siblings)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/pathtemplate"
 )
 
 // request is a request before it has its credentials.
@@ -28,7 +29,8 @@ type request struct {
 	// mayRepeat says that the request is a read that is safe to send again.
 	mayRepeat      bool
 	idempotencyKey string
-	// secrets are values in the request, besides its credentials, that must not come back.
+	keyRule        keyRule
+	// secrets are values in the request that must not come back. Sending adds its credentials.
 	secrets []string
 }
 
@@ -52,7 +54,7 @@ func (b *binding) request(args *jsontree.Value) (*request, error) {
 	if b.base == "" {
 		return nil, errors.New("no request was sent: the service has no base URL, which its operator must configure")
 	}
-	r := &request{method: b.op.Method, route: b.op.Path, header: http.Header{}, arguments: b.arguments}
+	r := &request{method: b.op.Method, route: b.op.Path, header: http.Header{}, arguments: b.arguments, keyRule: b.keyRule}
 	var faults problems
 	segments := map[string]string{}
 	for _, m := range args.Members {
@@ -61,8 +63,9 @@ func (b *binding) request(args *jsontree.Value) (*request, error) {
 			continue
 		}
 		if a := b.arguments[i]; a.in == InPath {
-			segments[a.key] = a.inline(InPath, a.key, m.Value, escape)
-			faults.add(a.name, b.checkSegment(m.Value, segments[a.key]))
+			segment, err := b.pathValue(a, b.patternOf(a), m.Value)
+			segments[a.key] = segment
+			faults.add(a.name, err)
 		} else if !m.Value.Is(jsontree.Null) {
 			faults.add(a.name, b.place(r, a, m.Value))
 		}
@@ -111,13 +114,24 @@ func (b *binding) belongsToAnother(a argument, key string) bool {
 // dots matches a segment that a server resolves, also after it has decoded slashes.
 var dots = regexp.MustCompile(`(^|[/\\])\.\.?([/\\]|$)`)
 
-func (b *binding) checkSegment(v *jsontree.Value, escaped string) error {
+// pathValue returns a value as it goes in the path. With a pattern, it keeps its slashes.
+func (b *binding) pathValue(a argument, pattern pathtemplate.Pattern, v *jsontree.Value) (string, error) {
+	escaped := a.inline(InPath, a.key, v, escape)
+	if pattern != "" {
+		escaped = a.inline(InPath, a.key, v, escapeBetweenSlashes)
+	}
+	return escaped, b.checkPathValue(v, escaped, pattern)
+}
+
+func (b *binding) checkPathValue(v *jsontree.Value, escaped string, pattern pathtemplate.Pattern) error {
 	plain, _ := url.PathUnescape(escaped)
 	switch {
 	case plain == "", v.Is(jsontree.Null), v.Is(jsontree.String) && v.Text == "":
 		return errors.New("a path value cannot be empty")
 	case dots.MatchString(plain):
 		return errors.New(`a path value cannot be "." or "..", or have one between slashes`)
+	case pattern != "":
+		return pattern.Check(plain)
 	case b.service.Handler != nil && strings.Contains(plain, "/"):
 		// Some routers, such as gin, match the path after it is decoded.
 		return errors.New("a path value cannot hold a slash")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/pathtemplate"
 	"github.com/helve/helve/internal/secret"
 	"github.com/helve/helve/internal/suggest"
 )
@@ -18,14 +19,24 @@ import (
 type route struct {
 	*binding
 	method, path string
+	// routePatterns are those of the route's own placeholders.
+	routePatterns map[string]pathtemplate.Pattern
+	// routeKeyRule is that of the operation which serves the route, or else the write's.
+	routeKeyRule keyRule
 }
 
-func (b *binding) parseRoute(text string) (*route, error) {
+func (b *binding) parseRoute(text string, siblings *routes) (*route, error) {
 	parts := strings.Fields(text)
 	if len(parts) != 2 {
 		return nil, errors.New("expected a method and a path, as in GET /notes/{args.id} or DELETE /notes/{result.id}")
 	}
-	u := &route{b, strings.ToUpper(parts[0]), parts[1]}
+	u := &route{binding: b, method: strings.ToUpper(parts[0])}
+	u.path, u.routePatterns = pathtemplate.Parse(parts[1])
+	if served := siblings.find(b, u.method, shapeOf(u.path)); served != nil {
+		u.routeKeyRule = served.keyRule
+	} else if u.method != http.MethodGet {
+		u.routeKeyRule = b.keyRule
+	}
 	if err := checkRoute(u.method, u.path); err != nil {
 		return nil, err
 	}
@@ -64,7 +75,7 @@ func (u *route) isEmptyEdit(siblings *routes) bool {
 	}
 	if isOwn && u.op.Method == http.MethodDelete {
 		// A PUT that takes no body, as for a star, is the opposite of its DELETE.
-		put := siblings.find(u.base, http.MethodPut, shapeOf(u.path))
+		put := siblings.find(u.binding, http.MethodPut, shapeOf(u.path))
 		return put != nil && put.op.Body != nil
 	}
 	return isOwn
@@ -124,7 +135,7 @@ func (u *route) run(ctx context.Context, stored receipt, args *jsontree.Value) e
 
 // request returns the route's request, still without the call's headers and cookies.
 func (u *route) request(values change.Values) (*request, error) {
-	r := &request{method: u.method, route: u.path, header: http.Header{}}
+	r := &request{method: u.method, route: u.path, header: http.Header{}, keyRule: u.routeKeyRule}
 	if unscrubbed := values.Result.Get(unscrubbedKey); unscrubbed != nil {
 		values.Result = unscrubbed
 		// The credential that was in such a value may have been replaced since.
@@ -146,11 +157,15 @@ func (u *route) request(values change.Values) (*request, error) {
 // segment returns the escaped value of a placeholder.
 func (u *route) segment(name string, values change.Values) (string, error) {
 	value, where := inResult(values.Result, name), "its result"
+	pattern := u.routePatterns[name]
 	source, path, _ := strings.Cut(name, ".")
 	fromArguments := source == change.FromArguments && path != ""
 	switch {
 	case fromArguments:
 		value, where, name = change.LookUp(values.Arguments, path), "its arguments", path
+		if a, inPath := u.argumentAt(InPath, path); inPath && pattern == "" {
+			pattern = u.patternOf(a)
+		}
 	case source == change.FromBefore && path != "":
 		value, where, name = change.LookUp(values.Before, path), "what was read before it", path
 	}
@@ -165,8 +180,8 @@ func (u *route) segment(name string, values change.Values) (string, error) {
 	if !fromArguments && strings.Contains(value.Text, secret.Masked) {
 		return "", fmt.Errorf("%s needs %q, from which a secret was removed before it was stored", who, name)
 	}
-	segment := escape(value.Text)
-	if err := u.checkSegment(value, segment); err != nil {
+	segment, err := u.pathValue(argument{}, pattern, value)
+	if err != nil {
 		return "", fmt.Errorf("%s cannot use the %q in %s: %w", who, name, where, err)
 	}
 	return segment, nil

@@ -1,6 +1,7 @@
 package endpoint
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -14,7 +15,22 @@ type routes struct {
 	shapes map[string]bool
 }
 
-type routeKey struct{ base, method, shape string }
+// routeKey has the path's patterns too, since only those tell /v1/{name=jobs/*} from /v1/{name=queues/*}.
+type routeKey struct{ base, method, shape, patterns string }
+
+// routeKey returns the key of a route whose placeholders have the patterns of b's.
+func (b *binding) routeKey(method, shape string) routeKey {
+	key := routeKey{base: b.base, method: method, shape: shape}
+	if len(b.patterns) > 0 {
+		names := placeholdersOf(b.op.Path)
+		for i, name := range names[:min(len(names), strings.Count(shape, "{}"))] {
+			if pattern := b.patterns[name]; pattern != "" {
+				key.patterns += fmt.Sprintf("%d=%s ", i, pattern)
+			}
+		}
+	}
+	return key
+}
 
 func newRoutes(bindings []*binding) *routes {
 	r := &routes{byRoute: map[routeKey]*binding{}, shapes: map[string]bool{}}
@@ -23,7 +39,7 @@ func newRoutes(bindings []*binding) *routes {
 			continue
 		}
 		r.all = append(r.all, b)
-		key := routeKey{b.base, b.op.Method, shapeOf(b.op.Path)}
+		key := b.routeKey(b.op.Method, shapeOf(b.op.Path))
 		// A query or fragment in a path selects one of several operations, whose subjects may differ.
 		if r.byRoute[key] == nil && !strings.ContainsAny(b.op.Path, "?#") {
 			r.byRoute[key] = b
@@ -33,19 +49,21 @@ func newRoutes(bindings []*binding) *routes {
 	return r
 }
 
-func (r *routes) find(base, method, shape string) *binding {
-	return r.byRoute[routeKey{base, method, shape}]
+// find returns the operation on a route beside that of from, or nil.
+func (r *routes) find(from *binding, method, shape string) *binding {
+	return r.byRoute[from.routeKey(method, shape)]
 }
 
 // serving returns the GET that serves a path, which may have a value where the GET has a placeholder.
-func (r *routes) serving(base, path string) *binding {
+func (r *routes) serving(from *binding, path string) *binding {
 	shape := shapeOf(path)
-	if get := r.find(base, http.MethodGet, shape); get != nil {
+	if get := r.find(from, http.MethodGet, shape); get != nil {
 		return get
 	}
 	var best *binding
 	for _, b := range r.all {
-		if r.find(base, http.MethodGet, shapeOf(b.op.Path)) != b {
+		// A GET without patterns serves any values.
+		if r.byRoute[routeKey{base: from.base, method: http.MethodGet, shape: shapeOf(b.op.Path)}] != b {
 			continue
 		}
 		fits := slices.EqualFunc(segmentsOf(shape), segmentsOf(shapeOf(b.op.Path)), func(got, want string) bool { return got == want || want == "{}" })
@@ -82,7 +100,7 @@ func isItem(path string) bool { return strings.HasSuffix(shapeOf(path), "/{}") }
 func isEdit(method string) bool { return method == http.MethodPatch || method == http.MethodPut }
 
 // label names an operation in a note.
-func (b *binding) label() string { return b.op.Method + " " + b.op.Path }
+func (b *binding) label() string { return b.op.Method + " " + b.statedPath }
 
 // argumentAt returns the argument that goes to a place in the request.
 func (b *binding) argumentAt(in Location, key string) (argument, bool) {

@@ -86,16 +86,3 @@ func closeObjects(s *jsontree.Value) {
 		return child
 	})
 }
-
-// describeFile reports whether a schema is that of a file or a list of them, and
-// if so tells the model how to send one.
-func describeFile(s *jsontree.Value) bool {
-	file := cmp.Or(s.Get("items"), s)
-	if file.Get("format").Str() != "binary" && (file.Get("contentMediaType") == nil || file.Get("contentEncoding") != nil) {
-		return false
-	}
-	file.Set("type", jsontree.NewString("string"))
-	file.Delete("format", "contentMediaType")
-	jsonschema.Describe(s, "A file's content: plain text, or a data: URL in base64.")
-	return true
-}

@@ -21,15 +21,26 @@ import (
 const maxRetries = 3
 
 // send makes a request and returns the tool's result. A read is retried while the service is busy.
+//
+// Any request is sent once more if it gets a 401, and a credential then has a new value.
+// That status says that the request was not applied.
 func (s *Service) send(ctx context.Context, r *request) (reply, error) {
+	key := r.keyToSend()
+	hasRenewed := false
 	for try := 0; ; try++ {
-		req, scrub, err := s.prepare(ctx, r)
-		if err != nil && ctx.Err() != nil && !r.isRead {
-			return reply{}, delivery.NotRun("the call", err.Error()) // a plain error would now count as an interruption
-		}
+		credentials, err := s.credentialValues(ctx)
 		if err != nil {
-			return reply{}, fmt.Errorf("no request was sent: %w", err)
+			return reply{}, withoutEffect(ctx, r, "no request was sent", err)
 		}
+		req, err := s.prepare(ctx, r, key, credentials)
+		if err != nil {
+			return reply{}, withoutEffect(ctx, r, "no request was sent", err)
+		}
+		// Those of earlier tries stay, since a response may quote a token that it has refused.
+		for i, c := range s.Credentials {
+			r.secrets = append(r.secrets, c.secretsIn(credentials[i])...)
+		}
+		scrub := secret.NewScrubber(r.secrets...)
 		// For a handler in this process, this is the last moment. A guard checks again after dialling.
 		if !r.mayRepeat {
 			if err := accepted.CheckClaim(ctx); err != nil {
@@ -40,6 +51,16 @@ func (s *Service) send(ctx context.Context, r *request) (reply, error) {
 		response, err := s.client(r, guard).Do(req)
 		if err != nil {
 			return reply{}, unanswered(ctx, r, scrub, guard.Stop(), err)
+		}
+		if response.StatusCode == http.StatusUnauthorized && !hasRenewed {
+			if hasRenewed, err = s.renew(ctx, credentials); err != nil {
+				response.Body.Close()
+				return reply{}, withoutEffect(ctx, r, "HTTP 401 Unauthorized, and no new token was to be had", err)
+			}
+			if hasRenewed {
+				response.Body.Close()
+				continue
+			}
 		}
 		wait, again := retryAfter(ctx, response, try)
 		if !again || !r.mayRepeat {
@@ -55,9 +76,18 @@ func (s *Service) send(ctx context.Context, r *request) (reply, error) {
 	}
 }
 
-func (s *Service) prepare(ctx context.Context, r *request) (req *http.Request, _ secret.Scrubber, err error) {
+// withoutEffect returns the error for a request that has certainly done nothing.
+func withoutEffect(ctx context.Context, r *request, what string, cause error) error {
+	if ctx.Err() != nil && !r.isRead {
+		return delivery.NotRun("the call", cause.Error()) // a plain error would now count as an interruption
+	}
+	return fmt.Errorf("%s: %w", what, cause)
+}
+
+// prepare makes one try's request, with its idempotency key and the values of the service's credentials.
+func (s *Service) prepare(ctx context.Context, r *request, key string, credentials []string) (req *http.Request, err error) {
 	if req, err = http.NewRequestWithContext(ctx, r.method, r.url, bytes.NewReader(r.body)); err != nil {
-		return nil, nil, errors.New("its URL is not valid")
+		return nil, errors.New("its URL is not valid")
 	}
 	req.Header = http.Header{"Accept": {"application/json, */*;q=0.8"}, "User-Agent": {"helve"}}
 	for _, header := range []http.Header{r.header, s.Header} {
@@ -66,21 +96,16 @@ func (s *Service) prepare(ctx context.Context, r *request) (req *http.Request, _
 		}
 	}
 	req.Host = cmp.Or(req.Header.Get("Host"), req.Host)
-	if r.idempotencyKey != "" && !r.mayRepeat {
+	if key != "" {
 		// The name is in lower case, because net/http retries a request that has the canonical one.
-		req.Header["idempotency-key"] = []string{escape(r.idempotencyKey)}
+		req.Header["idempotency-key"] = []string{key}
 	}
 	query, cookies := slices.Clone(r.query), slices.Clone(r.cookies)
-	secrets := slices.Clone(r.secrets)
-	for _, c := range s.Credentials {
-		value, err := c.Value(ctx)
-		if err != nil {
-			return nil, nil, err
-		}
-		secrets = append(secrets, c.secretsIn(value)...)
+	for i, c := range s.Credentials {
+		value := credentials[i]
 		switch {
 		case strings.ContainsAny(value, "\r\n\x00"):
-			return nil, nil, fmt.Errorf("the credential %s has a line break in it", c.Name)
+			return nil, fmt.Errorf("the credential %s has a line break in it", c.Name)
 		case c.In == InQuery:
 			query = append(query, pair{c.Name, escape(value)})
 		case c.In == InCookie:
@@ -93,7 +118,7 @@ func (s *Service) prepare(ctx context.Context, r *request) (req *http.Request, _
 	if cookies != nil {
 		req.Header.Set("Cookie", strings.TrimPrefix(req.Header.Get("Cookie")+"; "+encode(cookies, "; "), "; "))
 	}
-	return req, secret.NewScrubber(secrets...), nil
+	return req, nil
 }
 
 // retryAfter says how long to wait before a read is tried again, if there is time for that.

@@ -150,12 +150,12 @@ func (s *Service) tool(b *binding, siblings *routes) (helve.Tool, error) {
 	def.LeaveDefaults = true
 	def.Timeout = cmp.Or(def.Timeout, s.Timeout, 30*time.Second)
 	if strings.TrimSpace(def.Description) == "" {
-		def.Description = op.Method + " " + op.Path
+		def.Description = b.label()
 	}
-	def.Target = fmt.Sprintf("%s %s%s %.8x", op.Method, b.base, op.Path, sha256.Sum256([]byte(b.layout())))
+	def.Target = fmt.Sprintf("%s %s%s %.8x", op.Method, b.base, b.statedPath, sha256.Sum256([]byte(b.layout())))
 
 	// The undo's own route is left out, so that a wrong one can be corrected and tried again.
-	options := []helve.ToolOption{helve.WithUndoTarget(op.Method + " " + b.base + op.Path)}
+	options := []helve.ToolOption{helve.WithUndoTarget(op.Method + " " + b.base + b.statedPath)}
 	if b.undo != nil {
 		options = append(options, helve.WithUndo(b.takeBack))
 	}

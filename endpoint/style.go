@@ -20,6 +20,14 @@ var delimiters = map[string]string{"spaceDelimited": " ", "pipeDelimited": "|", 
 // escape leaves only what has no meaning anywhere in a URL.
 func escape(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
 
+// escapeBetweenSlashes is escape for a value of several path segments. A colon is still
+// escaped, since some services read what follows one as another method.
+func escapeBetweenSlashes(text string) string { return strings.ReplaceAll(escape(text), "%2F", "/") }
+
+// harmlessInQuery restores the reserved characters that can neither end a value nor change it.
+var harmlessInQuery = strings.NewReplacer(
+	"%2F", "/", "%3A", ":", "%3F", "?", "%40", "@", "%21", "!", "%24", "$", "%27", "'", "%28", "(", "%29", ")", "%2A", "*", "%2C", ",", "%3D", "=")
+
 func verbatim(text string) string { return text }
 
 func (e Encoding) explodes(in Location) bool {
@@ -84,7 +92,17 @@ func (e Encoding) inline(in Location, key string, v *jsontree.Value, escape func
 type pair struct{ key, value string }
 
 // pairs writes a value for a query, a cookie or a form.
-func (e Encoding) pairs(in Location, key string, v *jsontree.Value) (pairs []pair) {
+func (e Encoding) pairs(in Location, key string, v *jsontree.Value) []pair {
+	pairs := e.escapedPairs(in, key, v)
+	if e.AllowReserved && in != InCookie {
+		for i := range pairs {
+			pairs[i].value = harmlessInQuery.Replace(pairs[i].value)
+		}
+	}
+	return pairs
+}
+
+func (e Encoding) escapedPairs(in Location, key string, v *jsontree.Value) (pairs []pair) {
 	switch {
 	case e.MediaType != "" && kindOf(e.MediaType) == jsonBody, v.IsScalar():
 	case e.Style == "deepObject":
@@ -97,7 +115,7 @@ func (e Encoding) pairs(in Location, key string, v *jsontree.Value) (pairs []pai
 			if m.Value.Is(jsontree.Object) {
 				pairs = append(pairs, deep(m.Key, m.Value)...)
 			} else {
-				pairs = append(pairs, e.pairs(in, m.Key, m.Value)...)
+				pairs = append(pairs, e.escapedPairs(in, m.Key, m.Value)...)
 			}
 		}
 		return pairs

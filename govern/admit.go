@@ -1,6 +1,7 @@
 package govern
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -63,7 +64,7 @@ func (g *Governor) newAdmission(ctx context.Context, req *helve.Request, parsed 
 		Fields:        parsed.Fields,
 		ArgumentBytes: int64(len(parsed.Text)),
 		Weight:        accepted.Weight(parsed.Text),
-		Digest:        ring.Digest(inTenant(tenant, "call", by.ID, call.Name, string(sorted))...),
+		Digest:        ring.Digest(inTenant(tenant, "call", by.ID, cmp.Or(parsed.Tool.FormerName, call.Name), string(sorted))...),
 		StatedKey:     call.IdempotencyKey != "" && !accepted.IsDerivedKey(ctx, call.IdempotencyKey),
 		NotifyEnd:     g.ended != nil,
 		IsRead:        verdict.Risk.IsRead(),

@@ -24,7 +24,9 @@ func (t *txn) useGrant(op *operation) (*grant, error) {
 		return nil, err
 	}
 	for _, gr := range grants {
-		if gr.Tool != op.Tool || gr.Tenant != op.Tenant {
+		// A grant may have the tool's former name, under which its fingerprint is the same.
+		isSameTool := gr.Tool == op.Tool || gr.Fingerprint == op.Fingerprint
+		if !isSameTool || gr.Tenant != op.Tenant {
 			continue
 		}
 		if gr.Fingerprint != op.Fingerprint {

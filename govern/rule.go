@@ -2,10 +2,10 @@ package govern
 
 import (
 	"context"
-	"path"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/naming"
 	"github.com/helve/helve/internal/policy"
 )
 
@@ -50,7 +50,7 @@ func (g *Governor) SetRules(rules ...Rule) error {
 // rate returns the risk under which a tool is registered.
 func (g *Governor) rate(def helve.Definition) helve.Risk {
 	for _, o := range g.risks {
-		if matched, _ := path.Match(o.glob, def.Name); matched {
+		if naming.MatchesGlob(o.glob, def.Name, def.FormerName) {
 			def.Risk = o.risk
 		}
 	}
@@ -65,5 +65,5 @@ func (g *Governor) hides(ctx context.Context, def helve.Definition) bool {
 	}
 	by, _ := helve.PrincipalFrom(ctx)
 	metadata, _ := jsontree.FromAny(def.Metadata) // it was checked when the tool was made
-	return rules.Hides(policy.Subject{Tool: def.Name, Risk: def.Risk, Metadata: metadata, Principal: by})
+	return rules.Hides(policy.Subject{Tool: def.Name, FormerName: def.FormerName, Risk: def.Risk, Metadata: metadata, Principal: by})
 }

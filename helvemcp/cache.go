@@ -24,15 +24,17 @@ type catalog struct {
 type listedTool struct {
 	def     helve.Definition
 	output  func() output
+	aliases func() aliases
 	tool    func() *mcp.Tool
 	encoded func() json.RawMessage
 }
 
 func newListedTool(def helve.Definition) *listedTool {
 	return &listedTool{
-		def:    def,
-		output: sync.OnceValue(func() output { return parseOutput(def.OutputSchema) }),
-		tool:   sync.OnceValue(func() *mcp.Tool { return Tool(def) }),
+		def:     def,
+		output:  sync.OnceValue(func() output { return parseOutput(def.OutputSchema) }),
+		aliases: sync.OnceValue(func() aliases { return aliasesOf(def) }),
+		tool:    sync.OnceValue(func() *mcp.Tool { return Tool(def) }),
 		encoded: sync.OnceValue(func() json.RawMessage {
 			data, _ := json.Marshal(Tool(def)) // its schemas and metadata are JSON already
 			return data
@@ -72,11 +74,11 @@ func (c *catalog) listed(def *helve.Definition) *listedTool {
 	return newListedTool(*def)
 }
 
-// output returns the output schema of a tool.
-func (c *toolCache) output(ctx context.Context, tools helve.Toolset, name string) output {
+// called returns the forms of the tool that a call names. Those of an unknown tool are empty.
+func (c *toolCache) called(ctx context.Context, tools helve.Toolset, name string) *listedTool {
 	if known := c.of(tools).byName[name]; known != nil {
-		return known.output()
+		return known
 	}
 	def, _ := tools.Lookup(ctx, name)
-	return parseOutput(def.OutputSchema)
+	return newListedTool(def)
 }

@@ -67,7 +67,8 @@ func (o *outlet) call(wire context.Context, req *mcp.CallToolRequest) (*mcp.Call
 // run answers a call. If that waits for a person, it asks the client where it can.
 func (o *outlet) run(ctx context.Context, in *incoming) (*mcp.CallToolResult, error) {
 	// Asked first, because a tool can be removed while it runs.
-	output := o.cache.output(ctx, o.tools, in.call.Name)
+	tool := o.cache.called(ctx, o.tools, in.call.Name)
+	output := tool.output()
 	if in.state != "" && o.isGoverned {
 		result, err := o.resume(ctx, in)
 		if err != nil {
@@ -76,7 +77,9 @@ func (o *outlet) run(ctx context.Context, in *incoming) (*mcp.CallToolResult, er
 		return in.answer(result, output), nil
 	}
 
+	in.call.Arguments = tool.aliases().restore(in.call.Arguments)
 	result := o.callTool(ctx, in)
+	result.Failure = tool.aliases().show(result.Failure)
 	if result.Failure != nil && result.Failure.Code == helve.CodeUnknownTool {
 		return nil, unknownTool{o, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: result.Failure.Message}}
 	}

@@ -34,6 +34,9 @@ func toolMeta(def helve.Definition) mcp.Meta {
 	if def.Risk != helve.Unrated {
 		meta[metaPrefix+"risk"] = def.Risk.String()
 	}
+	if def.FormerName != "" {
+		meta[metaPrefix+"formerName"] = def.FormerName
+	}
 	if len(def.Metadata) > 0 {
 		meta[metaPrefix+"metadata"] = map[string]any(def.Metadata)
 	}

@@ -13,7 +13,8 @@ import (
 )
 
 // Tool returns a definition as tools/list shows it. Its schemas are each a
-// [json.RawMessage].
+// [json.RawMessage]. An argument whose name Claude's API refuses, such as $filter,
+// is shown under an alias. A call can use either.
 //
 // The risk, the metadata and the flags that are set are in its _meta, each under
 // "helve/" and the name that it has in a [helve.Definition]'s JSON.
@@ -23,7 +24,7 @@ func Tool(def helve.Definition) *mcp.Tool {
 		Name:        def.Name,
 		Title:       def.Title,
 		Description: def.Description,
-		InputSchema: withoutHeaderBindings(dialect.Portable(def.InputSchema)),
+		InputSchema: withoutHeaderBindings(dialect.Aliased(def.InputSchema).JSON()),
 		Annotations: annotations(def),
 	}
 	if schema := parseOutput(def.OutputSchema).advertised(); schema != nil {

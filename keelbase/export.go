@@ -13,6 +13,7 @@ import (
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/pathtemplate"
 )
 
 // Exporter offers the operations of one service to KeelBase.
@@ -75,7 +76,10 @@ func (e Exporter) setting() (s setting, all []Warning, err error) {
 func (e Exporter) tool(op endpoint.Operation, baseURL string) (t tool, notes []string, skip error) {
 	op.Method = strings.ToUpper(op.Method)
 	path, _, _ := strings.Cut(op.Path, "#")
+	path, patterns := pathtemplate.Parse(path)
 	switch {
+	case len(patterns) > 0:
+		return t, nil, errors.New("a value in its path has slashes, which KeelBase would escape")
 	case !toolName.MatchString(op.Definition.Name):
 		return t, nil, fmt.Errorf("a name must match %s; rename it", toolName)
 	case op.Risk() >= helve.R5, op.Definition.Experimental:

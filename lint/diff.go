@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -33,11 +34,13 @@ func Diff(before, after []helve.Definition) []Change {
 	remaining := map[string]helve.Definition{}
 	for _, def := range after {
 		remaining[def.Name] = def
+		remaining[cmp.Or(def.FormerName, def.Name)] = def
 	}
 	for _, was := range before {
 		d.tool = was.Name
 		if is, ok := remaining[was.Name]; ok {
 			d.definition(was, is)
+			delete(remaining, is.Name)
 		} else {
 			d.note(true, "the tool is removed")
 		}
@@ -67,6 +70,9 @@ func (d *differ) note(breaking bool, format string, args ...any) {
 }
 
 func (d *differ) definition(was, is helve.Definition) {
+	if was.Name != is.Name {
+		d.note(false, "it is now listed as %s, and still answers to this name", is.Name)
+	}
 	if was.Risk != is.Risk {
 		// Without a durable gate, an unrated tool runs unasked.
 		lowered := is.Risk.Effective() < was.Risk.Effective() || is.Risk == helve.Unrated && was.Risk >= helve.R3

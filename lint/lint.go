@@ -26,6 +26,9 @@ const (
 	RulePaging      Rule = "paging"      // it gives a list, and cannot be asked for less
 	RuleUndo        Rule = "undo"        // it writes, and cannot be undone
 	RuleSchema      Rule = "schema"      // some API refuses the schema as it is written
+	RuleRisk        Rule = "risk"        // its risk comes from its HTTP method, and its words say otherwise
+	RuleSize        Rule = "size"        // its definition is over 32 KiB
+	RuleCount       Rule = "count"       // there are more tools than some API takes
 )
 
 // Finding is one thing to fix in a tool.
@@ -43,7 +46,7 @@ func (f Finding) String() string { return fmt.Sprintf("%s: %s (%s)", f.Tool, f.M
 
 // Report is what [Check] found.
 type Report struct {
-	// Findings are in the order of the tools.
+	// Findings are in the order of the tools. One about the whole list comes last.
 	Findings []Finding `json:"findings"`
 	// Sizes has, by name, the bytes that each tool adds to a request. A token is about four.
 	Sizes map[string]int `json:"sizes"`
@@ -88,9 +91,18 @@ func Check(tools []helve.Definition) Report {
 			}
 			found(RuleUndo, "%s", message)
 		}
+		if message := misjudgedRisk(def); message != "" {
+			found(RuleRisk, "%s", message)
+		}
+		if message := tooLarge(report.Sizes[def.Name]); message != "" {
+			found(RuleSize, "%s", message)
+		}
 		for _, refusal := range dialect.Refusals(written) {
 			found(RuleSchema, "%s; Helve rewrites it, but other clients may not", refusal)
 		}
+	}
+	if message := tooMany(tools); message != "" {
+		report.Findings = append(report.Findings, Finding{wholeList, RuleCount, message})
 	}
 	return report
 }

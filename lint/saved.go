@@ -10,6 +10,7 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/document"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 // Parse reads a saved list of tools, as JSON or YAML: what "helve list --format mcp"
@@ -29,6 +30,9 @@ func Parse(data []byte) ([]helve.Definition, error) {
 			if key, ours := strings.CutPrefix(m.Key, "helve/"); ours {
 				item.Set(key, m.Value)
 			}
+		}
+		if schema := item.Get("inputSchema"); schema != nil {
+			dialect.RemoveAliases(schema) // since calls can still use the names themselves
 		}
 		err := json.Unmarshal(item.Append(nil), &tools[i])
 		if err == nil && (tools[i].Name == "" || !item.Get("inputSchema").Is(jsontree.Object)) {

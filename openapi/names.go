@@ -34,10 +34,41 @@ func assignNames(found []candidate) {
 		if c.clashes {
 			c.name += fmt.Sprintf("_%.3x", sha256.Sum256([]byte(c.method+" "+c.path)))
 		}
+		c.wholeName = c.name
 		if len(c.name) > naming.MaxLength {
 			c.name = naming.Fit(c.name, shortName)
 		}
 	}
+}
+
+// keepNouns cuts the names that are longer than limit anew, unless that is 0.
+func keepNouns(found []candidate, limit int) error {
+	if limit == 0 {
+		return nil
+	}
+	if limit < naming.MinShortened || limit > naming.MaxLength {
+		return fmt.Errorf("MaxNameLength is %d, and must be from %d to %d", limit, naming.MinShortened, naming.MaxLength)
+	}
+	shortened := make([]string, len(found))
+	uses := map[string]int{}
+	for i, c := range found {
+		shortened[i] = naming.Shorten(c.wholeName, limit, subjectOf(c.path))
+		uses[shortened[i]]++
+	}
+	for i := range found {
+		// The hash is short. If two do come out alike, neither gets that name.
+		if c := &found[i]; len(c.wholeName) > limit && uses[shortened[i]] == 1 {
+			c.formerName = c.name
+			c.name = shortened[i]
+		}
+	}
+	return nil
+}
+
+// subjectOf returns the last two fixed segments of a path, which say what it is about.
+func subjectOf(path string) string {
+	segments := strings.FieldsFunc(variable.ReplaceAllString(path, ""), func(r rune) bool { return r == '/' })
+	return strings.ToLower(strings.Join(segments[max(len(segments)-2, 0):], "/"))
 }
 
 // plain returns text in snake case, with nothing that a tool's name cannot hold.

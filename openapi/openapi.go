@@ -33,6 +33,11 @@ type Options struct {
 	Trusted bool
 	// Header goes with each request to the description's own host.
 	Header http.Header
+
+	// MaxNameLength, from 24 to 64, has a longer name lose its least telling words, and keep
+	// its verb and noun. The name that it would have had otherwise is its FormerName.
+	// At 0, a name over 64 characters loses its end.
+	MaxNameLength int
 }
 
 // Description is a loaded description.
@@ -93,6 +98,9 @@ func (d *Description) read(ctx context.Context) error {
 		}
 	}
 	assignNames(d.routes)
+	if err := keepNouns(d.routes, d.loader.options.MaxNameLength); err != nil {
+		return err
+	}
 	for _, c := range d.routes {
 		if !d.loader.options.keeps(c) {
 			continue
@@ -119,8 +127,9 @@ type candidate struct {
 	item, node   node
 	err          error
 
-	name    string
-	clashes bool
+	// name is the tool's. It is cut from wholeName if that is too long.
+	name, wholeName, formerName string
+	clashes                     bool
 }
 
 func (c candidate) get(key string) *jsontree.Value { return c.node.value.Get(key) }

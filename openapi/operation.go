@@ -64,6 +64,7 @@ func define(c candidate) helve.Definition {
 		description = strings.TrimSpace(summary + "\n\n" + description)
 	}
 	def := helve.Definition{Name: c.name, Title: summary, Description: cmp.Or(description, c.method+" "+c.path), Metadata: helve.Metadata{}}
+	def.FormerName = c.formerName
 	if tags := c.get("tags").Strings(); tags != nil {
 		def.Metadata["category"] = tags[0]
 		def.Metadata["tags"] = tags

@@ -9,6 +9,7 @@ import (
 
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/pathtemplate"
 )
 
 // CheckUndo checks an operation's undo against the description: its route should be
@@ -19,7 +20,8 @@ func (d *Description) CheckUndo(ctx context.Context, op endpoint.Operation) erro
 	if len(route) != 2 {
 		return nil
 	}
-	method, path := strings.ToUpper(route[0]), route[1]
+	method := strings.ToUpper(route[0])
+	path, _ := pathtemplate.Parse(route[1])
 	if !slices.ContainsFunc(d.routes, func(c candidate) bool { return c.method == method && matchesRoute(path, c.path) }) {
 		return fmt.Errorf("its undo, %s, is no route of the description", op.Undo)
 	}

@@ -33,7 +33,7 @@ func (l *loader) bindSwagger(ctx context.Context, op *endpoint.Operation, c cand
 		case "formdata":
 			fields.Set(p.Name, jsontree.MustParse(string(p.Schema)))
 			form.Encodings[p.Name] = p.Encoding
-			multipart = multipart || n.value.Get("type").Str() == "file"
+			multipart = multipart || n.value.Get("type").Str() == "file" || n.value.At("items", "type").Str() == "file"
 			if p.Required {
 				required.Items = append(required.Items, jsontree.NewString(p.Name))
 				form.Required = true

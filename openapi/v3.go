@@ -61,6 +61,7 @@ func chooseContent(owner node) (mediaType string, content node) {
 
 func encoding(v *jsontree.Value) endpoint.Encoding {
 	e := endpoint.Encoding{Style: v.Get("style").Str(), MediaType: v.Get("contentType").Str()}
+	e.AllowReserved = v.Get("allowReserved").IsTrue()
 	if explode := v.Get("explode"); explode.Is(jsontree.Bool) {
 		e.Explode = new(explode.IsTrue())
 	}

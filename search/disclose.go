@@ -24,7 +24,7 @@ func (x *Index) Disclose(pinned ...string) helve.Toolset {
 	pinned = slices.Clone(pinned)
 	d := &disclosed{index: x, own: helve.NewRegistry(helve.WithLimits(helve.Limits{ArgumentDepth: jsontree.DefaultDepth}))}
 	d.pins = func(def helve.Definition) bool {
-		return !isOwn(def.Name) && (def.Builtin || slices.Contains(pinned, def.Name))
+		return !isOwn(def.Name) && (def.Builtin || slices.ContainsFunc(pinned, def.HasName))
 	}
 	d.pinned = helve.Filter(x.tools, func(_ context.Context, def helve.Definition) bool { return d.pins(def) })
 	search, _ := helve.Func(helve.Definition{

@@ -24,6 +24,7 @@ func (a *cli) lintCommand() *cobra.Command {
 			tools := w.tools.Definitions(cmd.Context())
 			out := cmd.OutOrStdout()
 			report := lint.Check(tools)
+			report.Findings = withoutSettled(report.Findings, w)
 			for _, s := range w.live.Set().Sources {
 				report.Findings = append(report.Findings, lintDescription(cmd, s, report)...)
 			}
@@ -48,6 +49,20 @@ func (a *cli) lintCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&strict, "strict", false, "count warnings as errors")
 	return a.selectFlag(cmd)
+}
+
+// withoutSettled drops the findings that the configuration has answered: those about a risk
+// that it states, and about the length of a list that it does not show whole.
+func withoutSettled(findings []lint.Finding, w *workspace) []lint.Finding {
+	isRated := map[string]bool{}
+	for _, s := range w.live.Set().Sources {
+		for _, op := range s.Operations {
+			isRated[op.Definition.Name] = op.Definition.Risk != helve.Unrated
+		}
+	}
+	return slices.DeleteFunc(findings, func(f lint.Finding) bool {
+		return f.Rule == lint.RuleRisk && isRated[f.Tool] || f.Rule == lint.RuleCount && w.config.Disclose != nil
+	})
 }
 
 // printSizes prints a table of the tools' sizes, largest first, and their total.

@@ -76,6 +76,7 @@ func (a *cli) newDryRun(cmd *cobra.Command) (*dryRun, error) {
 	}
 	for _, def := range allTools(live.Set()) {
 		r.tools[def.Name] = def
+		r.tools[cmp.Or(def.FormerName, def.Name)] = def
 	}
 	return r, nil
 }

@@ -40,6 +40,8 @@ type Arguments struct {
 // Tool is what a gate needs of a definition at every call.
 type Tool struct {
 	Background, Builtin, Idempotent, Undoable bool
+	// FormerName is "" unless the tool has one.
+	FormerName string
 	// Metadata is an object.
 	Metadata *jsontree.Value
 	// WithDefaults adds the defaults that the tool's backend will apply to arguments.

@@ -84,7 +84,7 @@ type admitted struct {
 func With(ctx context.Context, c Caller) context.Context {
 	s, err := selector.Parse(c.Selector)
 	sees := func(def helve.Definition) bool {
-		return (c.IsPerson() || c.Role == Agent) && err == nil && s.Matches(def.Name, def.Risk.Effective().String(), def.Metadata)
+		return (c.IsPerson() || c.Role == Agent) && err == nil && s.MatchesEither(def.Name, def.FormerName, def.Risk.Effective().String(), def.Metadata)
 	}
 	return helve.WithPrincipal(context.WithValue(ctx, callerKey{}, admitted{c, sees}), c.Principal())
 }

@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -30,6 +31,7 @@ func (c *catalog) current() map[string]helve.Definition {
 	c.byName = make(map[string]helve.Definition, len(all))
 	for _, def := range all {
 		c.byName[def.Name] = def
+		c.byName[cmp.Or(def.FormerName, def.Name)] = def // stored operations may have that
 	}
 	return c.byName
 }

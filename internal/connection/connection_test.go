@@ -120,6 +120,7 @@ func TestConnections(t *testing.T) {
 	for name, test := range map[string]func(*site){
 		"a callback works once, for whoever began": callbackWorksOnce,
 		"a crowd refreshes once":                   crowdRefreshesOnce,
+		"a token that gets a 401 is refreshed":     refusedTokenIsRefreshed,
 		"only a refusal ends a connection":         onlyRefusalEnds,
 		"a dead replica's claim runs out":          deadClaimRunsOut,
 		"a refresh revives nothing":                refreshRevivesNothing,
@@ -163,6 +164,15 @@ func crowdRefreshesOnce(s *site) {
 	crowd.Wait()
 	for _, value := range values {
 		expect.Equal(s, value, "Bearer access-2")
+	}
+	expect.Equal(s, s.refreshes.Load(), 1)
+}
+
+func refusedTokenIsRefreshed(s *site) {
+	expect.OK(s, s.finish(ann, s.begin()))
+	for replica := range s.replicas { // the second has had its 401 late
+		s.replicas[replica].Refused(helve.WithPrincipal(s.Context(), ann), s.source, "Bearer access-1")
+		expect.Equal(s, expect.Must(s.credential(replica, ann)), "Bearer access-2")
 	}
 	expect.Equal(s, s.refreshes.Load(), 1)
 }

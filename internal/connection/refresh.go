@@ -43,6 +43,26 @@ func (m *Manager) Credential(ctx context.Context, s *Source) (Credential, error)
 	return Credential{Value: "Bearer " + a.Secret, Account: a.ID}, nil
 }
 
+// Refused notes that a source has answered a credential's value with 401. If that is an
+// OAuth token which can be refreshed, the next call of Credential refreshes it.
+func (m *Manager) Refused(ctx context.Context, s *Source, value string) {
+	p, ok := helve.PrincipalFrom(ctx)
+	if !ok || m == nil || s.OAuth == nil {
+		return
+	}
+	err := m.change(ctx, p, s, func(t *ledger.Txn, r *row) error {
+		// Another call may have been refused first, and have replaced the token already.
+		if equal(value, "Bearer "+r.Account.Secret) && r.Account.RefreshToken != "" && !r.Account.needsRefresh() {
+			r.Account.RefreshAt = t.Now.Add(-time.Hour) // past on every replica's clock
+			r.save(t)
+		}
+		return nil
+	})
+	if err != nil {
+		_ = m.unavailable(ctx, s, err) // which logs it; the model reads the 401
+	}
+}
+
 // connected returns the context's principal and their account, which may need a refresh.
 func (m *Manager) connected(ctx context.Context, s *Source) (helve.Principal, account, error) {
 	p, ok := helve.PrincipalFrom(ctx)

@@ -4,6 +4,7 @@ package naming
 import (
 	"crypto/sha256"
 	"fmt"
+	"path"
 	"regexp"
 	"strings"
 	"unicode"
@@ -20,6 +21,15 @@ func Fit(name string, limit int) string {
 		return name
 	}
 	return fmt.Sprintf("%s_%.4x", name[:limit-9], sha256.Sum256([]byte(name)))
+}
+
+// MatchesGlob reports whether a glob matches a tool's name, or its former name if it has one.
+func MatchesGlob(glob, name, formerName string) bool {
+	matched, _ := path.Match(glob, name)
+	if !matched && formerName != "" {
+		matched, _ = path.Match(glob, formerName)
+	}
+	return matched
 }
 
 // Check reports why name cannot be a tool's name, if it cannot.

@@ -42,7 +42,10 @@ type Override struct {
 
 // Apply changes a definition. Before, Undo, Watch and Skip are the caller's to apply.
 func (o Override) Apply(def *helve.Definition) {
-	def.Name = cmp.Or(o.Name, def.Name)
+	if o.Name != "" {
+		def.Name = o.Name
+		def.FormerName = "" // a tool that someone has named was never listed under a cut name
+	}
 	def.Title = cmp.Or(o.Title, def.Title)
 	def.Description = cmp.Or(o.Description, def.Description)
 	def.Risk = cmp.Or(o.Risk, def.Risk)

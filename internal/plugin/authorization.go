@@ -17,6 +17,20 @@ type Authorization struct {
 	// Person is the same for calls that may share a session. It is "" for the plugin's own
 	// session, in which its tools are listed.
 	Person string
+	// Renewals each try to replace one credential after a 401, and report whether they have.
+	Renewals []func(context.Context) (bool, error)
+}
+
+// renew reports whether the next request will have other credentials.
+func (a Authorization) renew(ctx context.Context) (isRenewed bool, _ error) {
+	for _, renewal := range a.Renewals {
+		isNew, err := renewal(ctx)
+		if err != nil {
+			return false, err
+		}
+		isRenewed = isRenewed || isNew
+	}
+	return isRenewed, nil
 }
 
 // Authorizer gives a plugin's requests their credentials. Its errors reach the model.

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"reflect"
 	"strings"
 	"time"
@@ -28,6 +29,12 @@ func (p *Plugin) Tool(o Offered) (helve.Tool, error) {
 		t, err := p.send(ctx, o, args, isRead)
 		if err == nil && t.sessionLost {
 			t, err = p.send(ctx, o, args, isRead)
+		}
+		if err == nil && t.unauthorized != nil {
+			var isRenewed bool
+			if isRenewed, err = t.unauthorized.renew(ctx); isRenewed {
+				t, err = p.send(ctx, o, args, isRead)
+			}
 		}
 		switch {
 		case isRead && errors.Is(err, change.ErrNotConnected):
@@ -102,6 +109,9 @@ func (p *Plugin) sendOn(ctx context.Context, l *link, a Authorization, o Offered
 	}
 	if p.URL != "" && t.err != nil && ctx.Err() == nil && (isRead || t.noEffect) {
 		t.sessionLost = !e.posted.Load() || refusal != nil && refusal.sessionLost
+		if refusal != nil && refusal.status == http.StatusUnauthorized {
+			t.unauthorized = &a
+		}
 	}
 	if t.sessionLost {
 		l.fail(mcp.ErrSessionMissing)

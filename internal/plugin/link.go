@@ -117,6 +117,9 @@ func (t *roundTripper) RoundTrip(r *http.Request) (*http.Response, error) {
 		io.Reader
 		io.Closer
 	}{&metered{Reader: response.Body, meter: t.meter}, response.Body}
+	if call == nil && response.StatusCode == http.StatusUnauthorized {
+		_, _ = a.renew(r.Context()) // for the next request, which reports any error
+	}
 	if call != nil && response.StatusCode >= http.StatusBadRequest {
 		// The older transport names its session in the URL.
 		inSession := t.plugin.SSE || r.Header.Get("Mcp-Session-Id") != ""

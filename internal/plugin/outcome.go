@@ -26,6 +26,8 @@ type try struct {
 	noEffect bool
 	// sessionLost says that the call did not run only because its session was gone.
 	sessionLost bool
+	// unauthorized has the call's credentials, if it did not run because they got a 401.
+	unauthorized *Authorization
 }
 
 // doubtsSession reports whether the try failed in a way that a new session may repair.

@@ -13,6 +13,7 @@ import (
 
 // condition is the compiled When of a rule.
 type condition struct {
+	text    string
 	root    ast.NavigableExpr
 	program cel.Program
 	// partial gives the program for a call of which parts are unknown. It is slower.
@@ -30,7 +31,7 @@ func newCondition(env *cel.Env, checked *cel.Ast) (*condition, error) {
 		return env.Program(checked, cel.CostLimit(ruleCost), cel.EvalOptions(cel.OptPartialEval))
 	})
 	root := ast.NavigateAST(checked.NativeRep())
-	return &condition{root: root, program: program, partial: partial, operands: operands(root)}, nil
+	return &condition{text: checked.Source().Content(), root: root, program: program, partial: partial, operands: operands(root)}, nil
 }
 
 // evaluation applies conditions to one subject.
@@ -43,12 +44,12 @@ type evaluation struct {
 	undecided bool
 }
 
-// holds reports whether a condition is true of the subject.
+// holdsAsNamed reports whether a condition is true of the subject, under its own name.
 //
 // To CEL a field that is null is present, so has(args.n) && args.n > 9 fails on it. A
 // condition that fails is therefore tried again without the nulls that it calculates with.
 // One that has an answer as the call stands, such as args.n == null, keeps that answer.
-func (e *evaluation) holds(c *condition) (bool, error) {
+func (e *evaluation) holdsAsNamed(c *condition) (bool, error) {
 	if e.variables == nil {
 		e.variables = e.subject.variables()
 	}

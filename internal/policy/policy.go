@@ -49,9 +49,11 @@ type Verdict struct {
 
 // Subject is what rules can read of a call.
 type Subject struct {
-	Tool     string
-	Risk     helve.Risk
-	Metadata *jsontree.Value
+	Tool string
+	// FormerName is "" unless the tool has one.
+	FormerName string
+	Risk       helve.Risk
+	Metadata   *jsontree.Value
 	// Arguments is nil for a tool in a list.
 	Arguments *jsontree.Value
 	Principal helve.Principal
@@ -68,7 +70,15 @@ func (p *Policy) Judge(req *helve.Request, call accepted.Call, by helve.Principa
 	if len(p.rules) > 0 && call.Tool.WithDefaults != nil {
 		args = call.Tool.WithDefaults(args)
 	}
-	return p.Decide(Subject{Tool: req.Call().Name, Risk: req.Risk(), Metadata: call.Tool.Metadata, Arguments: args, Principal: by, Scrub: req.Scrub})
+	return p.Decide(Subject{
+		Tool:       req.Call().Name,
+		FormerName: call.Tool.FormerName,
+		Risk:       req.Risk(),
+		Metadata:   call.Tool.Metadata,
+		Arguments:  args,
+		Principal:  by,
+		Scrub:      req.Scrub,
+	})
 }
 
 // Decide is Judge for a call that need not have been made.

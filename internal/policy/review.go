@@ -24,7 +24,7 @@ type Warning struct {
 // SubjectOf returns what rules can read of a tool, before there is a call.
 func SubjectOf(def helve.Definition) Subject {
 	metadata, _ := jsontree.FromAny(def.Metadata) // it was checked when the tool was made
-	return Subject{Tool: def.Name, Risk: def.Risk.Effective(), Metadata: metadata}
+	return Subject{Tool: def.Name, FormerName: def.FormerName, Risk: def.Risk.Effective(), Metadata: metadata}
 }
 
 type reviewedTool struct {
@@ -42,6 +42,9 @@ func (p *Policy) Review(definitions []helve.Definition) (warnings []Warning) {
 		schema := sync.OnceValue(func() jsonschema.Set { return inputSchema(def) })
 		tools = append(tools, reviewedTool{SubjectOf(def), schema})
 		names = append(names, def.Name)
+		if def.FormerName != "" {
+			names = append(names, def.FormerName)
+		}
 	}
 	for i, c := range p.conditions {
 		reached := slices.DeleteFunc(slices.Clone(tools), func(t reviewedTool) bool { return !c.canHoldFor(t.Subject) })

@@ -2,22 +2,27 @@ package selector
 
 import (
 	"encoding/json"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/helve/helve/internal/naming"
 )
 
 // Matches reports whether a tool is picked. Its risk is "R0" to "R5".
 func (s Selector) Matches(name, risk string, metadata map[string]any) bool {
+	return s.MatchesEither(name, "", risk, metadata)
+}
+
+// MatchesEither is Matches for a tool that may have a former name. A term that names it by
+// either picks it, or if it is negated leaves it out.
+func (s Selector) MatchesEither(name, formerName, risk string, metadata map[string]any) bool {
 	for _, t := range s {
 		var holds bool
 		switch t.key {
 		case "name":
-			holds = t.op == "" || t.index.texts[name] || slices.ContainsFunc(t.index.globs, func(glob string) bool {
-				matched, _ := path.Match(glob, name)
-				return matched
-			})
+			holds = t.op == "" || t.index.texts[name] || formerName != "" && t.index.texts[formerName] ||
+				slices.ContainsFunc(t.index.globs, func(glob string) bool { return naming.MatchesGlob(glob, name, formerName) })
 		case "risk":
 			holds = t.holds(risk)
 		default:

@@ -2,13 +2,51 @@ package dialect
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 )
+
+// Aliased returns the [Portable] schema, with an alias for each property name that Claude's
+// API refuses. MCP clients pass names on as they are, and one such name fails every request.
+func Aliased(input json.RawMessage) *Schema {
+	s := &Schema{root: portable(input, true)}
+	s.applicable = sync.OnceValue(s.compile)
+	s.aliases = rename(s.root, anthropicNames)
+	return s
+}
+
+// standsFor matches the end of the description that rename gives a property.
+var standsFor = regexp.MustCompile(`\s*\(stands for ("(?:[^"\\]|\\.)*")\)$`)
+
+// RemoveAliases gives the properties of a schema that was shown their own names back.
+func RemoveAliases(root *jsontree.Value) {
+	names := map[string]string{}
+	jsonschema.Walk(root, func(s *schema) {
+		for i, p := range s.Get("properties").Fields() {
+			description := p.Value.Get("description").Str()
+			match := standsFor.FindStringSubmatch(description)
+			if match == nil {
+				continue
+			}
+			name, _ := jsontree.Parse(match[1])
+			if strings.HasPrefix(p.Key, jsonschema.PlainName(name.Str())) {
+				names[p.Key] = name.Str()
+				s.Get("properties").Members[i].Key = name.Str()
+				p.Value.Set("description", jsontree.NewString(strings.TrimSuffix(description, match[0])))
+				if description == match[0] {
+					p.Value.Delete("description")
+				}
+			}
+		}
+	})
+	renameRequired(root, names)
+}
 
 // rename gives an alias to each property whose name is not allowed, and returns the aliases.
 func rename(root *schema, allowed *regexp.Regexp) map[string]string {
@@ -38,14 +76,18 @@ func rename(root *schema, allowed *regexp.Regexp) map[string]string {
 			jsonschema.Describe(p.Value, "(stands for "+jsontree.Quote(p.Key)+")")
 		}
 	})
+	renameRequired(root, aliases)
+	return aliases
+}
+
+func renameRequired(root *schema, newNames map[string]string) {
 	jsonschema.Walk(root, func(s *schema) {
 		for _, name := range s.Get("required").List() {
-			if alias := aliases[name.Text]; alias != "" {
-				name.Text = alias
+			if newName, isRenamed := newNames[name.Text]; isRenamed {
+				name.Text = newName
 			}
 		}
 	})
-	return aliases
 }
 
 // ShownPath returns a JSON Pointer into the tool's arguments with the names that the model knows.

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"slices"
@@ -81,7 +82,8 @@ func (r *restorer) restore(v *jsontree.Value, candidates jsonschema.Set, path []
 func (r *restorer) restoreObject(v *jsontree.Value, candidates jsonschema.Set, path []string) {
 	kept := v.Members[:0]
 	for _, m := range v.Members {
-		switch declared := candidates.Property(m.Key); {
+		// A caller may give a property's own name, and aliases inside it.
+		switch declared := candidates.Property(cmp.Or(r.aliases[m.Key], m.Key)); {
 		case declared == nil:
 			r.restore(m.Value, candidates.Member(m.Key), append(path, m.Key))
 		case m.Value.Is(jsontree.Null) && r.nullMeansAbsent(candidates, m.Key):

@@ -169,6 +169,8 @@ type Auth struct {
 		ClientID     string   `json:"client_id"`
 		ClientSecret string   `json:"client_secret" helve:"secret"`
 		Scopes       []string `json:"scopes,omitempty"`
+		Audience     string   `json:"audience,omitempty"`
+		Resource     string   `json:"resource,omitempty"`
 	} `json:"oauth2"`
 	PerUser *PerUser `json:"per_user"`
 }

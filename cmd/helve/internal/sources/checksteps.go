@@ -54,10 +54,9 @@ func (set *Set) checkCall(s *Source, write helve.Definition, step config.Step, i
 	name := step.Call.Tool
 	at := step.At + "/tool"
 	tools := set.tools()
-	known := names(tools)
-	i := slices.Index(known, name)
+	i := slices.IndexFunc(tools, func(tool helve.Tool) bool { return tool.Definition().HasName(name) })
 	if i < 0 {
-		unknown := set.config.Errorf(at, "there is no tool named %s%s", name, suggest.Hint(name, known))
+		unknown := set.config.Errorf(at, "there is no tool named %s%s", name, suggest.Hint(name, names(tools)))
 		if !set.mayComeLater(name) {
 			return unknown
 		}

@@ -68,7 +68,14 @@ func (set *Set) credentialsOf(s *Source) (*credentials, error) {
 	case auth.Basic != nil:
 		c.shared = append(c.shared, endpoint.Basic(auth.Basic.User, auth.Basic.Password))
 	case auth.OAuth2 != nil:
-		c.shared = append(c.shared, endpoint.OAuth2(auth.OAuth2.TokenURL, auth.OAuth2.ClientID, auth.OAuth2.ClientSecret, auth.OAuth2.Scopes...))
+		c.shared = append(c.shared, endpoint.ClientCredentials{
+			TokenURL:     auth.OAuth2.TokenURL,
+			ClientID:     auth.OAuth2.ClientID,
+			ClientSecret: auth.OAuth2.ClientSecret,
+			Scopes:       auth.OAuth2.Scopes,
+			Audience:     auth.OAuth2.Audience,
+			Resource:     auth.OAuth2.Resource,
+		}.Credential())
 	}
 	if key := auth.APIKey; key != nil {
 		c.shared = append(c.shared, endpoint.APIKey(endpoint.Location(key.In), key.Name, key.Value))
@@ -140,12 +147,22 @@ func (c *credentials) forService() []endpoint.Credential {
 		all = append(all, *c.delegation)
 	}
 	if c.perUser != nil {
-		all = append(all, endpoint.Credential{In: endpoint.InHeader, Name: c.perUser.Header, Value: func(ctx context.Context) (string, error) {
-			own, err := c.connections.Credential(ctx, c.perUser)
-			return own.Value, err
-		}})
+		all = append(all, c.own())
 	}
 	return all
+}
+
+// own returns the credential that each person has connected.
+func (c *credentials) own() endpoint.Credential {
+	return endpoint.Credential{
+		In:   endpoint.InHeader,
+		Name: c.perUser.Header,
+		Value: func(ctx context.Context) (string, error) {
+			own, err := c.connections.Credential(ctx, c.perUser)
+			return own.Value, err
+		},
+		Refused: func(ctx context.Context, value string) { c.connections.Refused(ctx, c.perUser, value) },
+	}
 }
 
 // ForListing gives a plugin only the credentials that are no one's own.
@@ -179,6 +196,7 @@ func (c *credentials) ForCall(ctx context.Context) (plugin.Authorization, error)
 			return a, err
 		}
 		setSecret(&a, c.perUser.Header, own.Value)
+		renewAfter401(&a, c.own(), own.Value)
 	}
 	if c.arePersonal() {
 		// The attributes tell tenants apart. One person's tokens share a session.
@@ -201,8 +219,21 @@ func (c *credentials) addShared(ctx context.Context, a *plugin.Authorization) er
 			return err
 		}
 		setSecret(a, shared.Name, value)
+		renewAfter401(a, shared, value)
 	}
 	return nil
+}
+
+// renewAfter401 has a credential replaced if a plugin refuses its value.
+func renewAfter401(a *plugin.Authorization, c endpoint.Credential, value string) {
+	if c.Refused == nil {
+		return
+	}
+	a.Renewals = append(a.Renewals, func(ctx context.Context) (bool, error) {
+		c.Refused(ctx, value)
+		now, err := c.Value(ctx)
+		return err == nil && now != value, err
+	})
 }
 
 func setSecret(a *plugin.Authorization, header, value string) {

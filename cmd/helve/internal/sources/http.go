@@ -3,6 +3,7 @@ package sources
 import (
 	"cmp"
 	"context"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/helve/helve/internal/document"
 	"github.com/helve/helve/internal/headertemplate"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/naming"
 	"github.com/helve/helve/internal/secret"
 	"github.com/helve/helve/keelbase"
 	"github.com/helve/helve/openapi"
@@ -43,6 +45,8 @@ func (set *Set) loadHTTP(ctx context.Context, s *Source, overrides *overrides) e
 	var overridden []applied
 	for _, op := range operations {
 		a := overrides.apply(s, &op.Definition)
+		// An operator who overrides an argument expects the tool to have it.
+		op.AskFor = slices.Collect(maps.Keys(a.arguments))
 		if !a.skip {
 			kept = append(kept, a.withRoutes(op))
 			overridden = append(overridden, a)
@@ -118,6 +122,8 @@ func (set *Set) readOpenAPI(ctx context.Context, s *Source) (_ []endpoint.Operat
 		RemoteRefs: s.RemoteRefs,
 		Trusted:    s.Trusted,
 		Header:     s.headerFor(s.OpenAPI),
+
+		MaxNameLength: s.roomForNames(),
 	})
 	if err != nil {
 		return nil, err
@@ -126,6 +132,15 @@ func (set *Set) readOpenAPI(ctx context.Context, s *Source) (_ []endpoint.Operat
 		set.warn(s, "%s", warning)
 	}
 	return s.Description.Operations, nil
+}
+
+// roomForNames returns how long a name can be after the source's prefix, or 0 if that is too
+// short to keep a noun.
+func (s *Source) roomForNames() int {
+	if room := naming.MaxLength - len(s.Prefix); room >= naming.MinShortened {
+		return room
+	}
+	return 0
 }
 
 func (set *Set) readKeelBase(ctx context.Context, s *Source) ([]endpoint.Operation, error) {

@@ -1,6 +1,7 @@
 package sources
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"slices"
@@ -94,8 +95,10 @@ func (l *Live) refresh(following context.Context, s *Source) {
 		if other == s {
 			continue
 		}
-		for _, name := range names(other.Tools) {
-			rules.Reserved[name] = true
+		for _, tool := range other.Tools {
+			def := tool.Definition()
+			rules.Reserved[def.Name] = true
+			rules.Reserved[cmp.Or(def.FormerName, def.Name)] = true
 		}
 	}
 	l.set.Warnings = nil

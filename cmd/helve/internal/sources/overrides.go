@@ -3,7 +3,6 @@ package sources
 import (
 	"errors"
 	"maps"
-	"path"
 	"slices"
 
 	"github.com/helve/helve"
@@ -50,10 +49,15 @@ type applied struct {
 // apply gives a tool its source's prefix and name, and then its overrides.
 func (o *overrides) apply(s *Source, def *helve.Definition) (a applied) {
 	name := naming.Fit(s.Prefix+def.Name, naming.MaxLength)
+	former := ""
+	if def.FormerName != "" {
+		former = naming.Fit(s.Prefix+def.FormerName, naming.MaxLength)
+	}
 	override.Override{Name: name, Meta: map[string]any{"source": s.Name}}.Apply(def)
+	def.FormerName = former
 	o.names = append(o.names, name)
 	for _, key := range o.keys {
-		if matched, _ := path.Match(key, name); matched {
+		if naming.MatchesGlob(key, name, former) {
 			change := o.config.Tools[key]
 			change.Apply(def)
 			o.used[key] = true

@@ -90,7 +90,7 @@ func (s *Source) attach(tool helve.Tool, st steps, mayCreate bool) {
 			plan.Restored = undo.Restored
 			plan.CheckUndo = nil
 			plan.CheckRestore = nil
-			if undo.Tool == name {
+			if tool.Definition().HasName(undo.Tool) {
 				plan.Fields = joinFields(undo.RestoredFields, plan.Fields)
 			}
 		}
