@@ -27,6 +27,7 @@ import (
 	"github.com/helve/helve/helvemcp"
 	"github.com/helve/helve/internal/access"
 	"github.com/helve/helve/internal/hosted"
+	"github.com/helve/helve/search"
 )
 
 // Config configures a gateway.
@@ -42,6 +43,8 @@ type Config struct {
 	// and call the others.
 	Disclose bool
 	Pinned   []string
+	// Search configures every search for tools: over MCP, over REST and in the console.
+	Search []search.Option
 	// Logger gets a line for each request, at debug level for a GET that succeeds. By
 	// default it is [slog.Default].
 	Logger *slog.Logger
@@ -102,7 +105,7 @@ func New(governor *govern.Governor, tools helve.Toolset, config Config) (*Gatewa
 		return nil, fmt.Errorf("gateway: %w", err)
 	}
 	g.metrics = newMetrics(governor)
-	g.authorizer = access.NewAuthorizer(governor, measured{access.Visible(sources.Toolset), g.metrics})
+	g.authorizer = access.NewAuthorizer(governor, measured{access.Visible(sources.Toolset), g.metrics}, config.Search...)
 
 	offered := g.authorizer.Tools
 	if config.Disclose {

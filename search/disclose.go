@@ -9,7 +9,6 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/modelapi/dialect"
 )
 
 const (
@@ -29,7 +28,8 @@ func (x *Index) Disclose(pinned ...string) helve.Toolset {
 	d.pinned = helve.Filter(x.tools, func(_ context.Context, def helve.Definition) bool { return d.pins(def) })
 	search, _ := helve.Func(helve.Definition{
 		Name: searchName, Risk: helve.R0, Metadata: helve.Metadata{"priority": 10},
-		Description: "Finds tools beyond the ones listed here, and gives each one's name, description and input schema. " +
+		Description: "Finds tools beyond the ones listed here. A query gives the best few with their input schemas, and the names of more. " +
+			"A name gives one tool in full, a tag lists its tools, and no argument lists the tags. " +
 			"Search before deciding that something cannot be done, then run a tool with call_tool.",
 	}, d.search)
 	// This one only checks the envelope. Call makes the call that is inside it.
@@ -55,39 +55,6 @@ type disclosed struct {
 }
 
 func isOwn(name string) bool { return name == searchName || name == callName }
-
-type request struct {
-	Query string `json:"query" helve:"min=1,max=4000,description=What the tool should do in a few words."`
-	Limit int    `json:"limit" helve:"default=5,min=1,max=20,description=How many tools to give at most."`
-}
-
-type finding struct {
-	Name        string          `json:"name"`
-	Description string          `json:"description,omitempty"`
-	Risk        string          `json:"risk,omitempty"`
-	InputSchema json.RawMessage `json:"inputSchema"`
-}
-
-type findings struct {
-	Tools []finding `json:"tools"`
-	Note  string    `json:"note,omitempty"`
-}
-
-func (d *disclosed) search(ctx context.Context, in request) (out findings, _ error) {
-	// The caller's own context, which has the views that the call came through.
-	found, err := d.index.Find(ctx.Value(callerKey{}).(context.Context), in.Query, in.Limit)
-	for _, def := range found {
-		f := finding{Name: def.Name, Description: def.Description, InputSchema: dialect.Portable(def.InputSchema)}
-		if def.Risk != helve.Unrated {
-			f.Risk = def.Risk.String()
-		}
-		out.Tools = append(out.Tools, f)
-	}
-	if found == nil {
-		out.Note = "No tool matches. Try other words."
-	}
-	return out, err
-}
 
 type callerKey struct{}
 

@@ -3,6 +3,7 @@ package search
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/jsonschema"
@@ -14,18 +15,21 @@ type field int
 
 const (
 	nameField field = iota
+	summaryField
 	descriptionField
 	parameterField // the names of parameters
 	detailField    // their descriptions
 	valueField     // enum values
 	metadataField
+	actionField // what its HTTP method does
 	fields
 )
 
 // texts passes each text of a definition to found.
 func texts(def helve.Definition, found func(field, string)) {
 	found(nameField, def.Name)
-	found(descriptionField, def.Title)
+	found(summaryField, summary(def))
+	found(actionField, routeOf(def).action())
 	found(descriptionField, def.Description)
 	input, _ := jsontree.Parse(string(def.InputSchema))
 	jsonschema.Walk(input, func(s *jsontree.Value) {
@@ -38,6 +42,28 @@ func texts(def helve.Definition, found func(field, string)) {
 		}
 	})
 	metadataTexts(map[string]any(def.Metadata), func(text string) { found(metadataField, text) })
+}
+
+// maxSummary is the length of the longest summary, in bytes.
+const maxSummary = 120
+
+// summary says in one line what a tool does: its title, or else its first sentence.
+func summary(def helve.Definition) string {
+	text := def.Title
+	if text == "" {
+		text, _, _ = strings.Cut(strings.TrimSpace(def.Description), "\n\n")
+	}
+	text = strings.Join(strings.Fields(text), " ")
+	text, _, _ = strings.Cut(text, ". ")
+	return shorten(text, maxSummary)
+}
+
+// shorten cuts a text to at most limit bytes, and marks the cut.
+func shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit-len("…")], "") + "…"
 }
 
 func metadataTexts(v any, found func(string)) {

@@ -3,86 +3,47 @@ package search
 import (
 	"cmp"
 	"iter"
-	"maps"
 	"math"
 	"slices"
 	"strings"
-	"unicode"
-
-	"github.com/kljensen/snowball/english"
 )
 
-// The weights of a query's terms. An ordinary word weighs 1.
 const (
-	stopWeight       = 0.3
-	numberWeight     = 0.3 // a number is more often an argument than a topic
-	correctionWeight = 0.7
-	relativeWeight   = 0.5
-	pairWeight       = 0.3
-	// nameBonus is the part by which a score grows if the query has all of a name.
-	nameBonus = 0.1
+	// nameBonus and summaryBonus are the parts by which a score grows if the query has
+	// all of a tool's name, and all of its summary.
+	nameBonus    = 0.5
+	summaryBonus = 0.8
+	// otherEffectFactor is for a write if the query asks for a read, and the reverse.
+	otherEffectFactor = 0.7
+	// verbOnlyFactor is for a tool that does what is asked, but to something else.
+	verbOnlyFactor = 0.2
 )
 
-// read returns the terms that a query asks for, with their weights.
-func (s *snapshot) read(query string, synonyms map[string][]string) map[term]float32 {
-	weights := map[term]float32{}
-	ask := func(weight float32, terms ...term) {
-		for _, t := range terms {
-			weights[t] = max(weights[t], weight)
-		}
-	}
-	var sequence []term
-	all := words(query)
-	for i, word := range all {
-		root := stem(word)
-		t, known := s.stems[root]
-		weight := float32(1)
-		switch {
-		case english.IsStopWord(word):
-			weight = stopWeight
-		case unicode.IsDigit(rune(word[0])):
-			weight = numberWeight
-		case !known:
-			ask(correctionWeight, s.corrections(word)...)
-			fallthrough
-		default:
-			ask(relativeWeight, s.relatives(root)...)
-		}
-		if known {
-			ask(weight, t)
-			sequence = append(sequence, t)
-		} else if weight == 1 {
-			sequence = append(sequence, unknownTerm)
-		}
-		for _, synonym := range synonyms[root] {
-			if t, known := s.stems[synonym]; known {
-				ask(1, t)
-			}
-		}
-		// "follow up" may be written as one word.
-		if i > 0 {
-			if t, known := s.stems[stem(all[i-1]+word)]; known && s.isWord(t) {
-				ask(1, t)
-			}
-		}
-	}
-	s.neighbours(sequence, func(pair [2]term) {
-		if t, known := s.pairs[pair]; known {
-			ask(pairWeight, t)
-		}
-	})
-	return weights
+// tally is what one tool has scored so far.
+type tally struct {
+	score  float32
+	shares [headings]float32
+	// best is the most that it has scored for the idea that it last matched.
+	best float32
+	idea int
+	// hasSubject says that it has matched more than the query's verb.
+	hasSubject bool
 }
 
-type tally struct{ score, share float32 }
-
-// rank yields the names of the tools that match, best first.
-func (s *snapshot) rank(query string, synonyms map[string][]string) iter.Seq[string] {
+// rank yields the names of the tools that match, best first. nearness is nil, or says
+// for each tool how near its meaning is to the query's.
+func (s *snapshot) rank(text string, synonyms thesaurus, nearness []float32) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		pooled := s.tallies.Get().(*[]tally)
 		defer s.tallies.Put(pooled)
 		tallies := *pooled
-		s.score(tallies, query, synonyms)
+		s.score(tallies, s.readQuery(text, synonyms))
+		if nearness != nil {
+			fuse(tallies, nearness)
+		}
+		if tool, named := s.numbers[strings.ToLower(strings.TrimSpace(text))]; named {
+			tallies[tool].score = math.MaxFloat32
+		}
 
 		// A few are nearly always enough, and picking them costs less than sorting all.
 		const few = 16
@@ -98,22 +59,62 @@ func (s *snapshot) rank(query string, synonyms map[string][]string) iter.Seq[str
 	}
 }
 
-func (s *snapshot) score(tallies []tally, query string, synonyms map[string][]string) {
+func (s *snapshot) score(tallies []tally, q query) {
 	clear(tallies)
-	weights := s.read(query, synonyms)
-	for _, t := range slices.Sorted(maps.Keys(weights)) { // sums depend on their order
-		weight := weights[t]
-		for _, p := range s.postings[t] {
-			tally := &tallies[p.tool]
-			tally.score += weight * p.weight
-			tally.share += weight * p.share
+	for _, c := range q.choices {
+		for _, p := range s.postings[c.term] {
+			t := &tallies[p.tool]
+			if t.idea != c.idea {
+				t.idea = c.idea
+				t.best = 0
+			}
+			t.hasSubject = t.hasSubject || c.idea != q.verb
+			if score := c.weight * p.weight; score > t.best {
+				t.score += score - t.best
+				t.best = score
+			}
+			t.shares[nameField] += c.weight * p.shares[nameField]
+			t.shares[summaryField] += c.weight * p.shares[summaryField]
 		}
 	}
-	for tool, tally := range tallies {
-		tallies[tool].score *= 1 + nameBonus*min(tally.share, 1)
+	for tool := range tallies {
+		t := &tallies[tool]
+		t.score *= s.priors[tool] * (1 + nameBonus*t.shares[nameField] + summaryBonus*t.shares[summaryField])
+		if q.effect == unknownEffect {
+			continue
+		}
+		if s.effects[tool] != unknownEffect && s.effects[tool] != q.effect {
+			t.score *= otherEffectFactor
+		}
+		if !t.hasSubject {
+			t.score *= verbOnlyFactor
+		}
 	}
-	if tool, named := s.numbers[strings.ToLower(strings.TrimSpace(query))]; named {
-		tallies[tool].score = math.MaxFloat32
+}
+
+// meaningWeight is the part of a fused score that comes from meaning. It is a little over
+// half, so that the nearest tool beats one that only shares a word with the query.
+const meaningWeight = 0.55
+
+// fuse mixes nearness into the scores, after bringing both to a scale from 0 to 1. Embedders
+// differ in what they give unrelated texts, so nearness counts from its mean.
+func fuse(tallies []tally, nearness []float32) {
+	var bestScore float32
+	var sum float64
+	for tool, t := range tallies {
+		bestScore = max(bestScore, t.score)
+		sum += float64(nearness[tool])
+	}
+	mean := float32(sum / float64(len(nearness)))
+	nearest := slices.Max(nearness)
+	for tool := range tallies {
+		t := &tallies[tool]
+		if t.score > 0 {
+			t.score *= (1 - meaningWeight) / bestScore
+		}
+		if nearness[tool] > mean {
+			t.score += meaningWeight * (nearness[tool] - mean) / (nearest - mean)
+		}
 	}
 }
 

@@ -60,7 +60,7 @@ func (a *cli) governor(cmd *cobra.Command, c *config.Config, more ...govern.Opti
 // shell need not have. Only "token create" may make a new database. For other commands
 // a wrong path is an error, or "audit verify" would pass on a new, empty log.
 func (a *cli) settings(cmd *cobra.Command) (*config.Config, error) {
-	c, err := a.config("sources", "tools")
+	c, err := a.config("sources", "tools", "search")
 	if err != nil || store.IsPostgres(a.databaseOf(c)) {
 		return c, err
 	}

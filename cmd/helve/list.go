@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
@@ -112,7 +113,9 @@ func (a *cli) searchCommand() *cobra.Command {
 		Use: "search QUERY", Short: "Find tools by what they do", Args: cobra.MinimumNArgs(1),
 		Example: "  helve search --openapi api.yaml close an issue",
 		RunE: a.withTools(func(cmd *cobra.Command, w *workspace, words []string) error {
-			found, err := search.New(w.tools).Find(cmd.Context(), strings.Join(words, " "), limit)
+			// This search is the only one, so it waits longer for the tools to be embedded.
+			options := append([]search.Option{search.WithEmbedderWait(10 * time.Second)}, w.config.Search.Options()...)
+			found, err := search.New(w.tools, options...).Find(cmd.Context(), strings.Join(words, " "), limit)
 			if err != nil {
 				return err
 			}

@@ -21,7 +21,7 @@ func (a *cli) policyCommand() *cobra.Command {
 // policyConfig reads the configuration without the sections that rules do not depend on,
 // whose secrets a test need not have.
 func (a *cli) policyConfig() (*config.Config, error) {
-	c, err := a.config("database", "key", "key_file", "previous_keys", "oidc", "tls", "approval", "quotas")
+	c, err := a.config("database", "key", "key_file", "previous_keys", "oidc", "tls", "approval", "quotas", "search")
 	if err == nil && c.Name == "" && a.openAPI == "" {
 		return nil, errNoTools
 	}

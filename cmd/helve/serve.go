@@ -67,7 +67,7 @@ func (a *cli) serveStdio(cmd *cobra.Command, c *config.Config, confirm bool) err
 	defer stopReloading()
 	tools := w.tools
 	if c.Disclose != nil {
-		tools = search.New(tools).Disclose(c.Disclose.Pinned...)
+		tools = search.New(tools, c.Search.Options()...).Disclose(c.Disclose.Pinned...)
 	}
 	ctx := helve.WithPrincipal(cmd.Context(), a.principal())
 	options := []helvemcp.Option{helvemcp.WithImplementation("helve", version)}
@@ -103,6 +103,7 @@ func (a *cli) serveGateway(cmd *cobra.Command, c *config.Config) error {
 		slog.Warn("no one from the identity provider has a tenant, so they are not kept apart; give its claim in oidc.attributes", "tenant", c.Tenant)
 	}
 	settings := gateway.Config{URL: c.URL, OIDC: c.OIDC, SessionLifetime: c.SessionLifetime}
+	settings.Search = c.Search.Options()
 	if c.Disclose != nil {
 		settings.Disclose = true
 		settings.Pinned = c.Disclose.Pinned

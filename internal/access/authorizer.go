@@ -27,10 +27,10 @@ type Authorizer struct {
 func Visible(tools helve.Toolset) helve.Toolset { return helve.Filter(tools, sees) }
 
 // NewAuthorizer returns the authorizer of a governor, and of the [Visible] tools that it gates.
-func NewAuthorizer(governor *govern.Governor, visible helve.Toolset) *Authorizer {
+func NewAuthorizer(governor *govern.Governor, visible helve.Toolset, options ...search.Option) *Authorizer {
 	all := &catalog{tools: visible}
 	tools := withinReach{visible, all}
-	return &Authorizer{Tools: tools, Index: search.New(tools), governor: governor, catalog: all}
+	return &Authorizer{Tools: tools, Index: search.New(tools, options...), governor: governor, catalog: all}
 }
 
 // ToolOf returns the definition of an operation's tool, which must only be read. Whoever may

@@ -17,10 +17,13 @@ const maxDepth = 16
 // Schema returns a schema of arguments as it is listed. If it is too large, it loses its
 // deepest descriptions first, and then its deepest structure. It never refuses what the
 // whole schema accepts.
-func Schema(root *jsontree.Value) *jsontree.Value {
+func Schema(root *jsontree.Value) *jsontree.Value { return SchemaWithin(root, maxSchemaBytes) }
+
+// SchemaWithin is [Schema] with another limit, in bytes.
+func SchemaWithin(root *jsontree.Value, limit int) *jsontree.Value {
 	links := jsonschema.Link(root)
 	whole := outline{links: links, structure: maxDepth, descriptions: maxDepth}
-	if size(root) <= maxSchemaBytes && whole.draw(root) != nil {
+	if size(root) <= limit && whole.draw(root, limit) != nil {
 		return root
 	}
 
@@ -33,10 +36,10 @@ func Schema(root *jsontree.Value) *jsontree.Value {
 	for depth := 2; depth <= maxDepth; depth++ {
 		outlines = append(outlines, outline{structure: maxDepth, descriptions: depth})
 	}
-	best := onlyRequired(root)
+	best := onlyRequired(root, limit)
 	for _, o := range outlines {
 		o.links = links
-		drawn := o.draw(root)
+		drawn := o.draw(root, limit)
 		if drawn == nil {
 			break
 		}
@@ -59,8 +62,8 @@ type outline struct {
 }
 
 // draw returns nil if the outline is too large.
-func (o outline) draw(root *jsontree.Value) *jsontree.Value {
-	o.room = maxSchemaBytes
+func (o outline) draw(root *jsontree.Value, limit int) *jsontree.Value {
+	o.room = limit
 	drawn := o.schema(root, 0)
 	if o.room < 0 {
 		return nil
@@ -166,10 +169,10 @@ func withTarget(drawn, target *jsontree.Value) *jsontree.Value {
 }
 
 // onlyRequired is the outline of last resort, for more arguments than can even be named.
-func onlyRequired(root *jsontree.Value) *jsontree.Value {
+func onlyRequired(root *jsontree.Value, limit int) *jsontree.Value {
 	drawn := jsontree.MustParse(`{"type":"object","additionalProperties":true}`)
 	if required := root.Get("required"); required != nil {
-		drawn.Set("required", sizesOf(required).truncate(required, maxSchemaBytes/2))
+		drawn.Set("required", sizesOf(required).truncate(required, limit/2))
 	}
 	return drawn
 }

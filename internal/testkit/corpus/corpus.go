@@ -1,6 +1,6 @@
-// Package corpus gives tests the public tools, calls and queries of the Berkeley
-// Function Calling Leaderboard. The data is not part of this project: tests find
-// it through HELVE_CORPUS, and skip without it.
+// Package corpus gives tests the public tools, calls and queries of the Berkeley Function
+// Calling Leaderboard, and the descriptions of real APIs. The data is not part of this
+// project: tests find it through HELVE_CORPUS and HELVE_APIS, and skip without it.
 package corpus
 
 import (
@@ -51,21 +51,26 @@ func Registry(tb testing.TB, definitions []helve.Definition) *helve.Registry {
 	return reg
 }
 
-func lines[T any](tb testing.TB, name string) (values []T) {
+func lines[T any](tb testing.TB, name string) []T {
 	tb.Helper()
 	dir := os.Getenv("HELVE_CORPUS")
 	expect.Available(tb, dir != "", "the BFCL corpus; set HELVE_CORPUS to its folder")
 	if _, err := os.Stat(filepath.Join(dir, "bfcl")); err == nil {
 		dir = filepath.Join(dir, "bfcl")
 	}
-	data, err := os.ReadFile(filepath.Join(dir, name))
+	return linesOf[T](tb, filepath.Join(dir, name))
+}
+
+func linesOf[T any](tb testing.TB, file string) (values []T) {
+	tb.Helper()
+	data, err := os.ReadFile(file)
 	if err != nil {
 		tb.Fatal(err)
 	}
 	for decoder := json.NewDecoder(bytes.NewReader(data)); decoder.More(); {
 		var v T
 		if err := decoder.Decode(&v); err != nil {
-			tb.Fatalf("%s: %v", name, err)
+			tb.Fatalf("%s: %v", file, err)
 		}
 		values = append(values, v)
 	}

@@ -78,6 +78,7 @@ func (c *Config) check() error {
 			fail(fmt.Sprint("/approval/webhooks/", i), "a webhook needs a secret, unless its format is slack")
 		}
 	}
+	errs = append(errs, c.checkSearch()...)
 	if c.Key != "" && c.KeyFile != "" {
 		fail("/key_file", "give key or key_file, not both")
 	}

@@ -22,6 +22,7 @@ type Config struct {
 	Disclose *struct {
 		Pinned []string `json:"pinned,omitempty"`
 	} `json:"disclose"`
+	Search Search `json:"search,omitzero"`
 	// SessionLifetime is how long someone stays signed in to the console.
 	SessionLifetime time.Duration `json:"session_lifetime,omitempty" helve:"min=1s"`
 
