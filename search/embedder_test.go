@@ -16,7 +16,7 @@ import (
 
 // moneyOrNot is an embedder that knows one meaning. It counts the texts that it is given.
 type moneyOrNot struct {
-	texts  atomic.Int32
+	texts  atomic.Int64
 	isDown atomic.Bool
 }
 
@@ -24,7 +24,7 @@ func (m *moneyOrNot) embed(_ context.Context, texts []string) (vectors [][]float
 	if m.isDown.Load() {
 		return nil, errors.New("down")
 	}
-	m.texts.Add(int32(len(texts)))
+	m.texts.Add(int64(len(texts)))
 	for _, text := range texts {
 		if strings.Contains(text, "money") || strings.Contains(text, "reimburse") {
 			vectors = append(vectors, []float32{1, 0})

@@ -53,7 +53,7 @@ search:
   embeddings: {url: "%[1]s/v1", model: tiny, api_key: %[2]s}
 `, server.URL, key)
 		expect.OK(t, os.WriteFile(filepath.Join(dir, "helve.yaml"), []byte(config), 0o600))
-		cmd := exec.CommandContext(t.Context(), "helve", "search", query)
+		cmd := exec.CommandContext(t.Context(), "helve", "search", query) //nolint:gosec // the query is the test's own
 		cmd.Dir = dir
 		return string(expect.Must(cmd.CombinedOutput()))
 	}
