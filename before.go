@@ -110,8 +110,8 @@ func (r *Request) readingOf(read *Request, result Result) change.Reading {
 		return change.Reading{Status: change.Failed, Problem: result.extras.unfit}
 	}
 	result.limit = 0
-	if result.extras != nil && result.extras.structured != nil {
-		result.output = output{text: result.extras.structured.String(), isJSON: true}
+	if structured := result.beside().Structured; structured != nil {
+		result.output = output{text: structured.String(), isJSON: true}
 	}
 	value := result.subject(result.text)
 	shown := result.subject(read.MaskedResult(result)).Clone()

@@ -150,7 +150,10 @@ func (o output) scrubbed(scrub secret.Scrubber) output {
 	o.extras.parts = slices.Clone(o.extras.parts)
 	for i, part := range o.extras.parts {
 		o.extras.parts[i].Text = scrub(part.Text)
+		o.extras.parts[i].Description = scrub(part.Description)
+		o.extras.parts[i].MCP = scrubRaw(part.MCP, scrub)
 	}
+	o.extras.beside = scrubBeside(o.extras.beside, scrub)
 	return o
 }
 

@@ -40,13 +40,13 @@ type output struct {
 
 // extras is what few outputs have. It does not change once an output points to it.
 type extras struct {
-	isContent  bool // the tool returned content, which may have no parts
-	parts      []Content
-	structured *jsontree.Value // see accepted.Answer
-	unfit      string
-	secrets    []jsontree.Member // the fields tagged secret, for MaskedResult
-	notes      []string
-	whole      *output // what the tool returned, if this was shaped from it
+	isContent bool // the tool returned content, which may have no parts
+	parts     []Content
+	beside    accepted.Beside
+	unfit     string
+	secrets   []jsontree.Member // the fields tagged secret, for MaskedResult
+	notes     []string
+	whole     *output // what the tool returned, if this was shaped from it
 }
 
 // copyExtras returns extras that can be changed for a new output.
@@ -112,11 +112,11 @@ func outputOf(v any) (output, error) {
 func answerOutput(answer accepted.Answer) (output, error) {
 	out, err := outputOf(answer.Value)
 	out = out.withNotes(answer.Notes)
-	if err != nil || answer.Attachments == nil && answer.Structured == nil && answer.Unfit == "" {
+	if err != nil || answer.Attachments == nil && answer.IsZero() && answer.Unfit == "" {
 		return out, err
 	}
 	more := out.copyExtras()
-	more.structured = answer.Structured
+	more.beside = answer.Beside
 	more.unfit = answer.Unfit
 	if more.parts == nil && answer.Attachments != nil {
 		more.parts = []Content{{Kind: KindText, Text: out.text}}
@@ -191,7 +191,7 @@ func (r Result) Content() []Content {
 	}
 	if len(r.content()) == 0 {
 		text, notes := r.withinLimit()
-		return appendNotes([]Content{{Kind: KindText, Text: text}}, notes)
+		return appendNotes([]Content{{Kind: KindText, Text: text, MCP: r.beside().OnText}}, notes)
 	}
 	var content []Content
 	room := r.room()

@@ -135,6 +135,9 @@ func (r *Request) shapingRequest(notes []string) shaping.Request {
 // shaped returns the output with its JSON shaped. Plugins often send JSON as text, so
 // text counts too if it is an object or a list.
 func (o output) shaped(request shaping.Request) output {
+	if o.beside().Structured != nil && !o.isOneText() {
+		return o.shapedData(request)
+	}
 	text, notes, ok := o.text, []string(nil), false
 	if o.isJSON || o.isOneText() && strings.IndexAny(strings.TrimSpace(o.text), "{[") == 0 {
 		text, notes, ok = shaping.Result(o.text, request)

@@ -117,8 +117,8 @@ func (r *Request) makeReceipt(ctx context.Context, before change.Reading, result
 	}
 	w := r.write()
 	answer := result.subject(result.text)
-	if result.extras != nil && result.extras.structured != nil {
-		answer = result.extras.structured
+	if structured := result.beside().Structured; structured != nil {
+		answer = structured
 	}
 	own := answer
 	if w.Plan.UndoCall == nil {

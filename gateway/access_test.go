@@ -75,6 +75,7 @@ var routes = map[string]string{ //nolint:gosec // statuses, not credentials
 	"GET /overview":                              "401 401 403 403 403 403 200 200 403",
 	"POST /sign-out":                             "401 401 403 303 403 303 303 303 403",
 	"GET /nothing":                               "401 401 403 404 403 404 404 404 403",
+	"GET /v1/status":                             "401 401 403 403 403 403 403 200 403",
 	"GET /v1/sessions":                           "401 401 403 403 403 403 403 200 403",
 	"DELETE /v1/sessions":                        "401 401 403 403 403 403 403 400 403",
 	"GET /grants":                                "401 401 403 200 403 200 200 200 403",

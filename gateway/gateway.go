@@ -88,6 +88,7 @@ type Gateway struct {
 	config        Config
 	url           *url.URL
 	governor      *govern.Governor
+	sources       hosted.Tools
 	authenticator access.Authenticator
 	authorizer    *access.Authorizer
 	metrics       *metrics
@@ -100,12 +101,12 @@ type Gateway struct {
 func New(governor *govern.Governor, tools helve.Toolset, config Config) (*Gateway, error) {
 	g := &Gateway{config: config, governor: governor, authenticator: access.Authenticator{Tokens: access.Tokens{Governor: governor}}}
 	g.config.Logger = cmp.Or(config.Logger, slog.Default())
-	sources := hosted.Of(tools)
-	if err := g.configure(sources.Toolset); err != nil {
+	g.sources = hosted.Of(tools)
+	if err := g.configure(g.sources.Toolset); err != nil {
 		return nil, fmt.Errorf("gateway: %w", err)
 	}
 	g.metrics = newMetrics(governor)
-	g.authorizer = access.NewAuthorizer(governor, measured{access.Visible(sources.Toolset), g.metrics}, config.Search...)
+	g.authorizer = access.NewAuthorizer(governor, measured{access.Visible(g.sources.Toolset), g.metrics}, config.Search...)
 
 	offered := g.authorizer.Tools
 	if config.Disclose {
@@ -122,7 +123,7 @@ func New(governor *govern.Governor, tools helve.Toolset, config Config) (*Gatewa
 		Governor:      governor,
 		Authenticator: g.authenticator,
 		Authorizer:    g.authorizer,
-		Connections:   sources.Connections,
+		Connections:   g.sources.Connections,
 		URL:           g.url.String(),
 		Base:          g.url.Path,
 		Secure:        g.url.Scheme == "https",

@@ -254,6 +254,35 @@ paths:
             application/json:
               schema: {type: object, required: [records], properties: {records: {type: array, items: {$ref: "#/components/schemas/Record"}}, next: {type: string}}}
         default: {$ref: "#/components/responses/Failure"}
+  /v1/status:
+    get:
+      operationId: getStatus
+      summary: Tell an admin the state of each source, and how the last reload went
+      responses:
+        "200":
+          description: The status of the replica that answers.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [sources]
+                properties:
+                  sources:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, state, tools]
+                      properties:
+                        name: {type: string}
+                        state: {type: string, enum: [up, starting, down]}
+                        tools: {type: integer, description: How many of its tools are listed.}
+                        error: {type: string}
+                  reload:
+                    type: object
+                    required: [at]
+                    properties:
+                      at: {type: string, format: date-time}
+                      error: {type: string, description: Why the old configuration is still in force.}
   /v1/sessions:
     get:
       operationId: listSessions

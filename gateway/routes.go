@@ -41,6 +41,7 @@ func (g *Gateway) route(mcp, console http.Handler) {
 	guard("GET /v1/audit/export", access.Caller.Audits, g.export)
 	guard("GET /v1/sessions", access.Caller.ManagesPeople, g.listSessions)
 	guard("DELETE /v1/sessions", access.Caller.ManagesPeople, g.endSessions)
+	guard("GET /v1/status", access.Caller.Audits, g.status)
 	guard("GET /v1/openapi.json", anyone, g.describe)
 	guard("/v1/", anyone, func(w http.ResponseWriter, _ *http.Request) {
 		fail(w, http.StatusNotFound, "there is no such route for this method; see /v1/openapi.json")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/keyring"
 	"github.com/helve/helve/internal/store"
 )
@@ -80,6 +81,10 @@ type ending struct {
 	Notes        []string        `json:"notes,omitempty"`
 	ReturnDirect bool            `json:"returnDirect,omitempty"`
 	Receipt      string          `json:"receipt,omitempty"`
+	// These are those of an accepted.Beside.
+	Structured string          `json:"structured,omitempty"`
+	Meta       json.RawMessage `json:"meta,omitempty"`
+	OnText     json.RawMessage `json:"onText,omitempty"`
 }
 
 func endingOf(out helve.Outcome) ending {
@@ -93,6 +98,12 @@ func endingOf(out helve.Outcome) ending {
 	}
 	if end.Failure == nil && end.JSON == "" {
 		end.Content = result.Content()
+	}
+	beside := accepted.BesideOf(result)
+	end.Meta = beside.Meta
+	end.OnText = beside.OnText
+	if beside.Structured != nil {
+		end.Structured = beside.Structured.String()
 	}
 	return end
 }
@@ -108,11 +119,15 @@ func (op *operation) ending() (end ending, _ error) {
 }
 
 func (end ending) result() (result helve.Result) {
-	// Neither can fail: both were results before.
+	answer := accepted.Answer{Value: end.Content, Notes: end.Notes, Beside: accepted.Beside{Meta: end.Meta, OnText: end.OnText}}
+	if end.Structured != "" {
+		answer.Structured = jsontree.MustParse(end.Structured)
+	}
 	if end.JSON != "" {
-		result, _ = helve.NewResult(accepted.Answer{Value: json.RawMessage(end.JSON), Notes: end.Notes})
-	} else if end.Content != nil {
-		result, _ = helve.NewResult(accepted.Answer{Value: end.Content, Notes: end.Notes})
+		answer.Value = json.RawMessage(end.JSON)
+	}
+	if end.JSON != "" || end.Content != nil {
+		result, _ = helve.NewResult(answer) // it was a result before
 	}
 	result.Failure = end.Failure
 	result.ReturnDirect = end.ReturnDirect

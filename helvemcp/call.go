@@ -1,7 +1,6 @@
 package helvemcp
 
 import (
-	"cmp"
 	"context"
 	"sync"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/accepted"
 )
 
 // incoming is a tools/call, whether the SDK or the direct path has read it.
@@ -113,12 +113,13 @@ func (in *incoming) answer(result helve.Result, output output) *mcp.CallToolResu
 	if in.isSessionless {
 		answer = completeResult()
 	}
-	answer.Meta = resultMeta(result)
+	beside := accepted.BesideOf(result)
+	answer.Meta = resultMeta(result, beside.Meta)
 	answer.IsError = result.Failure != nil
 	for _, part := range result.Content() {
 		answer.Content = append(answer.Content, content(part))
 	}
-	if structured := output.structured(result); structured != nil {
+	if structured := output.structured(result, beside.Structured); structured != nil {
 		answer.StructuredContent = structured
 	}
 	return &answer
@@ -150,22 +151,3 @@ type unknownTool struct {
 
 func (u unknownTool) Error() string { return u.refusal.Message }
 func (u unknownTool) Unwrap() error { return u.refusal }
-
-func content(part helve.Content) mcp.Content {
-	switch part.Kind {
-	case helve.KindImage:
-		return &mcp.ImageContent{Data: part.Data, MIMEType: part.MIMEType}
-	case helve.KindAudio:
-		return &mcp.AudioContent{Data: part.Data, MIMEType: part.MIMEType}
-	case helve.KindLink:
-		return &mcp.ResourceLink{URI: part.URI, Name: cmp.Or(part.Name, part.URI), MIMEType: part.MIMEType}
-	case helve.KindResource:
-		// A resource has text or a blob, never both or neither, and the SDK omits empty text.
-		resource := &mcp.ResourceContents{URI: part.URI, MIMEType: part.MIMEType, Text: part.Text}
-		if part.Text == "" {
-			resource.Blob = append([]byte{}, part.Data...)
-		}
-		return &mcp.EmbeddedResource{Resource: resource}
-	}
-	return &mcp.TextContent{Text: part.String()}
-}

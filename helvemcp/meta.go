@@ -2,6 +2,7 @@ package helvemcp
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -44,7 +45,15 @@ func toolMeta(def helve.Definition) mcp.Meta {
 }
 
 // resultMeta holds what a client's program, rather than its model, acts on. It is nil for most results.
-func resultMeta(result helve.Result) (meta mcp.Meta) {
+// A plugin's own keys are passed on.
+func resultMeta(result helve.Result, fromPlugin json.RawMessage) (meta mcp.Meta) {
+	if fromPlugin != nil {
+		var own map[string]json.RawMessage
+		_ = json.Unmarshal(fromPlugin, &own) // it is an object
+		for key, value := range own {
+			meta = withEntry(meta, key, value)
+		}
+	}
 	if result.ReturnDirect {
 		meta = withEntry(meta, metaPrefix+"returnDirect", true)
 	}

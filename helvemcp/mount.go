@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"net/http"
 	"os/exec"
-	"slices"
 	"sync"
 	"time"
 
@@ -98,8 +97,11 @@ func Mount(ctx context.Context, reg *helve.Registry, p Plugin) (unmount func(), 
 func (p Plugin) rules(logger *slog.Logger) plugin.Rules {
 	prepare := func(o *plugin.Offered) (plugin.Verdict, error) {
 		o.Name = naming.Fit(p.Prefix+o.Name, naming.MaxLength)
+		if o.FormerName != "" {
+			o.FormerName = naming.Fit(p.Prefix+o.FormerName, naming.MaxLength)
+		}
 		o.Metadata = helve.Metadata{"source": p.Name}
-		if p.Pinned != nil && !slices.ContainsFunc(p.Pinned, o.Matches) {
+		if p.Pinned != nil && !o.HoldTo(p.Pinned) {
 			return plugin.Unpinned, nil
 		}
 		return plugin.Accept, nil
@@ -114,5 +116,6 @@ func (p Plugin) rules(logger *slog.Logger) plugin.Rules {
 		}
 		logger.Warn("helve: a plugin's tool is withheld", "tool", w.Name, "error", reason)
 	}
-	return plugin.Rules{Prepare: prepare, Report: report}
+	warn := func(warning string) { logger.Warn("helve: some of a plugin's list is left out", "warning", warning) }
+	return plugin.Rules{Prepare: prepare, Report: report, Warn: warn}
 }

@@ -66,6 +66,9 @@ func init() {
 	switch os.Getenv("BE_PLUGIN") {
 	case "":
 		return
+	case "ignores", "exits":
+		beOldServer(os.Getenv("BE_PLUGIN") == "exits")
+		os.Exit(0)
 	case "fail":
 		fmt.Fprintln(os.Stderr, "cannot go on")
 		os.Exit(2)
@@ -154,7 +157,7 @@ func TestProgressCancellationAndChangesPassOverHTTP(t *testing.T) {
 	}
 }
 
-func TestOfTwoToolsWithOneNameOnlyTheFirstIsMounted(t *testing.T) {
+func TestEachOfTwoToolsWithLikeNamesGetsItsOwnCalls(t *testing.T) {
 	remote := mcp.NewServer(&mcp.Implementation{Name: "twins"}, nil)
 	for _, name := range []string{"a.b", "a_b", "c"} {
 		mcp.AddTool(remote, &mcp.Tool{Name: name}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, any, error) {
@@ -164,8 +167,8 @@ func TestOfTwoToolsWithOneNameOnlyTheFirstIsMounted(t *testing.T) {
 	server := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return remote }, nil))
 	t.Cleanup(server.Close)
 	reg := mounted(t, helvemcp.Plugin{URL: server.URL})
-	expect.Equal(t, len(reg.Definitions(t.Context())), 2)
-	expect.Equal(t, helvetest.Call[string](t, reg, "a_b", `{}`), "a.b")
+	expect.Equal(t, helvetest.Call[string](t, reg, "a_b", `{}`), "a_b")
+	expect.Equal(t, helvetest.Call[string](t, reg, "a_b_2e7336dc", `{}`), "a.b")
 }
 
 func TestTheReferenceServerWorksAsAPlugin(t *testing.T) {

@@ -67,9 +67,13 @@ func (o output) advertised() *jsontree.Value {
 	return schema.Set("type", jsontree.NewString("object"))
 }
 
-// structured returns a result's structuredContent, or nil if it has none.
-func (o output) structured(result helve.Result) json.RawMessage {
+// structured returns a result's structuredContent, or nil if it has none. A plugin may have
+// given that beside its content.
+func (o output) structured(result helve.Result, beside *jsontree.Value) json.RawMessage {
 	value := result.JSON()
+	if beside != nil && result.Failure == nil {
+		value = beside.Append(nil)
+	}
 	if value == nil && result.Failure == nil && slices.Contains(o.types, "string") {
 		plain, _ := result.SplitNotes()
 		value = jsontree.AppendString(nil, plain.Text())

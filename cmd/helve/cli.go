@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/user"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/helve/helve/cmd/helve/internal/sources"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/connection"
+	"github.com/helve/helve/internal/hosted"
 	"github.com/helve/helve/internal/ledger"
 	"github.com/helve/helve/internal/printable"
 )
@@ -79,6 +81,11 @@ type workspace struct {
 	// connections is nil if there is no database.
 	connections *connection.Manager
 	tools       helve.Toolset // those that --select picks
+	lastReload  atomic.Pointer[hosted.Reload]
+}
+
+func (w *workspace) status() hosted.Status {
+	return hosted.Status{Sources: w.live.Status(), Reload: w.lastReload.Load()}
 }
 
 // open loads the tools into a registry with the options. gov is its gate, unless that is nil.
@@ -98,6 +105,9 @@ func (a *cli) open(cmd *cobra.Command, c *config.Config, gov *govern.Governor, o
 	}
 	w.stamps.AddConfig(c)
 	w.live = sources.NewLive(w.registry)
+	if cmd.Name() == "serve" {
+		w.live.ServeWhatIsUp()
+	}
 	if gov != nil {
 		w.connections = connection.NewManager(ledger.Of(gov), gatewayURL(c))
 		w.live.UseConnections(w.connections)

@@ -76,7 +76,11 @@ func serve(t *testing.T, args ...string) (cmd *exec.Cmd, url, token string) {
 }
 
 func post(t *testing.T, client *http.Client, url, token, body string) string {
-	req := expect.Must(http.NewRequestWithContext(t.Context(), http.MethodPost, url, strings.NewReader(body)))
+	return request(t, client, http.MethodPost, url, token, body)
+}
+
+func request(t *testing.T, client *http.Client, method, url, token, body string) string {
+	req := expect.Must(http.NewRequestWithContext(t.Context(), method, url, strings.NewReader(body)))
 	req.Header.Set("Authorization", "Bearer "+token)
 	response, err := client.Do(req)
 	expect.OK(t, err)

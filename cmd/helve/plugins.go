@@ -50,7 +50,11 @@ func (a *cli) pluginsCommand() *cobra.Command {
 func printUnpinned(cmd *cobra.Command, tools []sources.Unpinned) {
 	parts := func(def *helve.Definition) []string {
 		if def == nil {
-			return make([]string, 4)
+			return make([]string, 5)
+		}
+		output := ""
+		if schema, err := jsontree.Parse(string(def.OutputSchema)); err == nil {
+			output = "output schema: " + schema.Sorted().String()
 		}
 		schema, _ := jsontree.Parse(string(def.InputSchema))
 		return []string{
@@ -58,6 +62,7 @@ func printUnpinned(cmd *cobra.Command, tools []sources.Unpinned) {
 			fmt.Sprintf("description: %q", def.Description),
 			fmt.Sprintf("risk: %s, idempotent: %t", def.Risk, def.Idempotent),
 			"schema: " + schema.Sorted().String(),
+			output,
 		}
 	}
 	for _, u := range tools {
@@ -67,7 +72,7 @@ func printUnpinned(cmd *cobra.Command, tools []sources.Unpinned) {
 			if was[i] != is && was[i] != "" {
 				fmt.Fprintln(cmd.OutOrStdout(), "-", printable.Text(was[i]))
 			}
-			if was[i] != is {
+			if was[i] != is && is != "" {
 				fmt.Fprintln(cmd.OutOrStdout(), "+", printable.Text(is))
 			}
 		}

@@ -8,8 +8,10 @@ import (
 	"os/signal"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/hosted"
 	"github.com/helve/helve/internal/ledger"
 )
 
@@ -23,9 +25,12 @@ func (a *cli) keepCurrent(ctx context.Context, w *workspace, gov *govern.Governo
 	go func() {
 		defer close(done)
 		for w.stamps.Wait(ctx, hangups) {
+			report := hosted.Reload{At: time.Now().UTC()}
 			if err := a.reload(ctx, w, gov); err != nil {
+				report.Error = err.Error()
 				slog.Error("not reloaded; the old tools and rules stay in service", "error", err)
 			}
+			w.lastReload.Store(&report)
 		}
 	}()
 	return func() {

@@ -108,7 +108,7 @@ func (a *cli) serveGateway(cmd *cobra.Command, c *config.Config) error {
 		settings.Disclose = true
 		settings.Pinned = c.Disclose.Pinned
 	}
-	gw, err := gateway.New(gov, hosted.Tools{Toolset: w.tools, Connections: w.connections}, settings)
+	gw, err := gateway.New(gov, hosted.Tools{Toolset: w.tools, Connections: w.connections, Status: w.status}, settings)
 	if err == nil {
 		err = gw.Welcome(ctx, cmd.OutOrStdout())
 	}

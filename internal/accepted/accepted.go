@@ -72,11 +72,29 @@ type Answer struct {
 	// Its context has a [change.State].
 	Receipt func(context.Context) (json.RawMessage, error)
 
-	// Structured, if set, stands for Value when the call reads the subject of a write.
-	Structured *jsontree.Value
-	// Unfit says why Value cannot serve as such a subject, as when it was cut short.
+	// Unfit says why Value cannot serve as the subject of a write, as when it was cut short.
 	Unfit string
+
+	Beside
 }
+
+// Beside is what a plugin's result has beside its content. An MCP client gets it too.
+type Beside struct {
+	// Structured is the data of a result that is not itself JSON. A preview or an undo reads it.
+	Structured *jsontree.Value
+	// DataParts are the places, in order, of the parts of the content that repeat Structured.
+	DataParts []int
+	// Meta has the plugin's own keys of _meta.
+	Meta json.RawMessage
+	// OnText is the field MCP of the result's only part, if that is a text.
+	OnText json.RawMessage
+}
+
+// IsZero reports whether there is nothing.
+func (b Beside) IsZero() bool { return b.Structured == nil && b.Meta == nil && b.OnText == nil }
+
+// BesideOf returns what a helve.Result has beside its content. Package helve sets it.
+var BesideOf func(result any) Beside
 
 // Part is a helve.Content, which this package cannot name.
 type Part struct {

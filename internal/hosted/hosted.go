@@ -12,6 +12,8 @@ type Tools struct {
 	helve.Toolset
 	// Connections fills the console's page of that name. It may be nil.
 	Connections *connection.Manager
+	// Status may be nil.
+	Status func() Status
 }
 
 // Of returns what is known about a toolset, which for any but the command's is only itself.

@@ -1,15 +1,12 @@
 package plugin
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"reflect"
-	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -18,7 +15,6 @@ import (
 	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/delivery"
-	"github.com/helve/helve/internal/jsontree"
 )
 
 // Tool returns a tool that forwards its calls to the server. The caller may have changed
@@ -42,7 +38,7 @@ func (p *Plugin) Tool(o Offered) (helve.Tool, error) {
 		case err != nil:
 			return nil, delivery.NotRun(o.Name, err.Error())
 		case t.err == nil:
-			return t.reader.answer(t.result, isRead)
+			return t.reader.answer(o.Name, t.result, isRead)
 		case ctx.Err() == nil:
 			return nil, t.reader.explain(t, o.Name, isRead)
 		case isRead:
@@ -50,6 +46,20 @@ func (p *Plugin) Tool(o Offered) (helve.Tool, error) {
 		}
 		return nil, delivery.Unknown(o.Name + " was interrupted")
 	})
+}
+
+// answer returns what a tool gives for the server's result.
+func (p reader) answer(name string, decoded *mcp.CallToolResult, isRead bool) (any, error) {
+	result, err := p.readResult(decoded)
+	switch {
+	case err != nil && isRead:
+		return nil, fmt.Errorf("%s was sent to its plugin, and %w", name, err)
+	case err != nil:
+		return nil, delivery.Unknown(name + " was sent to its plugin, and " + err.Error())
+	case result.problems != nil:
+		p.Logger.Warn("helve: some of a plugin's result is left out", "tool", name, "problems", result.problems[:min(len(result.problems), 5)])
+	}
+	return result.answer(isRead)
 }
 
 // send tries a call once. It returns an error only if it sent nothing.
@@ -235,63 +245,4 @@ func (p *Plugin) onProgress(_ context.Context, req *mcp.ProgressNotificationClie
 	case reports.(chan helve.Progress) <- report:
 	default:
 	}
-}
-
-// interpret turns the server's result into a tool's. It prefers the text to the
-// structured content, because the SDK has rounded the numbers in the latter.
-func (p reader) interpret(result *mcp.CallToolResult, isRead bool) (any, error) {
-	var parts []helve.Content
-	var texts []string
-	for _, c := range result.Content {
-		part := content(c)
-		part.Text = p.scrub(part.Text)
-		part.URI = p.scrub(part.URI)
-		part.Name = p.scrub(part.Name)
-		if part.Kind == helve.KindResource && part.Data != nil {
-			part.Data = []byte(p.scrub(string(part.Data)))
-		}
-		parts = append(parts, part)
-		texts = append(texts, part.String())
-	}
-	if parts == nil && result.StructuredContent != nil {
-		text, _ := json.Marshal(result.StructuredContent) // it was JSON
-		texts = []string{p.scrub(string(text))}
-	}
-	switch {
-	case !isRead && isUnsettled(result):
-		return nil, delivery.Unknown("the plugin answered: " + strings.TrimSuffix(strings.Join(texts, "\n"), "."))
-	case result.IsError:
-		return nil, errors.New(cmp.Or(strings.Join(texts, "\n"), "the plugin reported an error, and gave no reason"))
-	case texts == nil:
-		return nil, nil
-	case len(parts) > 1 || len(parts) == 1 && parts[0].Kind != helve.KindText:
-		return parts, nil
-	}
-	// Text that merely looks like JSON, such as a file's, must stay as it is.
-	if value, err := jsontree.Parse(texts[0]); err == nil && sameJSON(texts[0], result.StructuredContent) {
-		return json.RawMessage(value.Append(nil)), nil
-	}
-	return texts[0], nil
-}
-
-func sameJSON(text string, structured any) bool {
-	var decoded any
-	return structured != nil && json.Unmarshal([]byte(text), &decoded) == nil && reflect.DeepEqual(decoded, structured)
-}
-
-func content(c mcp.Content) helve.Content {
-	switch c := c.(type) {
-	case *mcp.TextContent:
-		return helve.Content{Kind: helve.KindText, Text: c.Text}
-	case *mcp.ImageContent:
-		return helve.Content{Kind: helve.KindImage, Data: c.Data, MIMEType: c.MIMEType}
-	case *mcp.AudioContent:
-		return helve.Content{Kind: helve.KindAudio, Data: c.Data, MIMEType: c.MIMEType}
-	case *mcp.ResourceLink:
-		return helve.Content{Kind: helve.KindLink, URI: c.URI, Name: c.Name, MIMEType: c.MIMEType}
-	case *mcp.EmbeddedResource:
-		r := cmp.Or(c.Resource, new(mcp.ResourceContents))
-		return helve.Content{Kind: helve.KindResource, URI: r.URI, MIMEType: r.MIMEType, Text: r.Text, Data: r.Blob}
-	}
-	return helve.Content{Kind: helve.KindText, Text: "[content of an unknown kind]"}
 }

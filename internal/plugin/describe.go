@@ -3,29 +3,45 @@ package plugin
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/arguments"
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/naming"
 	"github.com/helve/helve/internal/secret"
 )
 
-var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+// Offered is a tool that the server lists.
+type Offered struct {
+	helve.Definition
+	remote string // the server's name for it
+}
 
-// describe turns the server's description of a tool into a definition.
-func (p *Plugin) describe(tool *mcp.Tool) Offered {
-	name := naming.Fit(notInName.ReplaceAllString(tool.Name, "_"), naming.MaxLength)
-	if naming.Check(name) != nil {
-		name = naming.Fit("_"+name, naming.MaxLength)
+// describeAll describes the tools that the settings keep.
+func (p reader) describeAll(listed []*mcp.Tool) (tools []Offered, warnings []string) {
+	for _, tool := range listed {
+		if p.Include != nil && !slices.Contains(p.Include, tool.Name) || slices.Contains(p.Exclude, tool.Name) {
+			continue
+		}
+		o := p.describe(tool)
+		if tool.OutputSchema != nil && o.OutputSchema == nil {
+			warnings = append(warnings, "the output schema of "+tool.Name+" is not valid, and is ignored")
+		}
+		tools = append(tools, o)
 	}
+	giveNames(tools)
+	return tools, warnings
+}
+
+// describe turns the server's description of a tool into a definition, still without a name.
+func (p reader) describe(tool *mcp.Tool) Offered {
 	schema, _ := jsontree.FromAny(tool.InputSchema)
 	if !schema.Is(jsontree.Object) {
 		schema = jsontree.MustParse(`{"type":"object"}`)
@@ -33,10 +49,10 @@ func (p *Plugin) describe(tool *mcp.Tool) Offered {
 	jsonschema.Walk(schema, jsonschema.Repair)
 	hints := cmp.Or(tool.Annotations, new(mcp.ToolAnnotations))
 	def := helve.Definition{
-		Name:          name,
 		Title:         cmp.Or(tool.Title, hints.Title),
 		Description:   p.scrub(tool.Description),
 		InputSchema:   schema.Append(nil),
+		OutputSchema:  outputSchema(tool),
 		Risk:          helve.R3,
 		LeaveDefaults: true,
 		Timeout:       p.Timeout,
@@ -57,15 +73,43 @@ func (p *Plugin) describe(tool *mcp.Tool) Offered {
 	return Offered{def, tool.Name}
 }
 
-// Matches reports whether a tool is as it was pinned, in all that a model reads or a gate relies on.
-func (o Offered) Matches(pinned helve.Definition) bool {
-	schema, _ := jsontree.Parse(string(pinned.InputSchema))
-	return o.Name == pinned.Name &&
+// outputSchema returns nil unless the tool has one that is valid.
+func outputSchema(tool *mcp.Tool) json.RawMessage {
+	schema, _ := jsontree.FromAny(tool.OutputSchema)
+	if !schema.Is(jsontree.Object) {
+		return nil
+	}
+	jsonschema.Walk(schema, jsonschema.Repair)
+	if _, err := arguments.Compile(schema.Clone()); err != nil {
+		return nil
+	}
+	return schema.Append(nil)
+}
+
+// HoldTo reports whether a tool is among the pinned ones, and is as it was in all that a model
+// reads or a gate relies on. If it was pinned without an output schema, it loses its own.
+func (o *Offered) HoldTo(pinned []helve.Definition) bool {
+	i := slices.IndexFunc(pinned, o.matches)
+	if i >= 0 && pinned[i].OutputSchema == nil {
+		o.OutputSchema = nil
+	}
+	return i >= 0
+}
+
+func (o *Offered) matches(pinned helve.Definition) bool {
+	return o.HasName(pinned.Name) &&
 		o.Title == pinned.Title &&
 		o.Description == pinned.Description &&
 		o.Risk == pinned.Risk &&
 		o.Idempotent == pinned.Idempotent &&
-		jsontree.MustParse(string(o.InputSchema)).Sorted().String() == schema.Sorted().String()
+		isSameSchema(o.InputSchema, pinned.InputSchema) &&
+		(pinned.OutputSchema == nil || isSameSchema(o.OutputSchema, pinned.OutputSchema))
+}
+
+func isSameSchema(a, b json.RawMessage) bool {
+	first, firstErr := jsontree.Parse(string(a))
+	second, secondErr := jsontree.Parse(string(b))
+	return firstErr == nil && secondErr == nil && first.Sorted().String() == second.Sorted().String()
 }
 
 // secretValues returns the texts that must not come back from the server.

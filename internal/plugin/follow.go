@@ -28,6 +28,8 @@ type Rules struct {
 	Reserved map[string]bool
 	// Report is called for each tool that is withheld.
 	Report func(Withheld)
+	// Warn is told of what was left out of the server's list itself.
+	Warn func(string)
 }
 
 // Verdict is what Rules.Prepare decides about a tool.
@@ -61,6 +63,9 @@ func (f *Follower) Load(rules Rules) error {
 	offered, changed := f.plugin.Tools()
 	f.tools = nil
 	f.changed = changed
+	for _, warning := range f.plugin.Warnings() {
+		rules.Warn(warning)
+	}
 	taken := map[string]bool{}
 	for _, o := range offered {
 		verdict, err := rules.Prepare(&o)
@@ -97,11 +102,12 @@ func (f *Follower) Update(registry *helve.Registry, rules Rules) error {
 	old := f.Names()
 	err := f.Load(rules)
 	f.tools = slices.DeleteFunc(f.tools, func(tool helve.Tool) bool {
-		name := tool.Definition().Name
-		if rules.Reserved[name] {
-			rules.Report(Withheld{Name: name, Reserved: true})
+		def := tool.Definition()
+		isReserved := rules.Reserved[def.Name] || rules.Reserved[def.FormerName]
+		if isReserved {
+			rules.Report(Withheld{Name: def.Name, Reserved: true})
 		}
-		return rules.Reserved[name]
+		return isReserved
 	})
 	if err == nil {
 		err = registry.Replace(old, f.tools...)

@@ -116,7 +116,8 @@ func (t *roundTripper) RoundTrip(r *http.Request) (*http.Response, error) {
 	response.Body = struct {
 		io.Reader
 		io.Closer
-	}{&metered{Reader: response.Body, meter: t.meter}, response.Body}
+	}{bodyForSDK(&metered{Reader: response.Body, meter: t.meter}, response.Header.Get("Content-Type")), response.Body}
+	response.ContentLength = -1
 	if call == nil && response.StatusCode == http.StatusUnauthorized {
 		_, _ = a.renew(r.Context()) // for the next request, which reports any error
 	}

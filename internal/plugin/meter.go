@@ -15,6 +15,8 @@ const (
 	maxLinesPerSecond = 50_000
 )
 
+var errTooLarge = fmt.Errorf("it sent a message of over %d MiB", maxMessage>>20)
+
 // meter counts what a server sends.
 type meter struct {
 	fail func(error)
@@ -55,7 +57,7 @@ func (r *metered) Read(buffer []byte) (int, error) {
 	}
 	flood := r.meter.count(buffer[:n])
 	if r.line > maxMessage {
-		flood = fmt.Errorf("it sent a message of over %d MiB", maxMessage>>20)
+		flood = errTooLarge
 	}
 	if flood != nil {
 		r.meter.fail(flood)

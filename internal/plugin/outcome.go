@@ -103,9 +103,8 @@ func refusedUnread(refusal *jsonrpc.Error) bool {
 
 // isUnsettled reports whether a server that is itself a Helve says that the call may have
 // taken effect, or may do so later. A code that this version does not know counts as that.
-func isUnsettled(result *mcp.CallToolResult) bool {
-	code, _ := result.Meta["helve/code"].(string)
-	switch helve.Code(code) {
+func isUnsettled(code helve.Code) bool {
+	switch code {
 	case "", helve.CodeToolError, helve.CodeUnknownTool, helve.CodeInvalidArguments, helve.CodeRateLimited,
 		helve.CodeApprovalRequired, helve.CodeDenied, helve.CodeBlocked:
 		return false

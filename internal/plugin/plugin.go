@@ -6,17 +6,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"os/exec"
-	"reflect"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/helve/helve"
 	"github.com/helve/helve/internal/delivery"
 	"github.com/helve/helve/internal/secret"
 )
@@ -42,13 +38,15 @@ type Settings struct {
 	// SSE chooses the transport that came before streamable HTTP.
 	SSE bool
 
+	// Include, unless nil, has the server's names for the only tools to take. Exclude has those to leave.
+	Include, Exclude []string
+
 	Trusted bool
 	Timeout time.Duration
 	Logger  *slog.Logger
 }
 
 const (
-	startTimeout = time.Minute // a package manager may have to fetch the server first
 	probeTimeout = 5 * time.Second
 	probeEvery   = time.Minute
 	firstBackoff = 100 * time.Millisecond
@@ -62,60 +60,96 @@ type Plugin struct {
 	scrub    secret.Scrubber
 	sessions sessions
 	progress sync.Map // token to chan helve.Progress
+	// needsInitialize says that the server failed on server/discover, and so is not sent that again.
+	needsInitialize atomic.Bool
 
 	listChanged chan struct{} // the server has sent a notification that its tools changed
 	probeNow    chan struct{} // a call has failed, so check that the server still answers
+	tried       chan struct{} // closes when the first try to connect is over
 	stop        context.CancelFunc
 	stopped     chan struct{}
 
-	mu      sync.Mutex
-	link    *link // nil while it is down
-	calls   int
-	tools   []Offered
-	changed chan struct{}
+	mu         sync.Mutex
+	link       *link // nil while it is down
+	calls      int
+	listed     listing
+	tools      []Offered
+	warnings   []string
+	changed    chan struct{}
+	hasStarted bool
 	// lastFailure says why the link is down, with secrets removed.
 	lastFailure error
 }
 
 // Start connects to a server and lists its tools. ctx limits only that.
 func Start(ctx context.Context, s Settings) (*Plugin, error) {
+	p, err := Launch(s, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.AwaitStart(ctx); err != nil {
+		p.Close(ctx)
+		return nil, err
+	}
+	return p, nil
+}
+
+// Launch returns a plugin that connects in the background, and keeps trying. Until it
+// succeeds, it offers the tools of the earlier plugin whose place it takes, if there is one.
+func Launch(s Settings, earlier *Plugin) (*Plugin, error) {
 	if (len(s.Command) == 0) == (s.URL == "") {
 		return nil, errors.New("a plugin needs either a command or a URL")
 	}
 	s.Timeout = cmp.Or(s.Timeout, time.Minute)
 	s.Logger = cmp.Or(s.Logger, slog.Default()).With("plugin", s.Name)
-	secrets := s.secretValues()
-	if s.Authorizer != nil {
-		a, err := s.Authorizer.ForListing(ctx)
-		if err != nil {
-			return nil, err
-		}
-		secrets = append(secrets, a.Secrets...)
-	}
 	p := &Plugin{
 		Settings:    s,
-		secrets:     secrets,
-		scrub:       secret.NewScrubber(secrets...),
+		secrets:     s.secretValues(),
 		sessions:    sessions{limit: maxSessions, idle: sessionIdle, byPerson: map[string]*session{}},
 		listChanged: make(chan struct{}, 1),
 		probeNow:    make(chan struct{}, 1),
+		tried:       make(chan struct{}),
 		stopped:     make(chan struct{}),
 		changed:     make(chan struct{}),
 	}
-	l, err := p.connect(ctx)
-	if err != nil {
-		return nil, err
+	p.scrub = secret.NewScrubber(p.secrets...)
+	if earlier != nil {
+		p.take(earlier.lastListing())
 	}
-	ctx, p.stop = context.WithCancel(context.Background())
-	go p.supervise(ctx, l)
+	ctx, stop := context.WithCancel(context.Background())
+	p.stop = stop
+	go p.supervise(ctx)
 	return p, nil
 }
 
-// Tools returns what the server last listed, and a channel that closes when that changes.
-func (p *Plugin) Tools() ([]Offered, <-chan struct{}) {
+// ErrStarting is the state of a plugin whose first try to connect is not over.
+var ErrStarting = errors.New("it is still starting")
+
+// AwaitStart waits for the first try to connect. It returns nil if the plugin has ever started.
+func (p *Plugin) AwaitStart(ctx context.Context) error {
+	select {
+	case <-p.tried:
+	case <-ctx.Done():
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.tools, p.changed
+	if p.hasStarted {
+		return nil
+	}
+	return cmp.Or(p.lastFailure, ErrStarting)
+}
+
+// Err returns why the plugin is down, or nil if it is up.
+func (p *Plugin) Err() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case p.link != nil:
+		return nil
+	case p.hasStarted:
+		return cmp.Or(p.lastFailure, errors.New("it is being restarted"))
+	}
+	return cmp.Or(p.lastFailure, ErrStarting)
 }
 
 // Close lets the calls in flight finish, unless ctx ends first, and then stops the server.
@@ -144,80 +178,63 @@ func signal(c chan struct{}) {
 
 // connect opens the plugin's own link, and lists its tools.
 func (p *Plugin) connect(ctx context.Context) (*link, error) {
-	l, err := p.dial(ctx, Authorization{}, p.list)
+	var a Authorization
+	if p.Authorizer != nil {
+		var err error
+		if a, err = p.Authorizer.ForListing(ctx); err != nil {
+			return nil, err
+		}
+	}
+	l, err := p.dial(ctx, a, p.list)
 	if err != nil {
 		return nil, err
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.link = l
+	p.hasStarted = true
 	p.lastFailure = nil
 	return l, nil
 }
 
-// dial opens a link. If there is a first step, that must succeed too.
-func (p *Plugin) dial(ctx context.Context, a Authorization, firstStep func(*link) error) (*link, error) {
-	ctx, cancel := context.WithTimeout(ctx, startTimeout)
-	defer cancel()
-	l, transport, err := p.open(a)
-	if err != nil {
-		return nil, errors.New(p.scrub(err.Error()))
+// supervise connects, and connects again whenever the link fails, until ctx ends. The wait
+// doubles with each try, and starts afresh once a link has stayed up for a while.
+func (p *Plugin) supervise(ctx context.Context) {
+	defer close(p.stopped)
+	endFirstTry := sync.OnceFunc(func() { close(p.tried) })
+	defer endFirstTry()
+	backoff := firstBackoff
+	for ctx.Err() == nil {
+		l, err := p.connect(ctx)
+		if err == nil {
+			endFirstTry()
+			began := time.Now()
+			err = p.serve(ctx, l)
+			if time.Since(began) > lastBackoff {
+				backoff = firstBackoff
+			}
+		}
+		p.mu.Lock()
+		p.lastFailure = err
+		p.mu.Unlock()
+		endFirstTry()
+		select {
+		case <-time.After(backoff):
+			backoff = min(2*backoff, lastBackoff)
+			p.Logger.Warn("helve: a plugin is down, and is tried again", "error", err)
+		case <-ctx.Done():
+		}
 	}
-	stopTimeout := context.AfterFunc(ctx, func() { l.fail(errors.New("it did not answer in time")) })
-	defer stopTimeout()
-	client := mcp.NewClient(&mcp.Implementation{Name: "helve"}, &mcp.ClientOptions{
-		Capabilities:                &mcp.ClientCapabilities{}, // it gets no roots, no model and no user
-		ToolListChangedHandler:      func(context.Context, *mcp.ToolListChangedRequest) { signal(p.listChanged) },
-		ProgressNotificationHandler: p.onProgress,
-	})
-	l.session, err = client.Connect(l.ctx, transport, nil)
-	if err == nil {
-		go func() { l.fail(cmp.Or(l.session.Wait(), errors.New("it closed the connection"))) }()
-	}
-	if err == nil && firstStep != nil {
-		err = firstStep(l)
-	}
-	if err != nil {
-		l.fail(err)
-		l.close()
-		return nil, fmt.Errorf("the plugin did not start: %s", p.readerFor(l.secrets()).scrub(l.cause()))
-	}
-	return l, nil
 }
 
-// supervise connects again whenever the link fails, until ctx ends. The wait doubles
-// with each try, and starts afresh once a link has stayed up for a while.
-func (p *Plugin) supervise(ctx context.Context, l *link) {
-	defer close(p.stopped)
-	backoff := firstBackoff
-	for {
-		began := time.Now()
-		p.watch(ctx, l)
-		p.mu.Lock()
-		p.link = nil
-		p.mu.Unlock()
-		l.close()
-		if time.Since(began) > lastBackoff {
-			backoff = firstBackoff
-		}
-		err := errors.New(p.readerFor(l.secrets()).scrub(l.cause()))
-		for err != nil {
-			if ctx.Err() != nil {
-				return
-			}
-			p.mu.Lock()
-			p.lastFailure = err
-			p.mu.Unlock()
-			p.Logger.Warn("helve: a plugin is down", "error", err, "retry", backoff.String())
-			select {
-			case <-time.After(backoff):
-				backoff = min(2*backoff, lastBackoff)
-			case <-ctx.Done():
-				return
-			}
-			l, err = p.connect(ctx)
-		}
-	}
+// serve watches a link until it fails or ctx ends. It closes the link, and returns why.
+func (p *Plugin) serve(ctx context.Context, l *link) error {
+	p.watch(ctx, l)
+	p.mu.Lock()
+	p.link = nil
+	p.mu.Unlock()
+	l.close()
+	return errors.New(p.readerFor(l.secrets()).scrub(l.cause()))
 }
 
 // watch keeps the list of tools current, and returns when the link has failed or ctx has
@@ -249,34 +266,4 @@ func (p *Plugin) watch(ctx context.Context, l *link) {
 			l.fail(err)
 		}
 	}
-}
-
-// maxTools bounds a list that never ends.
-const maxTools = 10_000
-
-func (p *Plugin) list(l *link) error {
-	var tools []Offered
-	for tool, err := range l.session.Tools(l.ctx, nil) {
-		if err != nil {
-			return err
-		}
-		tools = append(tools, p.describe(tool))
-		if len(tools) > maxTools {
-			return fmt.Errorf("it lists more than %d tools", maxTools)
-		}
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if !reflect.DeepEqual(tools, p.tools) {
-		close(p.changed)
-		p.tools = tools
-		p.changed = make(chan struct{})
-	}
-	return nil
-}
-
-// Offered is a tool that the server lists.
-type Offered struct {
-	helve.Definition
-	remote string // the server's name for it
 }

@@ -39,7 +39,11 @@ func (p *Plugin) command() (*exec.Cmd, error) {
 	}
 	maps.Copy(env, p.Env)
 	if p.Confine != nil {
-		return p.Confine(p.Command, env)
+		cmd, err := p.Confine(p.Command, env)
+		if err == nil && cmd.SysProcAttr == nil {
+			isolate(cmd)
+		}
+		return cmd, err
 	}
 	cmd := exec.Command(p.Command[0], p.Command[1:]...) //nolint:gosec // the operator's choice
 	cmd.Dir = p.Dir
@@ -68,7 +72,9 @@ func (p *Plugin) launch(l *link, m *meter) (mcp.Transport, error) {
 		return nil, err
 	}
 	l.process = &process{cmd: cmd, stdin: stdin, exited: make(chan struct{}), logged: make(chan struct{})}
+	release := endWithHelve(cmd)
 	go func() {
+		defer release()
 		_ = cmd.Wait() // exitSummary reports how it ended
 		kill(cmd)      // ends any children that it has left behind
 		close(l.process.exited)
@@ -100,7 +106,7 @@ func onlyMessages(w io.Writer, r io.Reader) error {
 	for {
 		line, err := lines.ReadBytes('\n')
 		if err == nil && bytes.HasPrefix(line, []byte("{")) && bytes.Contains(line, []byte(`"jsonrpc"`)) {
-			_, err = w.Write(line)
+			_, err = w.Write(forSDK(line))
 		}
 		if err != nil {
 			return err

@@ -41,7 +41,7 @@ func (c *Config) check() error {
 			continue
 		}
 		for _, key := range keys {
-			if !slices.Contains(append([]string{"name", "prefix", "shape", "max_result_bytes", given[0]}, kinds[given[0]]...), key) {
+			if !slices.Contains(append([]string{"name", "prefix", "required", "shape", "max_result_bytes", given[0]}, kinds[given[0]]...), key) {
 				fail(at+"/"+key, "this key does not go with %s", given[0])
 			}
 		}

@@ -82,6 +82,8 @@ type Source struct {
 	Commands   []Command `json:"commands,omitempty"`
 	Shell      *Sandbox  `json:"shell"`
 
+	// Required keeps a server from starting, or from reloading, while the source is down.
+	Required bool `json:"required,omitempty"`
 	// Trusted lets a remote source lower the risk of its tools.
 	Trusted bool          `json:"trusted,omitempty"`
 	Timeout time.Duration `json:"timeout,omitempty"`

@@ -3,6 +3,9 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +19,8 @@ type Server struct {
 	Name string
 	MCP
 	Headers map[string]string
+	// Include, unless nil, names the only tools to take. Exclude names those to leave out.
+	Include, Exclude []string
 }
 
 type serverEntry struct {
@@ -26,7 +31,17 @@ type serverEntry struct {
 	Type    string            `json:"type,omitempty"`
 	URL     string            `json:"url,omitempty" helve:"secret"`
 	Headers map[string]string `json:"headers,omitempty" helve:"secret"`
+
+	// Clients have several names for the same two lists.
+	IncludeTools  *[]string `json:"includeTools"`
+	EnabledTools  *[]string `json:"enabledTools"`
+	Tools         *[]string `json:"tools"`
+	ExcludeTools  []string  `json:"excludeTools,omitempty"`
+	DisabledTools []string  `json:"disabledTools,omitempty"`
 }
+
+// serverKeys are those of a serverEntry. A client's other keys are its own business.
+var serverKeys = strings.Fields("command args env cwd type url headers includeTools enabledTools tools excludeTools disabledTools")
 
 var serversDecoder = sync.OnceValue(document.Decoder[map[string]map[string]serverEntry])
 
@@ -45,16 +60,18 @@ func LoadServers(name string) ([]Server, error) {
 	if !entries.Is(jsontree.Object) {
 		return nil, fmt.Errorf(`%s has no "mcpServers"`, name)
 	}
-	entries.Members = slices.DeleteFunc(entries.Members, func(m jsontree.Member) bool { return m.Value.Get("disabled").IsTrue() })
-	for _, m := range entries.Members {
-		if url := cmp.Or(m.Value.Get("serverUrl"), m.Value.Get("httpUrl")); url != nil {
-			m.Value.Set("url", url)
-		}
-		m.Value.Members = slices.DeleteFunc(m.Value.Members, func(field jsontree.Member) bool {
-			return !slices.Contains(strings.Fields("command args env cwd type url headers"), field.Key)
-		})
+	entries.Members = slices.DeleteFunc(entries.Members, func(m jsontree.Member) bool {
+		return m.Value.Get("disabled").IsTrue() || m.Value.Get("enabled").IsFalse()
+	})
+	variables, err := editorVariables(name)
+	if err != nil {
+		return nil, err
 	}
-	entries.Walk(func(v *jsontree.Value) { v.Text = strings.ReplaceAll(v.Text, "${env:", "${") })
+	for _, m := range entries.Members {
+		if err := f.adoptServer(m.Value, jsontree.Pointer(key, m.Key), variables); err != nil {
+			return nil, err
+		}
+	}
 	f.tree = jsontree.NewObject().Set(key, entries)
 	decoded, err := Decode(f, serversDecoder())
 	if err != nil {
@@ -67,11 +84,70 @@ func LoadServers(name string) ([]Server, error) {
 		if (e.Command == "") == (e.URL == "") {
 			return nil, f.Errorf(jsontree.Pointer(key, m.Key), "a server needs either a command or a url")
 		}
-		s := Server{m.Key, MCP{Env: e.Env, Dir: f.Path(e.Cwd), URL: e.URL, SSE: e.Type == "sse"}, e.Headers}
+		s := Server{
+			Name:    m.Key,
+			MCP:     MCP{Env: e.Env, Dir: f.Path(e.Cwd), URL: e.URL, SSE: e.Type == "sse"},
+			Headers: e.Headers,
+			Exclude: slices.Concat(e.ExcludeTools, e.DisabledTools),
+		}
+		if only := cmp.Or(e.IncludeTools, e.EnabledTools, e.Tools); only != nil && !slices.Contains(*only, "*") {
+			s.Include = append([]string{}, *only...)
+		}
 		if e.Command != "" {
 			s.Command = append([]string{e.Command}, e.Args...)
 		}
 		servers = append(servers, s)
 	}
 	return servers, nil
+}
+
+// editorVariable matches those of an editor's variables that only the editor can fill in.
+var editorVariable = regexp.MustCompile(`\$\{(input|config|command|workspaceFolder):[^}]*\}`)
+
+// adoptServer rewrites one entry in Helve's terms, or says which key has no meaning here.
+func (f *File) adoptServer(entry *jsontree.Value, at string, variables *strings.Replacer) error {
+	if entry.Get("envFile") != nil {
+		return f.Errorf(at+"/envFile", `Helve does not read an envFile; set its variables for Helve, and pass them on in env, as in "KEY": "${KEY}"`)
+	}
+	if url := cmp.Or(entry.Get("serverUrl"), entry.Get("httpUrl")); url != nil {
+		entry.Set("url", url)
+	}
+	if tools := entry.Get("tools"); tools != nil && len(tools.Strings()) != len(tools.List()) || tools.Is(jsontree.Object) {
+		entry.Delete("tools") // some clients keep their own notes on each tool there
+	}
+	entry.Members = slices.DeleteFunc(entry.Members, func(m jsontree.Member) bool { return !slices.Contains(serverKeys, m.Key) })
+	for _, m := range entry.Members {
+		unknown := ""
+		m.Value.Walk(func(v *jsontree.Value) {
+			v.Text = variables.Replace(v.Text)
+			unknown = cmp.Or(unknown, editorVariable.FindString(v.Text))
+		})
+		if unknown != "" {
+			return f.Errorf(at+jsontree.Pointer(m.Key), "only an editor can fill in %s; use ${env:NAME} or ${file:PATH}", unknown)
+		}
+	}
+	return nil
+}
+
+// editorVariables fills in what VS Code and Cursor would. Their file is in a hidden folder of the workspace.
+func editorVariables(file string) (*strings.Replacer, error) {
+	workspace, err := filepath.Abs(filepath.Dir(file))
+	if err != nil {
+		return nil, err
+	}
+	if base := filepath.Base(workspace); base == ".vscode" || base == ".cursor" {
+		workspace = filepath.Dir(workspace)
+	}
+	home := "${HOME}"
+	if runtime.GOOS == "windows" {
+		home = "${USERPROFILE}"
+	}
+	return strings.NewReplacer(
+		"${env:", "${",
+		"${workspaceFolder}", strings.ReplaceAll(workspace, "${", "$${"),
+		"${workspaceFolderBasename}", filepath.Base(workspace),
+		"${userHome}", home,
+		"${pathSeparator}", string(filepath.Separator),
+		"${/}", string(filepath.Separator),
+	), nil
 }

@@ -60,7 +60,7 @@ func (set *Set) checkCall(s *Source, write helve.Definition, step config.Step, i
 		if !set.mayComeLater(name) {
 			return unknown
 		}
-		set.warn(s, "%v (a plugin may offer it later)", unknown)
+		set.warn(s, "%v (a source may offer it later)", unknown)
 		return nil
 	}
 	called := tools[i].Definition()
@@ -75,9 +75,9 @@ func (set *Set) checkCall(s *Source, write helve.Definition, step config.Step, i
 	return set.checkArguments(called, step)
 }
 
-// mayComeLater reports whether a plugin could add a tool of some name to its list.
+// mayComeLater reports whether a plugin, or a source that is down, could add a tool of some name.
 func (set *Set) mayComeLater(name string) bool {
-	return slices.ContainsFunc(set.Sources, func(s *Source) bool { return s.plugin != nil && strings.HasPrefix(name, s.Prefix) })
+	return slices.ContainsFunc(set.Sources, func(s *Source) bool { return (s.plugin != nil || s.wasDown) && strings.HasPrefix(name, s.Prefix) })
 }
 
 // checkPlaceholders refuses a placeholder for an argument that the write does not have.

@@ -2,7 +2,6 @@ package sources
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"net/http"
 	"net/url"
@@ -15,13 +14,11 @@ import (
 	"github.com/helve/helve/internal/document"
 	"github.com/helve/helve/internal/headertemplate"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/naming"
 	"github.com/helve/helve/internal/secret"
-	"github.com/helve/helve/keelbase"
-	"github.com/helve/helve/openapi"
 )
 
-func (set *Set) loadHTTP(ctx context.Context, s *Source, overrides *overrides) error {
+// loadHTTP makes tools of a description that has been read.
+func (set *Set) loadHTTP(s *Source, overrides *overrides) error {
 	var err error
 	if s.credentials, err = set.credentialsOf(s); err != nil {
 		return err
@@ -30,13 +27,11 @@ func (set *Set) loadHTTP(ctx context.Context, s *Source, overrides *overrides) e
 	if err != nil {
 		return err
 	}
-	read, key := set.readOpenAPI, "/openapi"
-	if s.KeelBase != "" {
-		read, key = set.readKeelBase, "/keelbase"
-	}
-	operations, err := read(ctx, s)
-	if err != nil {
-		return set.config.Errorf(s.at+key, "%v", err)
+	d := s.described
+	operations := d.operations
+	s.Description = d.openAPI
+	for _, warning := range d.warnings {
+		set.warn(s, "%s", warning)
 	}
 	if perUser := s.credentials.perUser; perUser != nil {
 		perUser.Addresses = s.addresses(operations)
@@ -80,7 +75,7 @@ func (set *Set) loadHTTP(ctx context.Context, s *Source, overrides *overrides) e
 		set.warn(s, "skipped %v", failures[0])
 		failures = failures[1:]
 	}
-	if len(s.Tools) == 0 {
+	if len(s.Tools) == 0 && !s.wasDown {
 		set.warn(s, "this source gives no tools")
 	}
 	return nil
@@ -112,47 +107,6 @@ func unjoin(err error) []error {
 		return joined.Unwrap()
 	}
 	return []error{err}
-}
-
-func (set *Set) readOpenAPI(ctx context.Context, s *Source) (_ []endpoint.Operation, err error) {
-	s.Description, err = openapi.Load(ctx, set.config.Path(s.OpenAPI), openapi.Options{
-		Tags:       s.Only.Tags,
-		Methods:    s.Only.Methods,
-		Paths:      s.Only.Paths,
-		RemoteRefs: s.RemoteRefs,
-		Trusted:    s.Trusted,
-		Header:     s.headerFor(s.OpenAPI),
-
-		MaxNameLength: s.roomForNames(),
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, warning := range s.Description.Warnings {
-		set.warn(s, "%s", warning)
-	}
-	return s.Description.Operations, nil
-}
-
-// roomForNames returns how long a name can be after the source's prefix, or 0 if that is too
-// short to keep a noun.
-func (s *Source) roomForNames() int {
-	if room := naming.MaxLength - len(s.Prefix); room >= naming.MinShortened {
-		return room
-	}
-	return 0
-}
-
-func (set *Set) readKeelBase(ctx context.Context, s *Source) ([]endpoint.Operation, error) {
-	data, err := document.Fetch(ctx, set.config.Path(s.KeelBase), s.headerFor(s.KeelBase))
-	if err != nil {
-		return nil, err
-	}
-	imported, err := keelbase.Import(data, keelbase.Options{Trusted: s.Trusted || !document.IsURL(s.KeelBase)})
-	for _, warning := range imported.Warnings {
-		set.warn(s, "%s", warning)
-	}
-	return imported.Operations, err
 }
 
 // headerFor returns the source's headers if its description is on the host that they are for.

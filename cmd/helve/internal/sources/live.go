@@ -18,6 +18,8 @@ import (
 type Live struct {
 	registry    *helve.Registry
 	connections *connection.Manager
+	// servesWhatIsUp says that a source which is down does not fail a load, unless it is required.
+	servesWhatIsUp bool
 	// personal has the credentials of the tools that act as each person, by the tool's name.
 	personal atomic.Pointer[map[string]*credentials]
 
@@ -31,6 +33,10 @@ type Live struct {
 func NewLive(registry *helve.Registry) *Live {
 	return &Live{registry: registry, set: new(Set), unfollow: func() {}}
 }
+
+// ServeWhatIsUp has a load go on without the sources that are down, and keep trying those.
+// Call it before Load.
+func (l *Live) ServeWhatIsUp() { l.servesWhatIsUp = true }
 
 // Set returns the sources in service.
 func (l *Live) Set() *Set {
@@ -51,14 +57,14 @@ func names(tools []helve.Tool) (names []string) {
 // called just before the change. Load is not for concurrent use.
 func (l *Live) Load(ctx context.Context, c *config.Config, ready func()) (warnings []string, _ error) {
 	old := l.Set()
-	set, err := load(ctx, c, old, l.connections)
+	set, err := l.load(ctx, c, old)
 	if err != nil {
 		return nil, err
 	}
 	ready()
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if err := l.registry.Replace(names(old.tools()), set.tools()...); err != nil {
+	if err := l.registry.Replace(names(l.set.tools()), set.tools()...); err != nil {
 		set.closePlugins(ctx, old)
 		return nil, err
 	}
@@ -70,6 +76,9 @@ func (l *Live) Load(ctx context.Context, c *config.Config, ready func()) (warnin
 	for _, s := range set.Sources {
 		if s.plugin != nil {
 			go s.follower.Follow(following, func() { l.refresh(following, s) })
+		}
+		if s.unreadable != nil {
+			go l.retry(following, set, s)
 		}
 	}
 	if slices.ContainsFunc(old.Sources, func(s *Source) bool { return s.plugin != nil }) {
@@ -104,6 +113,7 @@ func (l *Live) refresh(following context.Context, s *Source) {
 	l.set.Warnings = nil
 	err := s.follower.Update(l.registry, rules)
 	s.Tools = s.follower.Tools()
+	s.withheld = err
 	l.publishPersonal()
 	if err != nil {
 		l.set.warn(s, "all its tools are withheld: %v", err)

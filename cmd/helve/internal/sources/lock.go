@@ -42,8 +42,9 @@ func readLock(c *config.Config) (*Lock, error) {
 	return lock, nil
 }
 
-func (l *Lock) allows(source string, o plugin.Offered) bool {
-	return l == nil || slices.ContainsFunc(l.Plugins[source], o.Matches)
+// allows reports whether a tool is as it was pinned, and takes from it what was not.
+func (l *Lock) allows(source string, o *plugin.Offered) bool {
+	return l == nil || o.HoldTo(l.Plugins[source])
 }
 
 // Unpinned is a plugin's tool that is not as the lock has it.
@@ -66,11 +67,11 @@ func (set *Set) Unpinned() (tools []Unpinned, _ error) {
 		offered, _ := s.plugin.Tools()
 		pinned := set.lock.Plugins[s.Name]
 		for _, o := range offered {
-			if set.lock.allows(s.Name, o) {
+			if set.lock.allows(s.Name, &o) {
 				continue
 			}
 			u := Unpinned{Source: s.Name, Is: o.Definition}
-			if i := slices.IndexFunc(pinned, func(def helve.Definition) bool { return def.Name == o.Name }); i >= 0 {
+			if i := slices.IndexFunc(pinned, func(def helve.Definition) bool { return o.HasName(def.Name) }); i >= 0 {
 				u.Was = &pinned[i]
 			}
 			tools = append(tools, u)
@@ -86,7 +87,7 @@ func (set *Set) Accept(tools []Unpinned) error {
 		next.Plugins[source] = slices.Clone(pinned)
 	}
 	for _, u := range tools {
-		others := slices.DeleteFunc(next.Plugins[u.Source], func(def helve.Definition) bool { return def.Name == u.Is.Name })
+		others := slices.DeleteFunc(next.Plugins[u.Source], func(def helve.Definition) bool { return u.Is.HasName(def.Name) })
 		next.Plugins[u.Source] = append(others, u.Is)
 		slices.SortFunc(next.Plugins[u.Source], func(a, b helve.Definition) int { return strings.Compare(a.Name, b.Name) })
 	}

@@ -28,6 +28,8 @@ func (set *Set) addServers(s *Source) error {
 		one.Name = s.Name + "." + server.Name
 		one.MCP = &server.MCP
 		one.Headers = server.Headers
+		one.includeTools = server.Include
+		one.excludeTools = server.Exclude
 		if s.PrefixServers {
 			one.Prefix += naming.Snake(server.Name) + "_"
 		}
@@ -36,8 +38,8 @@ func (set *Set) addServers(s *Source) error {
 	return nil
 }
 
-// startPlugin starts a source's plugin, or takes over the earlier set's if its settings are the same.
-func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error {
+// launchPlugin launches a source's plugin, or takes over the earlier set's if its settings are the same.
+func (set *Set) launchPlugin(s *Source, earlier *Set) error {
 	settings := plugin.Settings{
 		Name:    s.Name,
 		Command: s.MCP.Command,
@@ -46,6 +48,8 @@ func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error 
 		URL:     s.MCP.URL,
 		Header:  http.Header{},
 		SSE:     s.MCP.SSE,
+		Include: s.includeTools,
+		Exclude: s.excludeTools,
 		Trusted: s.Trusted,
 		Timeout: s.Timeout,
 
@@ -79,7 +83,7 @@ func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error 
 			return policy.Cmd(argv...)
 		}
 	}
-	launch, err := json.Marshal([]any{s.Name, s.MCP, s.Headers, s.Auth, s.Delegation, s.PublicHeaders, s.NoEffectStatuses, s.Sandbox, s.Trusted, s.Timeout})
+	launch, err := json.Marshal([]any{s.Name, s.MCP, s.Headers, s.Auth, s.Delegation, s.PublicHeaders, s.NoEffectStatuses, s.Sandbox, s.Trusted, s.Timeout, s.includeTools, s.excludeTools})
 	if err != nil {
 		return err
 	}
@@ -88,7 +92,11 @@ func (set *Set) startPlugin(ctx context.Context, s *Source, earlier *Set) error 
 		s.plugin = earlier.Sources[i].plugin
 		return nil
 	}
-	s.plugin, err = plugin.Start(ctx, settings)
+	var replaced *plugin.Plugin
+	if i := slices.IndexFunc(earlier.Sources, func(old *Source) bool { return old.Name == s.Name }); i >= 0 {
+		replaced = earlier.Sources[i].plugin
+	}
+	s.plugin, err = plugin.Launch(settings, replaced)
 	if err != nil {
 		return set.config.Errorf(s.at, "%s: %v", s.Name, err)
 	}
@@ -109,7 +117,7 @@ func (set *Set) pluginRules(s *Source, overrides *overrides) plugin.Rules {
 	var accepted applied // to the tool that was last prepared
 	prepare := func(o *plugin.Offered) (plugin.Verdict, error) {
 		// The lock has each tool as the plugin describes it, so check before the overrides.
-		pinned := set.lock.allows(s.Name, *o)
+		pinned := set.lock.allows(s.Name, o)
 		a, err := overrides.applyLocal(s, &o.Definition)
 		switch {
 		case err != nil || a.skip:
@@ -136,7 +144,8 @@ func (set *Set) pluginRules(s *Source, overrides *overrides) plugin.Rules {
 			set.warn(s, "skipped %v", w.Err)
 		}
 	}
-	return plugin.Rules{Prepare: prepare, Finish: finish, Report: report}
+	warn := func(warning string) { set.warn(s, "%s", warning) }
+	return plugin.Rules{Prepare: prepare, Finish: finish, Report: report, Warn: warn}
 }
 
 // closePlugins stops the plugins that another set does not have, once their calls have finished.

@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
+	"slices"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/cmd/helve/internal/config"
@@ -41,14 +41,26 @@ type Source struct {
 	// steps has what overrides say of each tool's before and undo, by the tool's name.
 	steps map[string]steps
 
+	// isOptional says that the other sources are served while this one is down.
+	isOptional bool
+	// wasDown says that it was down when its set was loaded, so that not all its tools were known.
+	wasDown bool
+	// described is an HTTP source's description, or its last good one while unreadable is set.
+	described *described
+	// unreadable says why the description cannot be read, and withheld why a plugin's tools
+	// are not served. Once the source is in service, the mutex of its Live guards them.
+	unreadable, withheld error
+
 	plugin   *plugin.Plugin
 	follower *plugin.Follower
-	launch   string // the plugin's settings as JSON; a reload restarts it only if they differ
+	// includeTools and excludeTools come from an MCP client's file.
+	includeTools, excludeTools []string
+	launch                     string // the plugin's settings as JSON; a reload restarts it only if they differ
 }
 
 // load reads every source. It takes over the plugins of an earlier set that have not changed.
-func load(ctx context.Context, c *config.Config, earlier *Set, connections *connection.Manager) (set *Set, err error) {
-	set = &Set{config: c, connections: connections}
+func (l *Live) load(ctx context.Context, c *config.Config, earlier *Set) (set *Set, err error) {
+	set = &Set{config: c, connections: l.connections}
 	if set.lock, err = readLock(c); err != nil {
 		return nil, err
 	}
@@ -60,30 +72,25 @@ func load(ctx context.Context, c *config.Config, earlier *Set, connections *conn
 			return nil, err
 		}
 	}
-	overrides := newOverrides(c)
-	errs := make([]error, len(set.Sources))
-	// Plugins can be slow to start, so start them together. Then load the sources in order.
-	var starting sync.WaitGroup
-	for i, s := range set.Sources {
-		if s.MCP != nil {
-			starting.Go(func() { errs[i] = set.startPlugin(ctx, s, earlier) })
-		}
+	for _, s := range set.Sources {
+		s.isOptional = l.servesWhatIsUp && !s.Required && (s.MCP != nil || s.isDescribedAtURL())
 	}
-	starting.Wait()
+	errs := set.start(ctx, earlier)
+	overrides := newOverrides(c)
 	for i, s := range set.Sources {
 		switch {
 		case errs[i] != nil:
 		case s.MCP != nil:
 			errs[i] = set.loadPlugin(s, overrides)
-		case s.OpenAPI != "" || s.KeelBase != "":
-			errs[i] = set.loadHTTP(ctx, s, overrides)
+		case s.isHTTP():
+			errs[i] = set.loadHTTP(s, overrides)
 		default:
 			errs[i] = set.loadCommands(s, overrides)
 		}
 	}
 	err = errors.Join(errs...)
 	if err == nil {
-		err = errors.Join(overrides.unused(), set.clashes())
+		err = errors.Join(set.checkUsed(overrides), set.clashes())
 	}
 	if err == nil {
 		err = set.checkSteps(set.Sources...)
@@ -93,6 +100,18 @@ func load(ctx context.Context, c *config.Config, earlier *Set, connections *conn
 		return nil, err
 	}
 	return set, nil
+}
+
+// checkUsed refuses overrides that match nothing, unless they may be for a source that is down.
+func (set *Set) checkUsed(overrides *overrides) error {
+	err := overrides.unused()
+	if err == nil || !slices.ContainsFunc(set.Sources, func(s *Source) bool { return s.wasDown }) {
+		return err
+	}
+	for _, unused := range unjoin(err) {
+		set.Warnings = append(set.Warnings, unused.Error()+" (it may be for a source that is down)")
+	}
+	return nil
 }
 
 func (set *Set) warn(s *Source, format string, args ...any) {
