@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -33,6 +34,9 @@ var (
 	// itemRange matches a Content-Range, with its unit and its total.
 	itemRange = regexp.MustCompile(`^(?:(\w+) )?(?:\d+-\d+|\*)/(\d+)$`)
 	plainWord = regexp.MustCompile(`^[\w.-]+$`)
+	// positionKey matches a key of a query that says where a page starts, unless sizeKey does too.
+	positionKey = regexp.MustCompile(`(?i)page|offset|cursor|after|before|start|skip|since|until|from|marker|token|continu|next|(max|min).?id`)
+	sizeKey     = regexp.MustCompile(`(?i)size|per.?page|limit|count|len`)
 )
 
 // notesOn returns the notes on a response that has succeeded.
@@ -86,17 +90,36 @@ func (r *request) changesFor(link string) (changes []string) {
 	}
 	sent, _ := url.ParseQuery(encode(r.query, "&"))
 	wanted := next.Query()
+	reachesAll := r.endsLike(next)
+	hasPosition := false
 	for _, key := range slices.Sorted(maps.Keys(wanted)) {
 		name, value := r.argumentFor(key), wanted.Get(key)
-		if name == "" || len(wanted[key]) > 1 || slices.Equal(wanted[key], sent[key]) {
+		if slices.Equal(wanted[key], sent[key]) || name == "" && slices.Contains(r.secrets, value) {
 			continue
 		}
+		if name == "" || len(wanted[key]) > 1 {
+			reachesAll = false
+			continue
+		}
+		hasPosition = hasPosition || positionKey.MatchString(key) && !sizeKey.MatchString(key)
 		if !plainWord.MatchString(value) {
 			value = jsontree.Quote(value)
 		}
 		changes = append(changes, name+"="+value)
 	}
+	// A link often spells out defaults, such as the page size. If what moves it on is out of
+	// the arguments' reach, those alone would get the same page again.
+	if !reachesAll && !hasPosition {
+		return nil
+	}
 	return changes
+}
+
+// endsLike reports whether a link's path ends as the request's does. The start can differ
+// for the same list, as it does behind a proxy.
+func (r *request) endsLike(link *url.URL) bool {
+	own, err := url.Parse(r.url)
+	return link.Path == "" || err == nil && path.Base(own.Path) == path.Base(link.Path)
 }
 
 // argumentFor returns the name of the argument that gives a key of the query, or "".

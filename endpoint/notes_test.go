@@ -8,6 +8,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/endpoint"
+	"github.com/helve/helve/helvetest"
 	"github.com/helve/helve/internal/testkit/expect"
 )
 
@@ -67,4 +68,25 @@ func FuzzTheStartOfAResponse(f *testing.F) {
 		expect.Equal(t, result.Failure, nil)
 		expect.Equal(t, result.JSON() == nil || json.Valid(result.JSON()), true)
 	})
+}
+
+func TestANoteGivesArgumentsOnlyIfTheyReachTheNextPage(t *testing.T) {
+	var query []endpoint.Param
+	for _, name := range []string{"page", "per_page", "sort"} {
+		query = append(query, endpoint.Param{Name: name, In: endpoint.InQuery})
+	}
+	list := endpoint.Operation{Definition: helve.Definition{Name: "list"}, Method: "GET", Path: "/items", Params: query}
+	for link, want := range map[string]string{
+		"/items?after=abc&per_page=30&sort=id": ", at /items?after=abc&per_page=30&sort=id .",
+		"/items/2?per_page=30":                 ", at /items/2?per_page=30 .",
+		"/v2/items?after=abc&page=2":           ": call again with page=2.",
+		"?page=2&per_page=30":                  ": call again with page=2 and per_page=30.",
+	} {
+		backend := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Link", "<"+link+">; rel=next")
+			say(w, "[1]")
+		})
+		reg := helvetest.Registry(t, expect.Must(endpoint.Service{Handler: backend}.Tools(list))...)
+		expect.Equal(t, reg.Call(t.Context(), helve.Call{Name: "list"}).Text(), "[1]\nThere is a next page"+want)
+	}
 }
