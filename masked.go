@@ -149,9 +149,20 @@ func (o output) scrubbed(scrub secret.Scrubber) output {
 	}
 	o.extras.parts = slices.Clone(o.extras.parts)
 	for i, part := range o.extras.parts {
-		o.extras.parts[i].Text = scrub(part.Text)
+		o.extras.parts[i] = part.scrubbed(scrub)
 	}
 	return o
+}
+
+// scrubbed returns the content without some secrets. Images and audio stay as they are.
+func (c Content) scrubbed(scrub secret.Scrubber) Content {
+	c.Text = scrub(c.Text)
+	c.URI = scrub(c.URI)
+	c.Name = scrub(c.Name)
+	if c.Kind == KindResource && c.Data != nil {
+		c.Data = []byte(scrub(string(c.Data)))
+	}
+	return c
 }
 
 // scrubJSON leaves JSON valid, even if a secret also turns up as a number in it.
@@ -161,5 +172,10 @@ func scrubJSON(text string, scrub secret.Scrubber) string {
 		return jsontree.Quote(scrub(text))
 	}
 	scrubValues(tree, scrub)
+	tree.Walk(func(v *jsontree.Value) {
+		for i, m := range v.Members {
+			v.Members[i].Key = scrub(m.Key)
+		}
+	})
 	return tree.String()
 }

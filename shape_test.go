@@ -9,6 +9,8 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/helvetest"
+	"github.com/helve/helve/internal/arguments"
+	"github.com/helve/helve/internal/shaping"
 	"github.com/helve/helve/internal/testkit/expect"
 )
 
@@ -106,4 +108,29 @@ func TestAnArgumentNamedLikeASecretIsMasked(t *testing.T) {
 	expect.Equal(t, masked, `{"password":"[secret]","token":"BTC","page_token":"p2","reset_password":true,"env":[{"API_KEY":"[secret]"}]}`)
 	expect.Lacks(t, said, "hunter2", "abc123")
 	expect.Lacks(t, helvetest.Fail(t, reg, "join", `{"password":"hunter2hunter2"}`, helve.CodeInvalidArguments), "hunter2")
+}
+
+func TestAFixedSecretIsInNoPartOfAResult(t *testing.T) {
+	const schema = `{"type":"object","properties":{"key":{"type":"string"},"account":{"type":"integer"},"login":{"type":"object"}}}`
+	fixed := arguments.Overrides{
+		"key":     {Secret: new(true), Fixed: []byte(`"hunter22"`)},
+		"account": {Secret: new(true), Fixed: []byte(`"998877"`)},
+		"login":   {Secret: new(true), Fixed: []byte(`{"pin":"x1y2z3"}`)},
+	}
+	for _, returned := range []any{
+		json.RawMessage(`{"hunter22":{"account":998877,"pin":"x1y2z3"}}`),
+		[]helve.Content{
+			{Kind: helve.KindLink, Name: "hunter22", URI: "https://example.com/?key=hunter22"},
+			{Kind: helve.KindResource, URI: "file:///998877", Data: []byte("x1y2z3")},
+		},
+	} {
+		run := func(context.Context, json.RawMessage) (any, error) { return returned, nil }
+		tool := expect.Must(helve.New(helve.Definition{Name: "read", Risk: helve.R1, InputSchema: []byte(schema)}, run))
+		expect.Equal(t, len(shaping.Attach(tool, shaping.Overrides{Arguments: fixed})), 0)
+		result := helvetest.Registry(t, tool).Call(t.Context(), helve.Call{Name: "read"})
+		expect.Equal(t, result.Failure, nil)
+		for _, part := range result.Content() {
+			expect.Lacks(t, part.Text+part.Name+part.URI+string(part.Data), "hunter22", "998877", "x1y2z3")
+		}
+	}
 }

@@ -96,10 +96,14 @@ func (s *Schema) With(overrides Overrides) *Schema {
 	return &changed
 }
 
-// FixedSecrets returns the texts of the fixed arguments that are secret.
+// FixedSecrets returns the strings and numbers in the fixed arguments that are secret.
 func (s *Schema) FixedSecrets() (texts []string) {
 	for _, value := range s.Secrets(&jsontree.Value{Kind: jsontree.Object, Members: s.fixed}) {
-		texts = append(texts, value.Strings()...)
+		value.Walk(func(v *jsontree.Value) {
+			if v.Is(jsontree.String) || v.Is(jsontree.Number) {
+				texts = append(texts, v.Text)
+			}
+		})
 	}
 	return texts
 }
