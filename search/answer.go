@@ -21,7 +21,7 @@ const (
 
 // request is the arguments of search_tools.
 type request struct {
-	Query  string `json:"query,omitempty" helve:"min=1,max=4000,description=What the tool should do in a few words."`
+	Query  string `json:"query,omitempty" helve:"max=4000,description=What the tool should do in a few words."`
 	Limit  int    `json:"limit" helve:"default=5,min=1,max=20,description=How many tools to give with their schemas."`
 	Name   string `json:"name,omitempty" helve:"max=200,description=A tool's exact name to get all of its description and schema."`
 	Tag    string `json:"tag,omitempty" helve:"max=200,description=Only tools with this tag."`

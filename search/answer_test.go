@@ -95,3 +95,9 @@ func TestEverydayWordsFindWhatAnAPICallsOtherwise(t *testing.T) {
 		expect.Equal(t, find(t, index, query)[0], want)
 	}
 }
+
+func TestAnEmptyArgumentCountsAsLeftOut(t *testing.T) {
+	tools := search.New(lamps(t)).Disclose()
+	expect.Equal(t, ask(t, tools, `{"query":"","name":"lamp_07","tag":""}`).names(), []string{"lamp_07"})
+	expect.Equal(t, len(ask(t, tools, `{"query":"","name":"","tag":"rare"}`).More), 10)
+}
