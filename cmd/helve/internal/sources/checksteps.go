@@ -105,11 +105,17 @@ func (set *Set) checkArguments(called helve.Definition, step config.Step) error 
 		}
 	}
 	for _, name := range schema.Get("required").Strings() {
-		if step.Call.Arguments.Get(name) == nil && schema.At("properties", name, "default") == nil {
+		isFilledIn := schema.At("properties", name, "default") != nil || set.isFixed(called.Name, name)
+		if step.Call.Arguments.Get(name) == nil && !isFilledIn {
 			return set.config.Errorf(step.At, "%s needs the argument %q", called.Name, name)
 		}
 	}
 	return nil
+}
+
+// isFixed reports whether an override gives a tool's argument its value.
+func (set *Set) isFixed(tool, argument string) bool {
+	return slices.ContainsFunc(set.Sources, func(s *Source) bool { return slices.Contains(s.steps[tool].fixed, argument) })
 }
 
 // lacksArgument reports whether a schema lists all its arguments, and a name is not among them.

@@ -13,6 +13,8 @@ import (
 type restore struct {
 	// address has the dotted paths of the arguments that say what the call acts on. They stay as they are.
 	address []string
+	// fixed names the arguments that the tool takes with one value only.
+	fixed []string
 }
 
 func (r restore) check(arguments, before *jsontree.Value) error {
@@ -31,6 +33,9 @@ func (r restore) earlier(sent *jsontree.Value, path []string, fields []change.Fi
 	name := strings.Join(path, ".")
 	if path != nil && slices.Contains(r.address, name) {
 		return sent, nil
+	}
+	if len(path) == 1 && slices.Contains(r.fixed, name) {
+		return sent, checkFixed(name, sent, before)
 	}
 	if i := slices.IndexFunc(fields, func(f change.Field) bool { return slices.Equal(f.Argument, path) }); i >= 0 {
 		old := before.At(fields[i].Path...)
@@ -51,4 +56,16 @@ func (r restore) earlier(sent *jsontree.Value, path []string, fields []change.Fi
 		restored.Set(m.Key, old)
 	}
 	return restored, nil
+}
+
+// checkFixed fails if a fixed argument changes the subject, since the undo sends it again.
+// One that is no field of the subject, such as a switch for notifications, changes nothing there.
+func checkFixed(name string, sent, before *jsontree.Value) error {
+	for _, field := range change.FieldsByName(jsontree.NewObject().Set(name, sent), before) {
+		old := before.At(field.Path...)
+		if old == nil || old.Sorted().String() != sent.At(field.Argument[1:]...).Sorted().String() {
+			return fmt.Errorf("%s is fixed, so its earlier value cannot be put back", name)
+		}
+	}
+	return nil
 }

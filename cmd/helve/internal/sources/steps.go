@@ -17,6 +17,8 @@ type steps struct {
 	before, undo config.Step
 	watch        []string
 	watchAt      string // the JSON Pointer of the watch
+	// fixed names the tool's fixed arguments, which no step can choose.
+	fixed []string
 }
 
 // take lets an override replace the steps that it gives.
@@ -30,6 +32,11 @@ func (st *steps) take(o config.Override, at string) {
 	if o.Watch != nil {
 		st.watch = o.Watch
 		st.watchAt = at + "/watch"
+	}
+	for name, argument := range o.Arguments {
+		if argument.Fixed != nil {
+			st.fixed = append(st.fixed, name)
+		}
 	}
 }
 
@@ -95,7 +102,7 @@ func (s *Source) attach(tool helve.Tool, st steps, mayCreate bool) {
 			}
 		}
 		if st.restoresByCall() {
-			r := restore{address: argumentsRead(st.before.Call)}
+			r := restore{address: argumentsRead(st.before.Call), fixed: st.fixed}
 			plan.UndoCall = &change.Template{Tool: name, Build: r.arguments}
 			plan.UndoNote = "the same call, with the earlier values"
 			plan.Restores = true

@@ -69,3 +69,14 @@ func TestARestorePutsBackEveryArgumentOrNone(t *testing.T) {
 		}
 	}
 }
+
+func TestARestoreSendsAFixedArgumentAsItIs(t *testing.T) {
+	r := restore{fixed: []string{"notify", "team"}}
+	before := jsontree.MustParse(`{"title":"old","team":"red"}`)
+
+	got, err := r.arguments(change.Values{Arguments: jsontree.MustParse(`{"title":"new","notify":false,"team":"red"}`), Before: before})
+	expect.OK(t, err)
+	expect.Equal(t, got.String(), `{"title":"old","notify":false,"team":"red"}`)
+
+	expect.Error(t, r.check(jsontree.MustParse(`{"title":"new","team":"blue"}`), before), "team is fixed")
+}
