@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -138,6 +139,26 @@ func TestAFormDecidesOnlyWhereThatWasTurnedOn(t *testing.T) {
 		records := expect.Must(o.Records(t.Context(), govern.RecordFilter{Operation: result.Meta["helve/operation"].(string)}))
 		expect.Contains(t, fmt.Sprint(records), "ann via confirmation in the MCP client")
 	})
+}
+
+func TestAConfirmationDoesNotCountOnceTheCallIsR4(t *testing.T) {
+	o := newOffice(t)
+	c := connectAskable(t, viaHTTP(t, o.tools, as("ann"), WithConfirmation()), sessionlessRevision, forForms, nil)
+	state := c.rename("new").RequestState
+	id, _, _ := strings.Cut(state, " ")
+	expect.OK(t, o.SetRules(govern.Rule{When: `tool.name == "rename"`, Risk: helve.R4}))
+
+	// The answer waits for an outcome that does not come, so it is left behind.
+	responses := mcp.InputResponseMap{approvalKey: &mcp.ElicitResult{Action: "accept"}}
+	go func() {
+		_, _ = c.CallTool(t.Context(), &mcp.CallToolParams{Name: "rename", RequestState: state, InputResponses: responses})
+	}()
+	op := expect.Must(o.Operation(t.Context(), id))
+	for op.Risk != helve.R4 {
+		time.Sleep(10 * time.Millisecond)
+		op = expect.Must(o.Operation(t.Context(), id))
+	}
+	expect.Equal(t, []any{op.State, len(op.Approvals), o.runs.Load()}, []any{govern.Pending, 0, int64(0)})
 }
 
 func TestAnAgentsTokenIsNotAskedToConfirm(t *testing.T) {
