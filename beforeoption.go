@@ -6,12 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"sync"
 
-	"github.com/helve/helve/internal/arguments"
 	"github.com/helve/helve/internal/change"
-	"github.com/helve/helve/internal/gotypes/reflected"
-	"github.com/helve/helve/internal/gotypes/shape"
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/naming"
 )
@@ -28,8 +24,7 @@ func WithBefore[In, Before any](read func(ctx context.Context, args In) (Before,
 		if !ok {
 			return fmt.Errorf("the before takes a %s, which is not the tool's argument type", reflect.TypeFor[In]())
 		}
-		t, err := reflected.Shape[Before](shape.Output)
-		encode := reflected.Encoder[Before](t)
+		encode, err := beforeEncoder[Before](binding)
 		plan := b.editPlan()
 		plan.Fields = change.FieldsByName
 		plan.BeforeNote = "a Go function"
@@ -99,7 +94,7 @@ func WithPreview[In, Before any](word func(ctx context.Context, args In, before 
 		if !ok {
 			return fmt.Errorf("the preview takes a %s, which is not the tool's argument type", reflect.TypeFor[In]())
 		}
-		decode, err := beforeDecoder[Before]()
+		decode, err := beforeDecoder[Before](binding)
 		b.editPlan().Word = func(ctx context.Context, write, stored *jsontree.Value) (_ Preview, err error) {
 			defer func() {
 				if recover() != nil {
@@ -123,7 +118,7 @@ func WithPreview[In, Before any](word func(ctx context.Context, args In, before 
 // Only JSON is kept: a field that is unexported or tagged `json:"-"` comes back as its zero value.
 func WithRestore[In, Out, Before any](undo func(ctx context.Context, result Out, args In, before Before) error) ToolOption {
 	return ToolOption{func(def *Definition, binding any) error {
-		decode, err := beforeDecoder[Before]()
+		decode, err := beforeDecoder[Before](binding)
 		if err != nil {
 			return err
 		}
@@ -138,25 +133,12 @@ func WithRestore[In, Out, Before any](undo func(ctx context.Context, result Out,
 	}}
 }
 
-// beforeDecoder returns a function that reads back what a before function returned.
-func beforeDecoder[Before any]() (func(*jsontree.Value) (Before, error), error) {
-	written, err := reflected.Shape[Before](shape.Output)
-	if err != nil {
-		return nil, err
-	}
-	stored, err := reflected.Shape[Before](shape.Stored)
-	schema := sync.OnceValues(func() (*arguments.Schema, error) { return arguments.Compile(shape.Schema(written, shape.Output)) })
-	return func(value *jsontree.Value) (before Before, err error) {
-		compiled, err := schema()
-		if err == nil {
-			err = arguments.Restore(compiled, value, &before, reflected.Decoder[Before](stored))
-		}
-		return before, err
-	}, err
-}
-
 // planEditor is a binding, whatever its types are.
-type planEditor interface{ editPlan() *change.Plan }
+type planEditor interface {
+	editPlan() *change.Plan
+	// beforeForm points to a beforeForm, or to nil.
+	beforeForm() *any
+}
 
 // planned is a binding whose arguments are an In.
 type planned[In any] interface {
@@ -172,6 +154,8 @@ func (b *Binding[In, Out]) editPlan() *change.Plan {
 	}
 	return b.plan
 }
+
+func (b *Binding[In, Out]) beforeForm() *any { return &b.before }
 
 // decodeArguments returns a copy of its own of arguments that have been accepted.
 func (b *Binding[In, Out]) decodeArguments(tree *jsontree.Value) In {

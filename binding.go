@@ -41,6 +41,7 @@ type Binding[In, Out any] struct {
 	undoCheck  func(result, args json.RawMessage) error
 	undoTarget string
 	plan       *change.Plan
+	before     any // a beforeForm
 	present    func(*Out) (output, error)
 }
 

@@ -171,8 +171,12 @@ func (f *frame[In, Out]) restoreResult(receipt *jsontree.Value) error {
 		return nil
 	}
 	// The tool's output schema will not do: it may describe what a converter returns.
-	t, _ := reflected.Shape[Out](shape.Output) // its mistakes were reported when the tool was made
-	schema, err := arguments.Compile(shape.Schema(t, shape.Output))
+	t, mistakes := reflected.Shape[Out](shape.Output)
+	layout := shape.Schema(t, shape.Output)
+	if mistakes != nil {
+		layout = jsontree.NewObject() // only directives describe the type, so only its decoder can judge
+	}
+	schema, err := arguments.Compile(layout)
 	if err != nil {
 		return err
 	}

@@ -97,6 +97,7 @@ func (r *Request) unshown() Result {
 func (r *Request) toolFailure(ctx context.Context, err error) *Failure {
 	f := &Failure{Code: CodeToolError}
 	chosen, isFailure := errors.AsType[*Failure](err)
+	status, _ := errors.AsType[*statusError](err)
 	switch {
 	case isFailure && chosen != nil:
 		f.Message = err.Error()
@@ -117,6 +118,9 @@ func (r *Request) toolFailure(ctx context.Context, err error) *Failure {
 				f.Problems = append(f.Problems, Problem{Path: p.Path, Message: r.Scrub(p.Message)})
 			}
 		}
+	case status != nil && status.leavesInDoubt() && !r.entry.def.Risk.IsRead():
+		f.Code = CodeOutcomeUnknown
+		f.Message = fmt.Sprintf("%s may or may not have taken effect (%v). Do not repeat it; check first, or tell the user", r.name(), status)
 	case ctx.Err() != nil:
 		f = r.interrupted(ctx.Err())
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):

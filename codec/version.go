@@ -7,5 +7,5 @@ package codec
 const SupportsGeneratedCodeVersion1 = true
 
 // SupportsGeneratedCodeVersion2 is mentioned instead by a file whose tools read what they
-// change, as with //helve:before.
+// change, as with //helve:before, or that has choices, URLs or protobuf messages.
 const SupportsGeneratedCodeVersion2 = true

@@ -4,7 +4,6 @@ package helvetest
 
 import (
 	"context"
-	"encoding/json"
 	"testing"
 
 	"github.com/helve/helve"
@@ -38,7 +37,7 @@ func Call[T any](tb testing.TB, tools helve.Toolset, name, arguments string) (ou
 	case *[]helve.Content:
 		*out = result.Content()
 	default:
-		if err := json.Unmarshal(result.JSON(), out); err != nil {
+		if err := decode(result.JSON(), out.(*T)); err != nil {
 			tb.Fatalf("%s gave %.200q, which does not fit a %T: %v", name, result.Text(), out, err)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/helve/helve/internal/gen"
 	"github.com/helve/helve/internal/gen/load"
 	"github.com/helve/helve/internal/gotypes/shape"
 	"github.com/helve/helve/internal/testkit/expect"
@@ -52,5 +53,5 @@ func TestScripts(t *testing.T) {
 }
 
 func TestTheGoldenPackageIsCurrent(t *testing.T) {
-	expect.OK(t, run(load.Config{Patterns: []string{"../../internal/gen/zoo/..."}}, true))
+	expect.OK(t, run(load.Config{Patterns: []string{"../../internal/gen/zoo/..."}}, gen.Options{}, true))
 }

@@ -329,3 +329,20 @@ func helveEncodeCustomer(w *codec.Writer, v *Customer) {
 	w.String(v.Name)
 	w.Byte('}')
 }
+
+// If what follows does not compile, a type has changed. Run go generate.
+
+type helveRunGoGenerateForFollowup = struct {
+	ID       int    `json:"id"`
+	Customer int    `json:"customer"`
+	Title    string `json:"title"`
+}
+
+var _ helveRunGoGenerateForFollowup = Followup{}
+
+type helveRunGoGenerateForCustomer = struct {
+	ID   int    `json:"id"`
+	Name string `json:"name"`
+}
+
+var _ helveRunGoGenerateForCustomer = Customer{}

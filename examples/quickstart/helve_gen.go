@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"time"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/codec"
@@ -196,3 +197,29 @@ func helveEncodeCustomer(w *codec.Writer, v *Customer) {
 	w.String(v.Name)
 	w.Byte('}')
 }
+
+// If what follows does not compile, a type has changed. Run go generate.
+
+type helveRunGoGenerateForNewFollowup = struct {
+	CustomerID int64     `json:"customer_id" helve:"min=1"`
+	Title      string    `json:"title" helve:"min=1,max=120"`
+	Priority   Priority  `json:"priority" helve:"default=normal"`
+	Due        time.Time `json:"due,omitzero"`
+}
+
+var _ helveRunGoGenerateForNewFollowup = NewFollowup{}
+
+type helveRunGoGenerateForFollowup = struct {
+	ID    int    `json:"id"`
+	Owner string `json:"owner"`
+	NewFollowup
+}
+
+var _ helveRunGoGenerateForFollowup = Followup{}
+
+type helveRunGoGenerateForCustomer = struct {
+	ID   int64  `json:"id"`
+	Name string `json:"name"`
+}
+
+var _ helveRunGoGenerateForCustomer = Customer{}

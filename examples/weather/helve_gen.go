@@ -79,3 +79,11 @@ func helveEncodeClimate(w *codec.Writer, v *Climate) {
 	w.Int(int64(v.Celsius))
 	w.Byte('}')
 }
+
+// If what follows does not compile, a type has changed. Run go generate.
+
+type helveRunGoGenerateForClimate = struct {
+	Celsius int `json:"celsius"`
+}
+
+var _ helveRunGoGenerateForClimate = Climate{}

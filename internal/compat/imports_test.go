@@ -15,7 +15,7 @@ func goList(t *testing.T, args ...string) []string {
 
 // mayImport lists the public packages that each builds on, directly or not, besides helve and codec.
 var mayImport = map[string]string{
-	"": "", "codec": "", "endpoint": "", "govern": "", "helvemcp": "", "helveotel": "", "helvetest": "", "lint": "", "provider": "", "sandbox": "", "search": "",
+	"": "", "codec": "", "codec/gentest": "", "endpoint": "", "govern": "", "helvemcp": "", "helveotel": "", "helvetest": "", "lint": "", "provider": "", "sandbox": "", "search": "",
 	"provider/helveopenai": "provider", "provider/helveanthropic": "provider", "provider/helvegemini": "provider", "provider/helvecopilot": "provider",
 	"openapi": "endpoint", "delegation": "endpoint", "keelbase": "endpoint delegation",
 	"gateway": "govern helvemcp lint search",

@@ -29,23 +29,26 @@ type Change struct {
 type Plan struct {
 	Tools   int
 	Changes []Change
+	// Warnings are lines that start with a position.
+	Warnings []string
+}
+
+// Options say what is written beside the code.
+type Options struct {
+	// NoTest leaves out the test that fails when the code is stale.
+	NoTest bool
 }
 
 // Prepare works out what must be written. If the source has mistakes, the error
 // lists them all, one to a line.
-func Prepare(ctx context.Context, config load.Config) (Plan, error) {
+func Prepare(ctx context.Context, config load.Config, options Options) (Plan, error) {
 	var plan Plan
 	packages, mistakes, err := load.Load(ctx, config)
 	if err != nil {
 		return plan, fmt.Errorf("helvegen: %w", err)
 	}
 	if len(mistakes) > 0 {
-		lines := make([]string, len(mistakes))
-		for i, m := range mistakes {
-			m.Position.Filename = relative(config.Dir, m.Position.Filename)
-			lines[i] = fmt.Sprintf("%s: %s", m.Position, m.Message)
-		}
-		return plan, errors.New(strings.Join(lines, "\n"))
+		return plan, errors.New(strings.Join(positioned(config.Dir, mistakes, ""), "\n"))
 	}
 	wanted := map[string][]byte{} // by path; nil for a file that is to go
 	for _, pkg := range packages {
@@ -54,6 +57,7 @@ func Prepare(ctx context.Context, config load.Config) (Plan, error) {
 				wanted[path] = nil
 			}
 		}
+		plan.Warnings = append(plan.Warnings, positioned(config.Dir, pkg.Warnings, "warning: ")...)
 		for _, set := range pkg.Sets {
 			plan.Tools += len(set.Tools) + len(set.Endpoints)
 		}
@@ -63,6 +67,11 @@ func Prepare(ctx context.Context, config load.Config) (Plan, error) {
 			}
 		}
 	}
+	if err := addTests(wanted, packages, options); err != nil {
+		return plan, fmt.Errorf("helvegen: %w", err)
+	}
+	slices.Sort(plan.Warnings)
+	plan.Warnings = slices.Compact(plan.Warnings) // each build of a package gives its own
 	for _, path := range slices.Sorted(maps.Keys(wanted)) {
 		old, err := os.ReadFile(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -75,6 +84,14 @@ func Prepare(ctx context.Context, config load.Config) (Plan, error) {
 		}
 	}
 	return plan, nil
+}
+
+func positioned(dir string, mistakes []model.Mistake, label string) (lines []string) {
+	for _, m := range mistakes {
+		m.Position.Filename = relative(dir, m.Position.Filename)
+		lines = append(lines, fmt.Sprintf("%s: %s%s", m.Position, label, m.Message))
+	}
+	return lines
 }
 
 // Apply writes or removes the file, whose path starts at dir.

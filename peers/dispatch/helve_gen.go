@@ -5,6 +5,7 @@ package dispatch
 import (
 	"context"
 	"encoding/json"
+	"time"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/codec"
@@ -61,25 +62,7 @@ func helveCreateFollowup() helve.Tool {
 		Description: "Returns its input.",
 		InputSchema: json.RawMessage(`{
 			"type": "object",
-			"properties": {
-				"customer_id": {"type":"integer","minimum":1},
-				"title": {"type":"string","minLength":1,"maxLength":120},
-				"notes": {"type":"string","maxLength":2000},
-				"priority": {"type":"string","enum":["low","normal","high"]},
-				"due_at": {"type":"string","format":"date-time"},
-				"tags": {"type":"array","items":{"type":"string","maxLength":32},"maxItems":10},
-				"contact": {
-					"type": "object",
-					"properties": {
-						"name": {"type":"string","maxLength":100},
-						"email": {"type":"string","maxLength":254},
-						"phone": {"type":"string","maxLength":32}
-					},
-					"required": ["name","email"],
-					"additionalProperties": false
-				},
-				"remind_minutes": {"type":["integer","null"],"minimum":0,"maximum":10080}
-			},
+			"properties": ` + helveProperties + `,
 			"required": ["customer_id","title","notes","priority","due_at","tags","contact"],
 			"additionalProperties": false
 		}`),
@@ -122,25 +105,7 @@ func helveBatchCreateFollowups() helve.Tool {
 					"type": "array",
 					"items": {
 						"type": "object",
-						"properties": {
-							"customer_id": {"type":"integer","minimum":1},
-							"title": {"type":"string","minLength":1,"maxLength":120},
-							"notes": {"type":"string","maxLength":2000},
-							"priority": {"type":"string","enum":["low","normal","high"]},
-							"due_at": {"type":"string","format":"date-time"},
-							"tags": {"type":"array","items":{"type":"string","maxLength":32},"maxItems":10},
-							"contact": {
-								"type": "object",
-								"properties": {
-									"name": {"type":"string","maxLength":100},
-									"email": {"type":"string","maxLength":254},
-									"phone": {"type":"string","maxLength":32}
-								},
-								"required": ["name","email"],
-								"additionalProperties": false
-							},
-							"remind_minutes": {"type":["integer","null"],"minimum":0,"maximum":10080}
-						},
+						"properties": ` + helveProperties + `,
 						"required": ["customer_id","title","notes","priority","due_at","tags","contact"],
 						"additionalProperties": false
 					},
@@ -204,6 +169,26 @@ func helveEncodeWeather(w *codec.Writer, v *Weather) {
 	w.String(v.Summary)
 	w.Byte('}')
 }
+
+const helveProperties = `{
+	"customer_id": {"type":"integer","minimum":1},
+	"title": {"type":"string","minLength":1,"maxLength":120},
+	"notes": {"type":"string","maxLength":2000},
+	"priority": {"type":"string","enum":["low","normal","high"]},
+	"due_at": {"type":"string","format":"date-time"},
+	"tags": {"type":"array","items":{"type":"string","maxLength":32},"maxItems":10},
+	"contact": {
+		"type": "object",
+		"properties": {
+			"name": {"type":"string","maxLength":100},
+			"email": {"type":"string","maxLength":254},
+			"phone": {"type":"string","maxLength":32}
+		},
+		"required": ["name","email"],
+		"additionalProperties": false
+	},
+	"remind_minutes": {"type":["integer","null"],"minimum":0,"maximum":10080}
+}`
 
 func helveDecodeFollowup(r *codec.Reader, v *Followup) {
 	var seen [8]bool
@@ -358,3 +343,55 @@ func helveEncodeContact(w *codec.Writer, v *Contact) {
 	}
 	w.Byte('}')
 }
+
+// If what follows does not compile, a type has changed. Run go generate.
+
+type helveRunGoGenerateForWeatherQuery = struct {
+	City string `json:"city" helve:"min=1,max=100"`
+	Unit string `json:"unit" helve:"enum=celsius|fahrenheit"`
+	Days int    `json:"days" helve:"min=1,max=14"`
+}
+
+var _ helveRunGoGenerateForWeatherQuery = WeatherQuery{}
+
+type helveRunGoGenerateForWeather = struct {
+	City        string  `json:"city"`
+	Temperature float64 `json:"temperature"`
+	Summary     string  `json:"summary"`
+}
+
+var _ helveRunGoGenerateForWeather = Weather{}
+
+type helveRunGoGenerateForFollowup = struct {
+	CustomerID    int64     `json:"customer_id" helve:"min=1"`
+	Title         string    `json:"title" helve:"min=1,max=120"`
+	Notes         string    `json:"notes" helve:"max=2000"`
+	Priority      string    `json:"priority" helve:"enum=low|normal|high"`
+	DueAt         time.Time `json:"due_at"`
+	Tags          []string  `json:"tags" helve:"max=10,item_max=32"`
+	Contact       Contact   `json:"contact"`
+	RemindMinutes *int      `json:"remind_minutes,omitempty" helve:"min=0,max=10080"`
+}
+
+var _ helveRunGoGenerateForFollowup = Followup{}
+
+type helveRunGoGenerateForBatch = struct {
+	CustomerID int64      `json:"customer_id" helve:"min=1"`
+	Items      []Followup `json:"items" helve:"min=1,max=500"`
+}
+
+var _ helveRunGoGenerateForBatch = Batch{}
+
+type helveRunGoGenerateForCreated = struct {
+	IDs []int64 `json:"ids"`
+}
+
+var _ helveRunGoGenerateForCreated = Created{}
+
+type helveRunGoGenerateForContact = struct {
+	Name  string `json:"name" helve:"max=100"`
+	Email string `json:"email" helve:"max=254"`
+	Phone string `json:"phone,omitempty" helve:"max=32"`
+}
+
+var _ helveRunGoGenerateForContact = Contact{}

@@ -1,10 +1,13 @@
 package emit
 
-import "github.com/helve/helve/internal/gen/model"
+import (
+	"github.com/helve/helve/internal/gen/model"
+	"github.com/helve/helve/internal/jsontree"
+)
 
-// beforeOptions writes the options of a tool that has a before. It is given the declaration of
-// the context, and the types of the arguments and the result.
-func (f *file) beforeOptions(b *block, t *model.Tool, ctx, in, out string) {
+// beforeOptions writes the options of a tool that has a before. It is given a stem for names, the
+// declaration of the context, and the types of the arguments and the result.
+func (f *file) beforeOptions(b *block, t *model.Tool, stem, ctx, in, out string) {
 	if f.before == "" {
 		f.before = f.name("before") // only now, so that other files keep their names
 	}
@@ -13,6 +16,8 @@ func (f *file) beforeOptions(b *block, t *model.Tool, ctx, in, out string) {
 	subject := f.typeExpr(before.Type)
 
 	b.line("Options: []%s.ToolOption{", helve)
+	b.line("%s.WithBeforeCodec(%s, %s, %s),", helve, f.json(jsontree.MustParse(string(beforeSchema(t)))),
+		f.helper(encoding, before.Written, stem+"Before", subject), f.helper(restoring, before.Stored, stem+"Before", subject))
 	b.line("%s.WithBefore(func(%s, %s %s) (%s, error) {", helve, ctx, f.in, in, subject)
 	f.run(b, &before.Func, f.callWith(b, &before.Func, f.in))
 	b.line("}),")

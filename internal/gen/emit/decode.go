@@ -31,8 +31,23 @@ func (fn *function) decodeInPlace(t *shape.Type, rules shape.Rules, p place) {
 		fn.line("if !r.Null() {\n%s := %s.New(%s)", target, fn.codec, p.address())
 		fn.decode(t.Elem, rules, at(target))
 		fn.line("}")
+		if rules.NotNull {
+			fn.line("r.Check(%s != nil)", p.value)
+		}
+	case shape.Null:
+		if !rules.NotNull {
+			fn.line("if !r.Null() {")
+			defer fn.line("}")
+		}
+		fn.line("%s = true", p.field("Valid").value)
+		fn.decode(t.Elem, rules, valueOfNull(t, p))
 	case shape.Struct:
-		fn.decodeStruct(t, p)
+		fn.decodeTagged(t, "", p)
+	case shape.Choice:
+		fn.needsVersion2 = true
+		fn.decodeChoice(t, p)
+	case shape.Message:
+		fn.decodeMessage(t, p)
 	case shape.Slice:
 		item, release := fn.local("item")
 		defer release()
@@ -50,15 +65,32 @@ func (fn *function) decodeInPlace(t *shape.Type, rules shape.Rules, p place) {
 	}
 }
 
-func (fn *function) decodeStruct(t *shape.Type, p place) {
+// valueOfNull returns where a value such as a sql.NullString keeps what is not null.
+func valueOfNull(t *shape.Type, p place) place {
+	if t.Inner == "" {
+		return p
+	}
+	return p.field(t.Inner)
+}
+
+// decodeTagged reads a struct. Unless tag is "", its object also has that member of a choice.
+func (fn *function) decodeTagged(t *shape.Type, tag string, p place) {
+	fn.pin(t)
 	seen, release := fn.local("seen")
 	defer release()
-	if len(t.Fields) == 0 {
+	if len(t.Fields) == 0 && tag == "" {
 		fn.line("_ = %s\nfor more := r.Object(); more; more = r.NextField() {\nr.Key()\nr.Unknown()\n}", p.address())
 		return
 	}
-	fn.line("var %s [%d]bool", seen, len(t.Fields))
+	count := len(t.Fields)
+	if tag != "" {
+		count++
+	}
+	fn.line("var %s [%d]bool", seen, count)
 	fn.line("for more := r.Object(); more; more = r.NextField() {\nswitch r.Key() {")
+	if tag != "" {
+		fn.line("case %q:\nr.Once(&%s[%d])\nr.SkipTag()", tag, seen, len(t.Fields))
+	}
 	var required []string
 	for i, f := range t.Fields {
 		fn.line("case %s:\nr.Once(&%s[%d])", strconv.Quote(f.Name), seen, i)

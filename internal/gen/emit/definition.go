@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/helve/helve"
@@ -47,13 +46,6 @@ func (f *file) definition(b *block, def helve.Definition) {
 	b.WriteString("}")
 }
 
-// schema writes a field that holds a schema, if there is one.
-func (f *file) schema(b *block, field string, schema []byte) {
-	if schema != nil {
-		b.line("%s: %s,", field, f.json(jsontree.MustParse(string(schema))))
-	}
-}
-
 func (f *file) metadataValue(v any) string {
 	switch v.(type) {
 	case string, int, bool, []string:
@@ -80,27 +72,4 @@ func (f *file) duration(d time.Duration) string {
 		}
 	}
 	return strconv.FormatInt(int64(d), 10)
-}
-
-// rawUnsafe escapes, as JSON, what a raw Go string cannot hold.
-var rawUnsafe = strings.NewReplacer("`", `\u0060`, "\uFEFF", `\ufeff`)
-
-// json returns v as a json.RawMessage, laid out for a reader.
-func (f *file) json(v *jsontree.Value) string {
-	return f.use("encoding/json") + ".RawMessage(`" + rawUnsafe.Replace(layout(v, "\t\t")) + "`)"
-}
-
-// layout puts each member on a line of its own, where an object is long and has
-// objects in it.
-func layout(v *jsontree.Value, indent string) string {
-	const shortLine = 80
-	nested := slices.ContainsFunc(v.Members, func(m jsontree.Member) bool { return m.Value.Is(jsontree.Object) })
-	if compact := v.String(); !nested || len(compact) <= shortLine {
-		return compact
-	}
-	lines := make([]string, len(v.Members))
-	for i, m := range v.Members {
-		lines[i] = indent + "\t" + jsontree.Quote(m.Key) + ": " + layout(m.Value, indent+"\t")
-	}
-	return "{\n" + strings.Join(lines, ",\n") + "\n" + indent + "}"
 }

@@ -13,7 +13,7 @@ import (
 
 func (fn *function) encoder(name string, t *shape.Type, typeExpr string) {
 	fn.line("\nfunc %s(w *%s.Writer, v *%s) {", name, fn.codec, typeExpr)
-	if t.Recursive {
+	if t.Recursive && t.Kind != shape.Message {
 		fn.line("if !w.Enter() {\nreturn\n}\ndefer w.Leave()")
 	}
 	fn.encodeInPlace(t, false, at("v"))
@@ -36,10 +36,20 @@ func (fn *function) encodeInPlace(t *shape.Type, quoted bool, p place) {
 		fn.line("}")
 	case t.Kind == shape.Struct:
 		fn.line("w.Byte('{')")
-		for _, f := range t.Fields {
-			fn.encodeField(f, p)
-		}
+		fn.encodeFields(t, p)
 		fn.line("w.Byte('}')")
+	case t.Kind == shape.Null:
+		fn.line("if !%s {\nw.Null()\n} else {", p.field("Valid").value)
+		fn.encode(t.Elem, quoted, valueOfNull(t, p))
+		fn.line("}")
+	case t.Kind == shape.Choice:
+		fn.needsVersion2 = true
+		fn.encodeChoice(t, p)
+	case t.Kind == shape.Message:
+		fn.encodeMessage(p)
+	case t.Kind == shape.RowsAffected:
+		fn.needsVersion2 = true
+		fn.line("w.RowsAffected(%s)", p.value)
 	case t.Kind == shape.Slice, t.Kind == shape.Array:
 		i, release := fn.local("i")
 		defer release()
@@ -96,12 +106,21 @@ func writeLeaf(t *shape.Type, p place) string {
 		return fmt.Sprintf("w.Float(%s, %d)", converted("float64", t, p.value), t.Bits)
 	case shape.String:
 		return "w.String(" + converted("string", t, p.value) + ")"
+	case shape.URL:
+		return "w.String(" + p.field("String()").value + ")"
 	case shape.Any:
 		return "w.Any(" + p.value + ")"
 	case shape.Text, shape.JSON:
 		return "w." + readers[t.Kind] + "(" + p.address() + ")"
 	}
 	return "w." + readers[t.Kind] + "(" + p.value + ")"
+}
+
+func (fn *function) encodeFields(t *shape.Type, p place) {
+	fn.pin(t)
+	for _, f := range t.Fields {
+		fn.encodeField(f, p)
+	}
 }
 
 func (fn *function) encodeField(f *shape.Field, p place) {

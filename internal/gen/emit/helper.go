@@ -19,26 +19,29 @@ const (
 )
 
 type helperKey struct {
-	job job
-	typ any
+	job     job
+	typ     any
+	builder *shape.Builder
 }
 
 // hasHelper reports whether values of t are handled by a function of their own.
 // Others are handled in place, where their types need not be named.
 func hasHelper(t *shape.Type) bool {
-	if t.Go == nil {
+	if t.Go == nil || t.Kind == shape.Message {
 		return false
 	}
 	_, name := t.Go.Name()
-	return t.Recursive || t.Kind == shape.Struct && name != "" && t.Go.(model.GoType).Nameable()
+	return t.Recursive || t.Kind == shape.Choice || t.Kind == shape.Struct && name != "" && t.Go.(model.GoType).Nameable()
 }
 
 // helper returns the name of the function that does a job for t. The stem and
 // the type's source are for a t that would otherwise be handled in place.
 func (f *file) helper(j job, t *shape.Type, stem, typeExpr string) string {
-	key := helperKey{j, t}
-	if hasHelper(t) {
+	key := helperKey{j, t, t.Builder}
+	if t.Go != nil {
 		key.typ = t.Go.ID()
+	}
+	if hasHelper(t) {
 		typeExpr = f.typeExpr(t.Go)
 		stem = identifier(typeExpr)
 	}

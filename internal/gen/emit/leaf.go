@@ -13,7 +13,7 @@ import (
 
 var readers = map[shape.Kind]string{
 	shape.Bool: "Bool", shape.Int: "Int", shape.Uint: "Uint", shape.String: "String", shape.Number: "Number", shape.Time: "Time",
-	shape.Duration: "Duration", shape.Bytes: "Bytes", shape.Raw: "Raw", shape.Text: "Text", shape.JSON: "JSON",
+	shape.Duration: "Duration", shape.Bytes: "Bytes", shape.Raw: "Raw", shape.Text: "Text", shape.JSON: "JSON", shape.URL: "URL",
 }
 
 // reader returns the function of package codec that reads a t.
@@ -26,6 +26,7 @@ func (fn *function) reader(t *shape.Type) string {
 
 // decodeLeaf reads a value that has no parts, and checks it.
 func (fn *function) decodeLeaf(t *shape.Type, rules shape.Rules, p place) {
+	fn.needsVersion2 = fn.needsVersion2 || t.Kind == shape.URL
 	allowed := rules.Allowed(t)
 	if needsSchema(t, rules) {
 		fn.line("r.GiveUp()")
@@ -78,7 +79,7 @@ func needsSchema(t *shape.Type, rules shape.Rules) bool {
 	case shape.Number:
 		return rules.Min != "" || rules.Max != "" || rules.Enum != nil
 	}
-	return rules.Enum != nil
+	return rules.Enum != nil || rules.Above || rules.Below
 }
 
 // check calls one of codec's checks, unless it has no operand.

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/helve/helve/internal/gen/model"
@@ -78,7 +79,7 @@ func (f *file) tool(b *block, t *model.Tool, constructor, param string) {
 		b.line("},")
 	}
 	if t.Before != nil {
-		f.beforeOptions(b, t, ctx, in, out)
+		f.beforeOptions(b, t, stem, ctx, in, out)
 	}
 	b.line("})\n}")
 }
@@ -122,6 +123,9 @@ func (f *file) callWith(b *block, fn *model.Func, whole string) string {
 			model.FromContext: f.ctx, model.FromPrincipal: f.principal, model.FromResult: f.out, model.FromBefore: f.before,
 			model.FromArgs: whole, model.FromArgsPointer: "new(" + whole + ")", model.FromField: f.in + "." + p.Field,
 		}[p.Source]
+		if p.InRequest {
+			args[i] = f.use(connectPath) + ".NewRequest(" + args[i] + ")"
+		}
 		if p.Variadic {
 			args[i] += "..."
 		}
@@ -138,6 +142,8 @@ func (f *file) callWith(b *block, fn *model.Func, whole string) string {
 // run writes a call of fn as the body of a function that returns a value and an error.
 func (f *file) run(b *block, fn *model.Func, call string) {
 	switch {
+	case isAdapted(fn):
+		f.runAdapted(b, fn, call)
 	case fn.Value && fn.Err:
 		b.line("return %s", call)
 	case fn.Value:
@@ -149,6 +155,40 @@ func (f *file) run(b *block, fn *model.Func, call string) {
 	}
 }
 
+// isAdapted reports whether what fn returns cannot be returned as it is.
+func isAdapted(fn *model.Func) bool {
+	return fn.Unused > 0 || fn.InResponse || fn.Statuses != model.Statuses{}
+}
+
+func (f *file) runAdapted(b *block, fn *model.Func, call string) {
+	if !fn.Value {
+		b.line("%s := %s\nreturn struct{}{}, %s", f.results(fn, ""), call, f.errorOf(fn))
+		return
+	}
+	b.line("%s := %s", f.results(fn, f.result), call)
+	switch {
+	case fn.InResponse && fn.Err:
+		b.line("if %s != nil {\nreturn nil, %s\n}\nreturn %s.Msg, nil", f.err, f.errorOf(fn), f.result)
+	case fn.InResponse:
+		b.line("return %s.Msg, nil", f.result)
+	default:
+		b.line("return %s, %s", f.result, f.errorOf(fn))
+	}
+}
+
+// results returns the left side of an assignment of what fn returns, given a name for its value.
+func (f *file) results(fn *model.Func, value string) string {
+	var names []string
+	if fn.Value {
+		names = append(names, value)
+	}
+	names = append(names, slices.Repeat([]string{"_"}, fn.Unused)...)
+	if fn.Err {
+		names = append(names, f.err)
+	}
+	return strings.Join(names, ", ")
+}
+
 func (f *file) convert(b *block, t *model.Tool, stem string) {
 	if t.Shown == nil {
 		f.run(b, t.Convert, f.call(b, t.Convert))
@@ -156,7 +196,7 @@ func (f *file) convert(b *block, t *model.Tool, stem string) {
 	}
 	call := f.call(b, t.Convert)
 	if t.Convert.Err {
-		b.line("%s, %s := %s\nif %[2]s != nil {\nreturn nil, %[2]s\n}", f.shown, f.err, call)
+		b.line("%s := %s\nif %s != nil {\nreturn nil, %[3]s\n}", f.results(t.Convert, f.shown), call, f.err)
 	} else {
 		b.line("%s := %s", f.shown, call)
 	}
@@ -175,8 +215,8 @@ func (f *file) convert(b *block, t *model.Tool, stem string) {
 // undo writes a call of fn as the body of a function that returns an error.
 func (f *file) undo(b *block, fn *model.Func, call string) {
 	switch {
-	case fn.Value:
-		b.line("_, %s := %s\nreturn %[1]s", f.err, call)
+	case fn.Value, isAdapted(fn):
+		b.line("%s := %s\nreturn %s", f.results(fn, "_"), call, f.errorOf(fn))
 	case fn.Err:
 		b.line("return %s", call)
 	default:

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"go/token"
 	"go/types"
-	"reflect"
 	"slices"
 
 	"github.com/helve/helve/internal/gen/directive"
@@ -18,13 +17,20 @@ import (
 func readParams(signature *types.Signature, f *model.Func) (data []parameter) {
 	f.Params = make([]model.Param, signature.Params().Len())
 	for i := range f.Params {
+		isVariadic := signature.Variadic() && i == len(f.Params)-1
 		switch v := signature.Params().At(i); {
 		case isType(v.Type(), "context", "Context"):
 			f.Params[i].Source = model.FromContext
 		case isType(v.Type(), shape.HelvePath, "Principal"):
 			f.Params[i].Source = model.FromPrincipal
+		case isVariadic && isOptionList(v):
+			f.Params = f.Params[:i]
 		default:
-			f.Params[i] = model.Param{Source: model.FromField, Field: v.Name(), Variadic: signature.Variadic() && i == len(f.Params)-1}
+			f.Params[i] = model.Param{Source: model.FromField, Field: v.Name(), Variadic: isVariadic}
+			if message := insideConnect(v.Type(), "Request"); message != nil {
+				f.Params[i].InRequest = true
+				v = types.NewVar(v.Pos(), nil, v.Name(), message)
+			}
 			data = append(data, parameter{v, &f.Params[i]})
 		}
 	}
@@ -40,6 +46,9 @@ type parameter struct {
 // arguments reads a tool's parameters.
 func (r *reader) arguments(f function, t *model.Tool) {
 	data := readParams(f.object.Signature(), &t.Func)
+	for _, p := range data {
+		r.checkNameable(f, p.Var)
+	}
 	if len(data) == 1 {
 		if whole, source, ok := r.loneStruct(data[0].Var); ok {
 			for _, a := range f.annotations.named("param") {
@@ -47,14 +56,24 @@ func (r *reader) arguments(f function, t *model.Tool) {
 			}
 			t.Args = r.shape(shape.Input, whole)
 			data[0].passed.Source = source
+			if t.Args.Kind == shape.Message {
+				// A message must not be copied, so the arguments are a pointer to it.
+				t.Args = new(*t.Args)
+				t.Args.Go = r.goType(types.NewPointer(whole.Type()))
+				data[0].passed.Source = model.FromArgs
+			}
 			return
 		}
+	}
+	if len(data) == 1 && f.isPromoted && (data[0].Name() == "" || data[0].Name() == "_") {
+		data[0].Var = types.NewVar(data[0].Pos(), nil, "value", data[0].Type())
+		data[0].passed.Field = "value"
 	}
 	stated := r.paramDirectives(f, data)
 	t.Args = &shape.Type{Kind: shape.Struct}
 	for i, p := range data {
 		if p.Name() == "" || p.Name() == "_" {
-			r.mistake(p.Pos(), "a parameter's name is its argument's name; give this one a name")
+			r.unnamedParameter(f, p)
 			continue
 		}
 		d := stated[p.Name()]
@@ -62,12 +81,20 @@ func (r *reader) arguments(f function, t *model.Tool) {
 		if p.passed.Variadic {
 			at.Tag = `json:",omitempty"`
 		}
-		field := r.shapes[shape.Input].Field(cmp.Or(d.name, p.Name()), []shape.GoField{at}, d.constraints)
+		field := r.builder(shape.Input).Field(cmp.Or(d.name, p.Name()), []shape.GoField{at}, d.constraints)
 		r.checkShape(shape.Input, field.Type, p.Pos())
 		if slices.ContainsFunc(t.Args.Fields, func(other *shape.Field) bool { return other.Name == field.Name }) {
 			r.mistake(at.Pos, "two arguments are named %q; change a name=", field.Name)
 		}
 		t.Args.Fields = append(t.Args.Fields, field)
+	}
+}
+
+func (r *reader) unnamedParameter(f function, p parameter) {
+	if f.isPromoted {
+		r.mistake(f.pos, "%s does not name its parameters; declare a method that does, and that calls it", f.selector)
+	} else {
+		r.mistake(p.Pos(), "a parameter's name is its argument's name; give this one a name")
 	}
 }
 
@@ -81,7 +108,7 @@ func (r *reader) loneStruct(v *types.Var) (whole *types.Var, source model.Source
 		source = model.FromArgsPointer
 	}
 	g := r.goType(whole.Type())
-	return whole, source, g.Kind() == reflect.Struct && !g.Has(shape.UnmarshalJSON) && !g.Has(shape.UnmarshalText)
+	return whole, source, r.builder(shape.Input).IsObject(g)
 }
 
 // paramDirective is what one //helve:param says.

@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/packages"
+
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/gen/directive"
 	"github.com/helve/helve/internal/gen/model"
@@ -72,7 +74,7 @@ func (r *reader) functionName(a annotation) (name string, pos token.Pos, ok bool
 
 // subject reads what a before returns, or reports why that cannot be stored.
 func (r *reader) subject(object *types.Func, before *model.Before, pos token.Pos) *subject {
-	value, ok := readResults(object.Signature(), &before.Func)
+	value, ok := r.readResults(object, &before.Func)
 	if !ok || value == nil || types.Identical(value.Type(), types.NewStruct(nil, nil)) {
 		r.mistake(pos, "the before %s must return what it has read; return T or (T, error)", object.Name())
 		return nil
@@ -83,7 +85,9 @@ func (r *reader) subject(object *types.Func, before *model.Before, pos token.Pos
 	}
 	before.Type = r.goType(value.Type())
 	value = types.NewVar(pos, nil, "", value.Type())
-	return &subject{Type: value.Type(), written: r.shape(shape.Output, value), stored: r.shape(shape.Stored, value)}
+	before.Written = r.shape(shape.Output, value)
+	before.Stored = r.shape(shape.Stored, value)
+	return &subject{Type: value.Type(), written: before.Written, stored: before.Stored}
 }
 
 // checkReadTool checks a before that is a tool too. Rules for that tool apply to the read,
@@ -105,28 +109,53 @@ func (r *reader) checkReadTool(own *model.Tool, data []parameter, taken map[*typ
 // toolOf returns the definition and arguments of a function that is a tool, or else nil. The
 // function may be in any package. Its mistakes are reported when that package is read.
 func (r *reader) toolOf(object *types.Func) *model.Tool {
-	pkg := r.packages[object.Pkg()]
-	if pkg == nil {
-		return nil
+	// A promoted method is a tool of the package that offers it.
+	quiet, i := r.findFunction(r.pkg, object)
+	if i < 0 {
+		quiet, i = r.findFunction(r.packages[object.Pkg()], object)
 	}
-	quiet := newReader(r.source, pkg)
-	functions, toolTypes := quiet.declarations()
-	i := slices.IndexFunc(functions, func(f function) bool { return f.object == object })
 	if i < 0 {
 		return nil
 	}
+	functions, toolTypes := quiet.functions, quiet.toolTypes
 	f := functions[i]
 	inherited, ok := quiet.selected(f, toolTypes, controllers(functions)[f.receiver])
 	if !ok {
 		return nil
 	}
 	s := quiet.settings(f.annotations, inherited, false)
-	t := &model.Tool{Definition: quiet.definition(f, s.def, object.Name()), Func: model.Func{Name: object.Name()}}
+	t := &model.Tool{Definition: quiet.definition(f, s, f.selector), Func: model.Func{Name: object.Name()}}
+	quiet.current = f
 	if len(f.annotations.named("undo")) > 0 {
 		t.Definition.Risk = t.Definition.Risk.Effective()
 	}
 	quiet.arguments(f, t)
 	return t
+}
+
+// declaredIn is the declarations of a package, with a reader whose mistakes no one sees.
+type declaredIn struct {
+	*reader
+	functions []function
+	toolTypes map[*types.Named]settings
+}
+
+// findFunction returns the place of a function among those of a package, or -1. If a
+// //helve:method names it, that counts.
+func (r *reader) findFunction(pkg *packages.Package, object *types.Func) (*declaredIn, int) {
+	if pkg == nil {
+		return nil, -1
+	}
+	in := r.declaredIn[pkg]
+	if in == nil {
+		in = &declaredIn{reader: newReader(r.source, pkg)}
+		in.functions, in.toolTypes = in.declarations()
+		r.declaredIn[pkg] = in
+	}
+	if i := slices.IndexFunc(in.functions, func(f function) bool { return f.object == object && f.isPromoted }); i >= 0 {
+		return in, i
+	}
+	return in, slices.IndexFunc(in.functions, func(f function) bool { return f.object == object })
 }
 
 // preview reads the function that //helve:preview names.
@@ -140,7 +169,7 @@ func (r *reader) preview(f function, a annotation, t *model.Tool, s *subject) *m
 		return nil
 	}
 	data := readParams(object.Signature(), preview)
-	value, ok := readResults(object.Signature(), preview)
+	value, ok := r.readResults(object, preview)
 	if !ok || value == nil || !isPreview(value.Type()) {
 		r.mistake(pos, "the preview %s has the wrong result; return helve.Preview or (helve.Preview, error)", name)
 	}

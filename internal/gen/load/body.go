@@ -31,7 +31,7 @@ func (r *reader) body(h *handler) *endpoint.Body {
 		mediaType := swag.MediaType(word)
 		media = append(media, mediaType)
 		if mediaType == "" {
-			r.mistake(h.decl.Name.Pos(), "%s accepts %q, which is no media type; write one such as json, mpfd or text/csv", h.object.Name(), word)
+			r.mistake(h.pos, "%s accepts %q, which is no media type; write one such as json, mpfd or text/csv", h.object.Name(), word)
 		}
 	}
 	isField := func(p input) bool { return p.in == inForm }

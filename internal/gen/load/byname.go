@@ -31,6 +31,8 @@ func (r *reader) passByName(f function, t *model.Tool, data []parameter, who str
 			r.mistake(pos, "%s takes %q, which is no argument of %s%s", who, p.Name(), f.object.Name(), advice(p.Name(), names))
 		case !types.AssignableTo(goField(field).Type.(goType).t, p.Type()):
 			r.mistake(pos, "%s takes %s as %s, but that argument of %s is %s; give the two one type", who, p.Name(), r.show(p.Type()), f.object.Name(), goField(field).Type)
+		case goField(field).Hidden:
+			r.mistake(pos, "%s takes %s, which is no plain field of its message; take the whole %s", who, p.Name(), t.Args.Go)
 		case slices.ContainsFunc(field.Path[:len(field.Path)-1], isPointer):
 			r.mistake(pos, "%s takes %s, which lies behind an embedded pointer that may be nil; take the whole %s", who, p.Name(), t.Args.Go)
 		default:

@@ -11,13 +11,14 @@ import (
 	"github.com/helve/helve/internal/suggest"
 )
 
-var directiveNames = []string{"tool", "skip", "param", "meta", "before", "watch", "preview", "undo", "route", "body"}
+var directiveNames = strings.Fields("tool skip param meta before watch preview undo route body method type types tags choice enum")
 
 // annotation is one //helve: comment.
 type annotation struct {
 	name    string
 	pos     token.Pos
 	argsPos token.Pos
+	text    string
 	tokens  []directive.Token
 }
 
@@ -33,8 +34,9 @@ func (list annotations) hasTool() bool { return len(list.named("tool")) > 0 }
 
 // nearMiss matches what was meant as a directive and is not one. Ignoring a
 // misspelt skip would expose a method.
+// After "helve: " it leaves out the names with which a plain remark might start.
 var nearMiss = regexp.MustCompile(`^/[/*]+\s*(?:helve:([a-z]+)|(?i:helve)\s*:(?i:(` + strings.Join(directiveNames, "|") + `))\b` +
-	`|helve\s*:\s+(` + strings.Join(directiveNames, "|") + `)\b)`)
+	`|helve\s*:\s+(tool|skip|param|meta|before|watch|preview|undo|route|body)\b)`)
 
 // annotations parses every directive in a file, by the comment group that holds it.
 func (r *reader) annotations(file *ast.File) map[*ast.CommentGroup]annotations {
@@ -62,7 +64,10 @@ func (r *reader) annotation(c *ast.Comment) (annotation, bool) {
 		r.mistake(c.Slash, "unknown directive //helve:%s%s", d.Name, advice(d.Name, directiveNames))
 		return annotation{}, false
 	}
-	a := annotation{name: d.Name, pos: c.Slash, argsPos: d.ArgsPos}
+	a := annotation{name: d.Name, pos: c.Slash, argsPos: d.ArgsPos, text: d.Args}
+	if a.name == "type" {
+		return a, true // it ends in JSON, and not in tokens
+	}
 	var err error
 	if a.tokens, err = directive.Parse(d.Args); err != nil {
 		last := len(a.tokens) - 1

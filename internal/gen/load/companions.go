@@ -23,6 +23,13 @@ func (r *reader) companion(f function, name string, pos token.Pos) (*model.Func,
 	if qualifier, member, ok := strings.Cut(name, "."); ok {
 		fileScope := r.pkg.TypesInfo.Scopes[r.fileAt(pos).syntax]
 		imported, ok := fileScope.Lookup(qualifier).(*types.PkgName)
+		if !ok && f.isPromoted {
+			method := r.selectMethod(f.receiver, name, pos)
+			if method == nil {
+				return nil, nil
+			}
+			return &model.Func{Name: name, Method: true, IsPromoted: true}, method
+		}
 		if ok && token.IsExported(member) {
 			pkg := imported.Imported()
 			object = pkg.Scope().Lookup(member)
@@ -49,6 +56,7 @@ func (r *reader) companion(f function, name string, pos token.Pos) (*model.Func,
 	case function.Signature().TypeParams().Len() > 0:
 		r.mistake(pos, "%s has type parameters; name a function that calls it with concrete types", name)
 	default:
+		r.noteMethod(function)
 		return found, function
 	}
 	return nil, nil
@@ -61,7 +69,7 @@ func (r *reader) converter(f function, s settings, result types.Type) (*model.Fu
 		return nil, nil
 	}
 	data := readParams(object.Signature(), convert)
-	shown, ok := readResults(object.Signature(), convert)
+	shown, ok := r.readResults(object, convert)
 	if !ok || shown == nil || len(data) != 1 || !data[0].accepts(result) {
 		r.mistake(s.convertPos, "the converter %s has the wrong signature; make it func(%s) T or func(context.Context, %[2]s) (T, error)", s.convert, r.show(result))
 		return nil, nil

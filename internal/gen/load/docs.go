@@ -15,10 +15,15 @@ import (
 )
 
 func (r *reader) fieldDoc(f *types.Var) string {
-	if field, ok := enclosing[*ast.Field](r.source, f.Pos()); ok {
-		return cmp.Or(description(f.Name(), field.Doc), description(f.Name(), field.Comment))
+	doc, isKnown := r.fieldDocs[f]
+	if isKnown {
+		return doc
 	}
-	return ""
+	if field, ok := enclosing[*ast.Field](r.source, f.Pos()); ok {
+		doc = cmp.Or(description(f.Name(), field.Doc), description(f.Name(), field.Comment))
+	}
+	r.fieldDocs[f] = doc
+	return doc
 }
 
 // description reads a doc comment, which may be written for swag.

@@ -2,45 +2,114 @@ package load
 
 import (
 	"cmp"
+	"fmt"
 	"go/ast"
 	"go/constant"
 	"go/token"
 	"go/types"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/naming"
 )
 
+// What //helve:enum can say of a type's constants.
+const (
+	openEnum     = "open"     // it has other values too
+	closedEnum   = "closed"   // they are all its values
+	exportedEnum = "exported" // the exported ones are all that a model may send
+)
+
+func (g goType) enumWord() string {
+	if a, ok := g.typeDirective("enum"); ok && len(a.tokens) > 0 {
+		return a.tokens[0].Key
+	}
+	return ""
+}
+
 // Constants returns the values of a string or integer type's constants, in
 // source order, if they are all the values that it is meant to have.
-func (g goType) Constants() []*jsontree.Value {
+func (g goType) Constants() (values []*jsontree.Value) {
+	for _, c := range g.members() {
+		values = append(values, valueOf(c))
+	}
+	return values
+}
+
+// ConstantNames leaves out the name of the type, with which constants often start.
+func (g goType) ConstantNames() (names []string) {
+	for _, c := range g.members() {
+		short := strings.TrimLeft(strings.TrimPrefix(c.Name(), g.object().Name()), "_")
+		names = append(names, cmp.Or(short, c.Name()))
+	}
+	return names
+}
+
+func (g goType) EnumDoubt() string {
+	members := g.members()
+	if g.enumWord() != "" || !g.r.isInModule(g.object()) {
+		return ""
+	}
+	isUnexported := func(c *types.Const) bool { return !c.Exported() }
+	if i := slices.IndexFunc(members, isUnexported); i >= 0 && slices.ContainsFunc(members, (*types.Const).Exported) {
+		return fmt.Sprintf("the unexported %s is offered as a value of %s; put //helve:enum exported on the type to leave it out, or //helve:enum closed to keep it", members[i].Name(), g)
+	}
+	words := naming.Words(naming.Snake(g.object().Name()))
+	isID := slices.Contains([]string{"id", "key", "ref"}, words[len(words)-1])
+	if isID || len(members) == 2 && members[0].Val().Kind() != constant.String && !g.r.usesIota(members[0]) {
+		return fmt.Sprintf("only the %d constants of %s are accepted; put //helve:enum open on the type if it has other values, or //helve:enum closed if not", len(members), g)
+	}
+	return ""
+}
+
+func (r *reader) usesIota(c *types.Const) bool {
+	decl, _ := enclosing[*ast.GenDecl](r.source, c.Pos())
+	for node := range ast.Preorder(decl) {
+		if name, ok := node.(*ast.Ident); ok && name.Name == "iota" {
+			return true
+		}
+	}
+	return false
+}
+
+func valueOf(c *types.Const) *jsontree.Value {
+	if c.Val().Kind() == constant.String {
+		return jsontree.NewString(constant.StringVal(c.Val()))
+	}
+	return jsontree.NewNumber(c.Val().ExactString())
+}
+
+// members returns the first constant with each of an enum's values, or nil for any other type.
+func (g goType) members() (members []*types.Const) {
 	named, ok := types.Unalias(g.t).(*types.Named)
 	basic, _ := g.t.Underlying().(*types.Basic)
 	if !ok || basic == nil || basic.Info()&(types.IsString|types.IsInteger) == 0 {
 		return nil
 	}
+	word := g.enumWord()
 	constants := g.r.constantsOf(named)
 	var values []*jsontree.Value
 	for _, c := range constants {
-		v := jsontree.NewNumber(c.Val().ExactString())
-		if c.Val().Kind() == constant.String {
-			v = jsontree.NewString(constant.StringVal(c.Val()))
-		}
-		if !slices.ContainsFunc(values, func(known *jsontree.Value) bool { return known.Text == v.Text }) {
+		v := valueOf(c)
+		isNew := !slices.ContainsFunc(values, func(known *jsontree.Value) bool { return known.Text == v.Text })
+		if isNew && (c.Exported() || word != exportedEnum) {
 			values = append(values, v)
+			members = append(members, c)
 		}
 	}
-	// A lone constant is a special value, such as NoID, and not the only one.
-	if len(values) < 2 {
+	switch {
+	case word == openEnum:
 		return nil
+	case word != "":
+		return members
+	case len(values) < 2:
+		return nil // a lone constant is a special value, such as NoID, and not the only one
+	case basic.Info()&types.IsInteger != 0 && (g.r.computed(constants) || areMultiples(values)):
+		return nil // flags and units are combined, so their type has more values than its constants
 	}
-	// Flags and units are combined, so their type has more values than its constants.
-	if basic.Info()&types.IsInteger != 0 && (g.r.computed(constants) || areMultiples(values)) {
-		return nil
-	}
-	return values
+	return members
 }
 
 // constantsOf lists the constants of t that are enum members. If any is exported, the

@@ -18,7 +18,10 @@ type goType struct {
 	t types.Type // as written, so perhaps an alias
 }
 
-var _ model.GoType = goType{}
+var (
+	_ model.GoType   = goType{}
+	_ shape.Declared = goType{}
+)
 
 func (r *reader) goType(t types.Type) goType { return goType{r, t} }
 
@@ -87,6 +90,7 @@ func (g goType) Kind() reflect.Kind {
 }
 
 func (g goType) Fields() []shape.GoField {
+	g.note()
 	s := g.t.Underlying().(*types.Struct)
 	fields := make([]shape.GoField, s.NumFields())
 	for i := range fields {
@@ -103,7 +107,7 @@ func (g goType) Fields() []shape.GoField {
 var signatures = map[shape.Method]string{
 	shape.MarshalJSON: "() ([]uint8, error)", shape.UnmarshalJSON: "([]uint8) (error)",
 	shape.MarshalText: "() ([]uint8, error)", shape.UnmarshalText: "([]uint8) (error)",
-	shape.IsZero: "() (bool)", shape.HelveSchema: "() (string)",
+	shape.IsZero: "() (bool)", shape.HelveSchema: "() (string)", shape.Scan: "(any) (error)",
 }
 
 func (g goType) method(m shape.Method) *types.Func {
@@ -126,12 +130,18 @@ func spell(list *types.Tuple) string {
 			t = slice.Elem()
 		}
 		pkgPath, name := typeName(t)
+		if empty, ok := types.Unalias(t).(*types.Interface); ok && empty.Empty() {
+			name = "any"
+		}
 		names = append(names, prefix+pkgPath+name)
 	}
 	return "(" + strings.Join(names, ", ") + ")"
 }
 
-func (g goType) Has(m shape.Method) bool { return g.method(m) != nil }
+func (g goType) Has(m shape.Method) bool {
+	g.note()
+	return g.method(m) != nil
+}
 
 func (g goType) MarshalsAsTime() bool {
 	f := g.method(shape.MarshalJSON)

@@ -11,7 +11,7 @@ import (
 // hasRoute reports whether f has an HTTP route. Its signature then does not matter, since
 // the router calls it and generated code does not.
 func (f function) hasRoute() bool {
-	return len(f.annotations.named("route")) > 0 || swag.Parse(f.decl.Doc).Router != nil
+	return len(f.annotations.named("route")) > 0 || swag.Parse(f.doc).Router != nil
 }
 
 // isHandler reports whether f serves requests, or returns something that does.
@@ -48,7 +48,7 @@ func controllers(functions []function) map[*types.Named]bool {
 	found := map[*types.Named]bool{}
 	for _, f := range functions {
 		offered := f.object.Exported() && len(f.annotations.named("skip")) == 0
-		if f.receiver != nil && (f.hasRoute() || offered && f.isHandler()) {
+		if f.receiver != nil && !f.isPromoted && (f.hasRoute() || offered && f.isHandler()) {
 			found[f.receiver] = true
 		}
 	}

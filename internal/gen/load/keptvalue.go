@@ -72,7 +72,10 @@ func (v *keptValue) field(index int, field *types.Var) *keptValue {
 	if v == nil || v.lost != nil {
 		return v
 	}
-	whole := v.t.Deref()
+	whole := v.t
+	for whole.Kind == shape.Pointer {
+		whole = whole.Elem
+	}
 	if whole.Kind != shape.Struct {
 		return nil
 	}

@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/packages"
 
@@ -165,8 +166,20 @@ func parseDeclarations(fset *token.FileSet, name string, src []byte) (*ast.File,
 // reader reads one package.
 type reader struct {
 	*source
-	pkg      *packages.Package
-	shapes   map[shape.Direction]*shape.Builder
+	pkg    *packages.Package
+	shapes map[shape.Direction]*shape.Builder
+	// promotedInput builds the arguments of the methods that //helve:method names.
+	promotedInput *shape.Builder
+	// choices has each //helve:choice that names its interface, by the interface's ID.
+	choices map[any]annotation
+	// dependencies has the paths of all that the package imports, directly or not.
+	dependencies func() map[string]bool
+	used         map[model.Declaration]bool
+	reached      map[*shape.Type]bool // those that checkShape has been through
+	// current is the tool that is being read, for messages.
+	current     function
+	currentName string
+
 	mistakes []model.Mistake
 	general  *swag.General // once it has been looked for
 	// routeBefores are checked once all of the package's handlers are known.
@@ -175,6 +188,17 @@ type reader struct {
 
 func newReader(src *source, pkg *packages.Package) *reader {
 	r := &reader{source: src, pkg: pkg, shapes: map[shape.Direction]*shape.Builder{}}
+	r.promotedInput = shape.NewBuilder(shape.Input)
+	r.choices = map[any]annotation{}
+	r.used = map[model.Declaration]bool{}
+	r.reached = map[*shape.Type]bool{}
+	r.dependencies = sync.OnceValue(func() map[string]bool {
+		paths := map[string]bool{}
+		for dependency := range packages.Postorder([]*packages.Package{pkg}) {
+			paths[dependency.PkgPath] = true
+		}
+		return paths
+	})
 	for _, direction := range []shape.Direction{shape.Input, shape.Output, shape.Stored, shape.Body, shape.Form} {
 		r.shapes[direction] = shape.NewBuilder(direction)
 	}

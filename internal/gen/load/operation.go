@@ -24,7 +24,7 @@ type handler struct {
 // operation reads one handler that is a tool.
 func (r *reader) operation(f function, inherited settings) endpoint.Operation {
 	before := len(r.mistakes)
-	h := &handler{function: f, swag: swag.Parse(f.decl.Doc)}
+	h := &handler{function: f, swag: swag.Parse(f.doc)}
 	op := endpoint.Operation{Definition: r.handlerDefinition(h, inherited)}
 	if !r.route(h, &op) {
 		return op
@@ -33,7 +33,7 @@ func (r *reader) operation(f function, inherited settings) endpoint.Operation {
 	r.statedInputs(h)
 	op.Body = r.body(h) // first, since a form's struct may hold parameters too
 	op.Params = r.params(h)
-	valid := len(r.mistakes) == before && r.accepted(op, f.decl.Name.Pos(), "mend its route, parameters or body")
+	valid := len(r.mistakes) == before && r.accepted(op, f.pos, "mend its route, parameters or body")
 	valid = r.handlerBefore(h, &op, valid)
 	r.handlerUndo(h, &op, valid)
 	return op
@@ -48,7 +48,7 @@ func (r *reader) handlerDefinition(h *handler, inherited settings) helve.Definit
 	if identifier == "ServeHTTP" && h.receiver != nil {
 		identifier = h.receiver.Obj().Name()
 	}
-	def := r.definition(h.function, s.def, cmp.Or(h.swag.ID, identifier))
+	def := r.definition(h.function, s, cmp.Or(h.swag.ID, identifier))
 	if def.Metadata["tags"] == nil && h.swag.Tags != nil {
 		def.Metadata["tags"] = h.swag.Tags
 	}
@@ -65,7 +65,7 @@ func (r *reader) route(h *handler, op *endpoint.Operation) (ok bool) {
 	case stated:
 		h.route, ok = r.routeDirective(a)
 	case h.swag.Router == nil:
-		r.mistake(h.decl.Name.Pos(), "the handler %s has no route; add //helve:route METHOD /path, or swag's @Router", h.object.Name())
+		r.mistake(h.pos, "the handler %s has no route; add //helve:route METHOD /path, or swag's @Router", h.object.Name())
 	default:
 		method, path, err := swag.ParseRouter(h.swag.Router.Text)
 		if err == nil {

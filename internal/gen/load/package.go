@@ -16,12 +16,17 @@ const (
 	endpointsEntry = "HelveEndpoints"
 )
 
-// function is a declared function or method with its directives.
+// function is a function or method with its directives.
 type function struct {
-	decl        *ast.FuncDecl
-	object      *types.Func
+	object *types.Func
+	// selector is what code writes to call it, after any receiver.
+	selector    string
+	doc         *ast.CommentGroup
+	pos         token.Pos    // of its name
 	receiver    *types.Named // nil for a function
 	annotations annotations
+	// isPromoted says that a //helve:method names it.
+	isPromoted bool
 }
 
 // read finds the package's tools: those of a variant, unless that is the zero one.
@@ -46,8 +51,10 @@ func (r *reader) read(files toolFiles, v variant) *model.Package {
 			sets[f.receiver] = set
 			pkg.Sets = append(pkg.Sets, set)
 		}
+		r.noteMethod(f.object)
+		set.Pointer = set.Pointer || f.isPromoted && holdsStruct(f.receiver)
 		name := r.add(set, f, inherited)
-		pos := f.decl.Name.Pos()
+		pos := f.pos
 		if first, taken := names[name]; taken {
 			r.mistake(pos, "duplicate tool name %q, which the tool at %s has too; give one of them another with name=", name, r.brief(first))
 		} else {
@@ -56,6 +63,8 @@ func (r *reader) read(files toolFiles, v variant) *model.Package {
 		sources = append(sources, pos)
 	}
 	r.checkRouteBefores(pkg.Sets)
+	pkg.Used = r.usedDeclarations()
+	pkg.Warnings = r.warnings()
 	for t, defaults := range toolTypes {
 		switch {
 		case sets[t] != nil, pkg.Excluded:
@@ -76,7 +85,7 @@ func (r *reader) read(files toolFiles, v variant) *model.Package {
 
 // add reads a function into its set, and returns the name of its tool.
 func (r *reader) add(set *model.Set, f function, inherited settings) string {
-	if f.hasRoute() || f.isHandler() {
+	if !f.isPromoted && (f.hasRoute() || f.isHandler()) {
 		r.reserve(f.receiver, endpointsEntry)
 		op := r.operation(f, inherited)
 		set.Endpoints = append(set.Endpoints, op)
@@ -92,9 +101,18 @@ func (r *reader) add(set *model.Set, f function, inherited settings) string {
 // whose methods are all tools.
 func (r *reader) declarations() ([]function, map[*types.Named]settings) {
 	var functions []function
+	var aboutTypes annotations
 	toolTypes := map[*types.Named]settings{}
 	for _, file := range r.pkg.Syntax {
 		unclaimed := r.annotations(file)
+		for _, group := range file.Comments {
+			for _, a := range unclaimed[group] {
+				if a.isAboutTypes() {
+					aboutTypes = append(aboutTypes, a)
+				}
+			}
+			unclaimed[group] = slices.DeleteFunc(unclaimed[group], annotation.holdsForPackage)
+		}
 		claim := func(doc *ast.CommentGroup) annotations {
 			list := unclaimed[doc]
 			delete(unclaimed, doc)
@@ -103,9 +121,7 @@ func (r *reader) declarations() ([]function, map[*types.Named]settings) {
 		for _, decl := range file.Decls {
 			switch decl := decl.(type) {
 			case *ast.FuncDecl:
-				if object, ok := r.pkg.TypesInfo.Defs[decl.Name].(*types.Func); ok {
-					functions = append(functions, function{decl, object, receiverOf(object), claim(decl.Doc)})
-				}
+				functions = append(functions, r.declared(decl, claim(decl.Doc))...)
 			case *ast.GenDecl:
 				for _, spec := range decl.Specs {
 					if spec, ok := spec.(*ast.TypeSpec); ok {
@@ -113,16 +129,34 @@ func (r *reader) declarations() ([]function, map[*types.Named]settings) {
 						if len(decl.Specs) == 1 {
 							list = append(list, claim(decl.Doc)...)
 						}
-						r.toolType(spec, list, toolTypes)
+						functions = append(functions, r.toolType(spec, list, toolTypes)...)
 					}
 				}
 			}
 		}
 		for _, list := range unclaimed {
-			r.mistake(list[0].pos, "//helve:%s belongs to nothing; put it in the doc comment of a function, method or type, with no blank line before the declaration", list[0].name)
+			if len(list) > 0 {
+				r.mistake(list[0].pos, "//helve:%s belongs to nothing; put it in the doc comment of a function, method or type, with no blank line before the declaration", list[0].name)
+			}
 		}
 	}
+	r.readTypeDirectives(aboutTypes)
+	r.readChoices(aboutTypes)
 	return functions, toolTypes
+}
+
+// declared returns the function of a declaration, unless that does not compile.
+func (r *reader) declared(decl *ast.FuncDecl, list annotations) []function {
+	object, ok := r.pkg.TypesInfo.Defs[decl.Name].(*types.Func)
+	if !ok {
+		return nil
+	}
+	for _, a := range list {
+		if a.name == "method" || a.isAboutTypes() {
+			r.mistake(a.pos, "//helve:%s is about a type; move it there", a.name)
+		}
+	}
+	return []function{{object: object, selector: object.Name(), doc: decl.Doc, pos: decl.Name.Pos(), receiver: receiverOf(object), annotations: list}}
 }
 
 func receiverOf(f *types.Func) *types.Named {
@@ -141,27 +175,41 @@ func receiverOf(f *types.Func) *types.Named {
 	return named.Origin()
 }
 
-// toolType records a type whose directives make its methods tools.
-func (r *reader) toolType(spec *ast.TypeSpec, list annotations, toolTypes map[*types.Named]settings) {
+// toolType records a type whose directives make its methods tools. It returns the methods
+// that its //helve:method directives name.
+func (r *reader) toolType(spec *ast.TypeSpec, list annotations, toolTypes map[*types.Named]settings) (promoted []function) {
 	object := r.pkg.TypesInfo.Defs[spec.Name]
-	if len(list) == 0 || object == nil {
-		return
+	if object == nil {
+		return nil
 	}
-	for _, a := range list {
+	r.checkTypeDirectives(object.Type(), list)
+	own, methods := splitAtMethods(slices.DeleteFunc(list, annotation.isAboutTypes))
+	for _, a := range own {
 		if a.name != "tool" && a.name != "meta" {
 			r.mistake(a.pos, "//helve:%s is about one method; move it there", a.name)
-		} else if !list.hasTool() {
+		} else if !own.hasTool() {
 			r.mistake(a.pos, "//helve:%s needs a //helve:tool beside it; add one", a.name)
 		}
 	}
 	named, ok := object.Type().(*types.Named)
 	switch {
-	case !list.hasTool():
+	case !own.hasTool() && methods == nil:
+		return nil
 	case !ok || types.IsInterface(named):
 		r.mistake(spec.Name.Pos(), "an alias or interface cannot be given a HelveTools method; put the directive on the concrete type")
-	default:
-		toolTypes[named] = r.settings(list, settings{}, true)
+		return nil
+	case methods != nil && named.TypeParams().Len() > 0:
+		r.mistake(spec.Name.Pos(), "%s has type parameters, so its methods have no one schema; embed it with concrete types in another struct", spec.Name.Name)
+		return nil
+	case own.hasTool():
+		toolTypes[named] = r.settings(own, settings{}, true)
 	}
+	for _, directives := range methods {
+		if f, ok := r.promoted(named, directives); ok {
+			promoted = append(promoted, f)
+		}
+	}
+	return promoted
 }
 
 // selected reports whether f is a tool, and returns what it inherits from its type.
@@ -180,7 +228,7 @@ func (r *reader) selected(f function, toolTypes map[*types.Named]settings, ofCon
 	}
 	// A directive on the type makes tools of its exported methods, except Helve's own.
 	implied := ofToolType && f.object.Exported() && !slices.Contains([]string{toolsEntry, endpointsEntry, string(shape.HelveSchema)}, name)
-	if ofController && !f.hasRoute() && (len(list) == 0 || !f.isHandler()) {
+	if ofController && !f.isPromoted && !f.hasRoute() && (len(list) == 0 || !f.isHandler()) {
 		implied = false
 	}
 	signature := f.object.Signature()
@@ -189,10 +237,10 @@ func (r *reader) selected(f function, toolTypes map[*types.Named]settings, ofCon
 		if len(list) > 0 {
 			r.mistake(list[0].pos, "//helve:%s needs a //helve:tool beside it; add one", list[0].name)
 		}
-	case signature.TypeParams().Len()+signature.RecvTypeParams().Len() > 0:
-		r.mistake(f.decl.Name.Pos(), "%s has type parameters, so it has no one schema; annotate a function that calls it with concrete types", name)
+	case !f.isPromoted && signature.TypeParams().Len()+signature.RecvTypeParams().Len() > 0:
+		r.mistake(f.pos, "%s has type parameters, so it has no one schema; annotate a function that calls it with concrete types", name)
 	case name == "_" || f.receiver == nil && name == "init":
-		r.mistake(f.decl.Name.Pos(), "%s cannot be called, so it cannot be a tool; rename it", name)
+		r.mistake(f.pos, "%s cannot be called, so it cannot be a tool; rename it", name)
 	default:
 		return inherited, true
 	}
@@ -211,6 +259,16 @@ func newSet(receiver *types.Named) *model.Set {
 		})
 	}
 	return set
+}
+
+// holdsStruct reports whether a type has a struct in it by value. A method of that would
+// change a copy, if the generated method did not take a pointer.
+func holdsStruct(receiver *types.Named) bool {
+	fields, _ := receiver.Underlying().(*types.Struct)
+	return fields != nil && slices.ContainsFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool {
+		_, isStruct := f.Type().Underlying().(*types.Struct)
+		return isStruct
+	})
 }
 
 // reserve reports a mistake if the package or the receiver already declares a name that

@@ -11,7 +11,7 @@ import (
 // unreachable finds the parts of a type that reflection could read and generated
 // code cannot, because another package has not exported their names.
 func unreachable(t *shape.Type, at shape.GoField, seen map[*shape.Type]bool) (mistakes []shape.Mistake) {
-	if t == nil || seen[t] {
+	if t == nil || seen[t] || t.Kind == shape.Message { // protojson reaches all of a message
 		return nil
 	}
 	seen[t] = true
@@ -26,6 +26,9 @@ func unreachable(t *shape.Type, at shape.GoField, seen map[*shape.Type]bool) (mi
 			mistakes = append(mistakes, shape.Mistake{Field: last, Message: message})
 		}
 		mistakes = append(mistakes, unreachable(f.Type, last, seen)...)
+	}
+	for _, v := range t.Variants {
+		mistakes = append(mistakes, unreachable(v.Type, at, seen)...)
 	}
 	return append(mistakes, unreachable(t.Elem, at, seen)...)
 }

@@ -19,12 +19,13 @@ import (
 type settings struct {
 	def        helve.Definition
 	pos        token.Pos
+	prefix     string // of the names that are not given
 	convert    string
 	convertPos token.Pos
 }
 
 var (
-	toolOptions = []string{"name", "title", "description", "category", "type", "priority", "tags", "risk", "timeout", "convert"}
+	toolOptions = []string{"name", "prefix", "title", "description", "category", "type", "priority", "tags", "risk", "timeout", "convert"}
 	toolFlags   = map[string]func(*helve.Definition) *bool{
 		"return_direct": func(d *helve.Definition) *bool { return &d.ReturnDirect },
 		"idempotent":    func(d *helve.Definition) *bool { return &d.Idempotent },
@@ -87,6 +88,9 @@ func (s *settings) setOption(t directive.Token, pos token.Pos) (err error) {
 	case "name":
 		s.def.Name = value
 		return naming.Check(value)
+	case "prefix":
+		s.prefix = value
+		return naming.Check(value + "a")
 	case "title":
 		s.def.Title = value
 	case "description":

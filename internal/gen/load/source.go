@@ -4,18 +4,20 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"sort"
 
-	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/types/typeutil"
 )
 
 // source leads from types back to their syntax, in every package that was loaded.
 type source struct {
-	fset     *token.FileSet
-	files    map[*token.File]sourceFile
-	packages map[*types.Package]*packages.Package
-	interned typeutil.Map
+	fset       *token.FileSet
+	files      map[*token.File]sourceFile
+	packages   map[*types.Package]*packages.Package
+	interned   typeutil.Map
+	declaredIn map[*packages.Package]*declaredIn
+	fieldDocs  map[*types.Var]string
 }
 
 type sourceFile struct {
@@ -25,6 +27,8 @@ type sourceFile struct {
 
 func newSource(fset *token.FileSet, roots []*packages.Package) *source {
 	s := &source{fset: fset, files: map[*token.File]sourceFile{}, packages: map[*types.Package]*packages.Package{}}
+	s.declaredIn = map[*packages.Package]*declaredIn{}
+	s.fieldDocs = map[*types.Var]string{}
 	for pkg := range packages.Postorder(roots) {
 		s.packages[pkg.Types] = pkg
 		for _, file := range pkg.Syntax {
@@ -47,14 +51,21 @@ func (s *source) intern(t types.Type) types.Type {
 
 // enclosing returns the innermost node of type N around pos.
 func enclosing[N ast.Node](s *source, pos token.Pos) (node N, found bool) {
-	if file := s.fileAt(pos).syntax; file != nil {
-		path, _ := astutil.PathEnclosingInterval(file, pos, pos+1)
-		for _, n := range path {
-			node, found = n.(N)
-			if found {
-				break
-			}
-		}
+	file := s.fileAt(pos).syntax
+	if file == nil {
+		return node, false
 	}
+	// A generated file can have thousands of declarations, so the right one is searched for.
+	i := sort.Search(len(file.Decls), func(i int) bool { return file.Decls[i].End() > pos })
+	if i == len(file.Decls) {
+		return node, false
+	}
+	ast.Inspect(file.Decls[i], func(n ast.Node) bool {
+		isAround := n != nil && n.Pos() <= pos && pos < n.End()
+		if wanted, ok := n.(N); ok && isAround {
+			node, found = wanted, true
+		}
+		return isAround
+	})
 	return node, found
 }

@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"go/ast"
 	"go/token"
 	"go/types"
 
@@ -15,7 +16,10 @@ import (
 func (r *reader) tool(f function, inherited settings) *model.Tool {
 	s := r.settings(f.annotations, inherited, false)
 	name := f.object.Name()
-	t := &model.Tool{Definition: r.definition(f, s.def, name), Func: model.Func{Name: name, Method: f.receiver != nil}}
+	t := &model.Tool{Definition: r.definition(f, s, f.selector), Func: model.Func{Name: f.selector, Method: f.receiver != nil, IsPromoted: f.isPromoted}}
+	r.current = f
+	r.currentName = t.Definition.Name
+	defer func() { r.current, r.currentName = function{}, "" }()
 	for _, a := range f.annotations.named("body") {
 		r.mistake(a.pos, "//helve:body is for HTTP handlers; add //helve:route METHOD /path, or remove it")
 	}
@@ -41,18 +45,21 @@ func (r *reader) tool(f function, inherited settings) *model.Tool {
 }
 
 // definition gives def the name and description that its directives leave out.
-func (r *reader) definition(f function, def helve.Definition, identifier string) helve.Definition {
-	pos := f.decl.Name.Pos()
+func (r *reader) definition(f function, s settings, identifier string) helve.Definition {
+	def := s.def
+	pos := f.pos
 	if def.Name == "" {
-		def.Name = naming.Snake(identifier)
+		def.Name = s.prefix + naming.Snake(identifier)
 		if err := naming.Check(def.Name); err != nil {
 			r.mistake(pos, "%v; set one with name=", err)
 		}
 	}
-	def.Description = cmp.Or(def.Description, description(f.object.Name(), f.decl.Doc))
+	def.Description = cmp.Or(def.Description, description(f.object.Name(), f.doc))
 	if def.Description == "" {
 		fix := "write a doc comment that tells a model what it does"
-		if !f.annotations.hasTool() {
+		if f.isPromoted {
+			fix = "say what it does in quotes after its name"
+		} else if !f.annotations.hasTool() {
 			fix += ", or leave it out with //helve:skip"
 		}
 		r.mistake(pos, "tool %s has no description; %s", def.Name, fix)
@@ -78,11 +85,11 @@ func (r *reader) output(t *model.Tool, shown *types.Var) {
 
 // result reads what a tool returns, and returns its value or a stream's item.
 func (r *reader) result(f function, t *model.Tool) *types.Var {
-	value, ok := readResults(f.object.Signature(), &t.Func)
+	value, ok := r.readResults(f.object, &t.Func)
 	const forms = "return nothing, error, T, (T, error) or iter.Seq2[T, error]"
 	switch {
 	case !ok:
-		r.mistake(f.decl.Type.Results.Pos(), "%s cannot return %s; %s", f.object.Name(), r.show(f.object.Signature().Results()), forms)
+		r.mistake(r.resultsPos(f), "%s cannot return %s; %s", f.object.Name(), r.show(f.object.Signature().Results()), forms)
 		return nil
 	case value == nil:
 		return nil
@@ -97,27 +104,25 @@ func (r *reader) result(f function, t *model.Tool) *types.Var {
 	case types.Identical(value.Type(), types.NewStruct(nil, nil)):
 		return nil
 	}
+	r.checkNameable(f, value)
 	t.Out = r.goType(value.Type())
 	return value
 }
 
-// readResults notes whether a function returns a value and an error, and
-// reports whether it returns nothing else.
-func readResults(signature *types.Signature, f *model.Func) (value *types.Var, ok bool) {
-	results := signature.Results()
-	n := results.Len()
-	f.Err = n > 0 && isError(results.At(n-1).Type())
-	if f.Err {
-		n--
+// checkNameable reports a parameter or result of a promoted method that generated code cannot declare.
+func (r *reader) checkNameable(f function, v *types.Var) {
+	if !r.nameable(v.Type()) {
+		r.mistake(f.pos, "%s uses %s, which this package cannot name; declare a method with other types that calls it", f.selector, r.show(v.Type()))
 	}
-	f.Value = n > 0
-	if f.Value {
-		value = results.At(0)
-	}
-	return value, n == 0 || (n == 1 && !isError(value.Type()))
 }
 
-func isError(t types.Type) bool { return isType(t, "", "error") }
+// resultsPos returns where to report a mistake in a function's results.
+func (r *reader) resultsPos(f function) token.Pos {
+	if decl, ok := enclosing[*ast.FuncDecl](r.source, f.pos); ok {
+		return decl.Type.Results.Pos()
+	}
+	return f.pos
+}
 
 // isDynamic reports whether values of v's type are encoded at run time, with no generated
 // encoder.
@@ -132,31 +137,4 @@ func (r *reader) isDynamic(v *types.Var) bool {
 		r.mistake(v.Pos(), "a pointer to helve.Content would be sent as JSON; return helve.Content or []helve.Content")
 	}
 	return isType(t, shape.HelvePath, "Content")
-}
-
-// shape returns the JSON shape of a parameter or result.
-func (r *reader) shape(direction shape.Direction, v *types.Var) *shape.Type {
-	t := r.shapes[direction].Type(shape.GoField{Type: r.goType(v.Type()), Pos: v.Pos()})
-	r.checkShape(direction, t, v.Pos())
-	return t
-}
-
-// checkShape reports the mistakes in a type that has just been built. For code that the
-// author cannot change, it reports only the first, at the place where the type is used.
-func (r *reader) checkShape(direction shape.Direction, t *shape.Type, use token.Pos) {
-	mistakes := r.shapes[direction].Mistakes()
-	if !direction.IsRequest() { // no decoder or encoder is generated for a request
-		mistakes = append(mistakes, unreachable(t, shape.GoField{Pos: use}, map[*shape.Type]bool{})...)
-	}
-	reported := false
-	for _, m := range mistakes {
-		owner := r.fileAt(m.Field.Pos).pkg
-		editable := owner == r.pkg || (owner != nil && owner.Module != nil && owner.Module.Main)
-		if editable {
-			r.mistake(m.Field.Pos, "%s", m.Message)
-		} else if !reported {
-			r.mistake(use, "this type cannot be used; declare one of your own. Its field %s has this fault: %s", m.Field.Name, m.Message)
-			reported = true
-		}
-	}
 }

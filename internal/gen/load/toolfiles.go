@@ -45,6 +45,9 @@ func findToolFiles(pkg *packages.Package) toolFiles {
 	files := toolFiles{}
 	for name, file := range parsed {
 		if slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
+			if decl, ok := decl.(*ast.GenDecl); ok {
+				return hasMethodDirective(decl)
+			}
 			f, ok := decl.(*ast.FuncDecl)
 			return ok && (directs(f.Doc, "tool") || f.Name.IsExported() && toolTypes[receiverName(f)] && !directs(f.Doc, "skip"))
 		}) {
@@ -64,9 +67,19 @@ func (files toolFiles) excluded(pkg *packages.Package) bool {
 
 // directs reports whether a doc comment has the directive.
 func directs(doc *ast.CommentGroup, name string) bool {
-	return doc != nil && slices.ContainsFunc(doc.List, func(c *ast.Comment) bool {
-		d, ok := ast.ParseDirective(c.Slash, c.Text)
-		return ok && d.Tool == "helve" && d.Name == name
+	return doc != nil && slices.ContainsFunc(doc.List, func(c *ast.Comment) bool { return isDirective(c, name) })
+}
+
+func isDirective(c *ast.Comment, name string) bool {
+	d, ok := ast.ParseDirective(c.Slash, c.Text)
+	return ok && d.Tool == "helve" && d.Name == name
+}
+
+// hasMethodDirective reports whether a declaration of types has a //helve:method.
+func hasMethodDirective(decl *ast.GenDecl) bool {
+	return directs(decl.Doc, "method") || slices.ContainsFunc(decl.Specs, func(spec ast.Spec) bool {
+		t, ok := spec.(*ast.TypeSpec)
+		return ok && directs(t.Doc, "method")
 	})
 }
 

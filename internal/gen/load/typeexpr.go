@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/packages"
 
@@ -32,13 +32,7 @@ var (
 
 // typeAt returns the type that a comment names, or reports it and returns nil.
 func (r *reader) typeAt(pos token.Pos, text string) types.Type {
-	var t types.Type
-	expr, err := parser.ParseExpr(text)
-	if err != nil {
-		err = errNotAType
-	} else {
-		t, err = r.resolve(pos, expr)
-	}
+	t, err := r.parseType(pos, text)
 	if named, ok := t.(*types.Named); ok && named.TypeParams().Len() > named.TypeArgs().Len() {
 		err = fmt.Errorf("it is generic; give its type arguments, as in %s[Item]", text)
 	}
@@ -56,8 +50,15 @@ func (r *reader) resolve(pos token.Pos, expr ast.Expr) (types.Type, error) {
 			return t, nil
 		}
 		_, object := r.pkg.TypesInfo.Scopes[r.fileAt(pos).syntax].LookupParent(e.Name, token.NoPos)
-		return declaredType(object, e.Name, r.pkg.Types)
+		return declaredType(cmp.Or(r.localType(pos, "", e.Name), object), e.Name, r.pkg.Types)
+	case *ast.CompositeLit:
+		return r.composed(pos, e.Type, e.Elts)
 	case *ast.SelectorExpr:
+		// swag writes a type inside a function as pkg.Function.Type.
+		function := strings.TrimPrefix(types.ExprString(e.X), r.pkg.Name+".")
+		if local := r.localType(pos, function, e.Sel.Name); local != nil {
+			return local.Type(), nil
+		}
 		if qualifier, ok := e.X.(*ast.Ident); ok {
 			return r.qualified(pos, qualifier.Name, e.Sel.Name)
 		}
@@ -108,7 +109,7 @@ func (r *reader) qualified(pos token.Pos, qualifier, name string) (types.Type, e
 	if imported, ok := r.pkg.TypesInfo.Scopes[r.fileAt(pos).syntax].Lookup(qualifier).(*types.PkgName); ok {
 		return declaredType(imported.Imported().Scope().Lookup(name), name, imported.Imported())
 	}
-	if own := r.pkg.Types.Scope().Lookup(name); qualifier == r.pkg.Name && own != nil {
+	if own := cmp.Or(r.pkg.Types.Scope().Lookup(name), r.localType(pos, "", name)); qualifier == r.pkg.Name && own != nil {
 		return declaredType(own, name, r.pkg.Types)
 	}
 	var found []*types.Package
@@ -132,5 +133,5 @@ func declaredType(object types.Object, name string, pkg *types.Package) (types.T
 		return !isType
 	})
 	hint := suggest.Hint(name, append(known, "string", "integer", "number", "boolean"))
-	return nil, fmt.Errorf("package %s has no type %s%s", pkg.Name(), name, cmp.Or(hint, "; declare it outside any function"))
+	return nil, fmt.Errorf("package %s has no type %s%s", pkg.Name(), name, cmp.Or(hint, "; declare it there"))
 }

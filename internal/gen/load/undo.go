@@ -27,7 +27,11 @@ func (r *reader) undo(f function, a annotation, t *model.Tool, result *types.Var
 	var args []parameter
 	for i, passed := range t.Func.Params {
 		if passed.Source != model.FromContext && passed.Source != model.FromPrincipal {
-			args = append(args, parameter{f.object.Signature().Params().At(i), &passed})
+			v := f.object.Signature().Params().At(i)
+			if passed.InRequest {
+				v = types.NewVar(v.Pos(), nil, v.Name(), insideConnect(v.Type(), "Request"))
+			}
+			args = append(args, parameter{v, &passed})
 		}
 	}
 	all := readParams(object.Signature(), undo)
@@ -43,7 +47,7 @@ func (r *reader) undo(f function, a annotation, t *model.Tool, result *types.Var
 		}
 	}
 
-	_, ok = readResults(object.Signature(), undo)
+	_, ok = r.readResults(object, undo)
 	if undo.Value && !undo.Err {
 		ok = false
 	}

@@ -45,7 +45,7 @@ func (r *reader) checkWatched(s *subject, path string, pos token.Pos) {
 		t = t.Deref()
 		_, notIndex := strconv.ParseUint(step, 10, 31)
 		switch field := property(t, step); {
-		case slices.Contains([]shape.Kind{shape.Any, shape.Raw, shape.JSON, shape.Invalid}, t.Kind):
+		case slices.Contains([]shape.Kind{shape.Any, shape.Raw, shape.JSON, shape.Choice, shape.Invalid}, t.Kind), t.Stated != nil:
 			return // its JSON is not known
 		case field != nil:
 			t = field.Type

@@ -12,6 +12,9 @@ import (
 	"github.com/helve/helve/internal/gotypes/shape"
 )
 
+// TestFileName is the name of the generated test.
+const TestFileName = "helve_gen_test.go"
+
 // FileName is the name of the generated file.
 const FileName = "helve_gen.go"
 
@@ -46,6 +49,15 @@ type Package struct {
 	// Declared lists the names at package level, which generated code must avoid.
 	Declared []string
 	Sets     []*Set
+	// Used has the declarations of its module that were read for it.
+	Used     []Declaration
+	Warnings []Mistake
+}
+
+// Declaration is a type, a function, or a method as Type.Method.
+type Declaration struct {
+	// Dir leads from the tools' package to its own, with slashes.
+	Dir, Name string
 }
 
 // Set is what the HelveTools and HelveEndpoints of one type, or of the package, return.
@@ -87,6 +99,8 @@ type Before struct {
 	Func Func
 	// Type is that of what it returns.
 	Type GoType
+	// Written and Stored are Type as it is kept, and as it is read back.
+	Written, Stored *shape.Type
 	// Name is what rules and records call the read, and Arguments are those that they see.
 	Name      string
 	Arguments []string
@@ -103,7 +117,17 @@ type Func struct {
 	Params  []Param
 	// Value and Err say what it returns, in that order.
 	Value, Err bool
+	// Unused counts the further results before the error.
+	Unused int
+	// InResponse says that the value comes in a connect.Response.
+	InResponse bool
+	Statuses   Statuses
+	// IsPromoted says that a //helve:method names it.
+	IsPromoted bool
 }
+
+// Statuses says whose status errors a function may return.
+type Statuses struct{ GRPC, Connect bool }
 
 // Takes reports whether the function has a parameter from the source.
 func (f *Func) Takes(source Source) bool {
@@ -123,6 +147,8 @@ type Param struct {
 	Source   Source
 	Field    string // for FromField
 	Variadic bool
+	// InRequest says that the value goes in a connect.Request.
+	InRequest bool
 }
 
 // Source is where the value of a parameter comes from.
@@ -151,6 +177,15 @@ type GoType interface {
 	// Expr returns the type as source, calling qualify for each package in it.
 	Expr(qualify func(Import) string) string
 	Comparable() bool
+	// Layout returns the fields of a struct, if a build is to fail when they change.
+	Layout() (_ []DeclaredField, isPinned bool)
+}
+
+// DeclaredField is a struct's field as its source has it.
+type DeclaredField struct {
+	Name, Tag string
+	Type      GoType
+	Embedded  bool
 }
 
 // Mistake is something that the author must fix.

@@ -5,7 +5,10 @@ package zoo
 import (
 	"context"
 	"encoding/json"
+	"io/fs"
 	"iter"
+	"math/big"
+	"net/netip"
 	"time"
 
 	"github.com/helve/helve"
@@ -59,7 +62,7 @@ func helveEchoNumbers(recv *Echo) helve.Tool {
 				"on": {"type":"string","pattern":"^(true|false)$"},
 				"quoted": {"type":"string","pattern":"^\".*\"$"},
 				"rank": {"type":"string","enum":["0","1","2"]},
-				"level": {"type":"integer","enum":[0,1,2],"default":1},
+				"level": {"type":"integer","enum":[0,1,2],"description":"0 = Debug, 1 = Info, 2 = Warn.","default":1},
 				"size": {"type":"integer"},
 				"access": {"type":"integer","minimum":0,"maximum":255},
 				"big": {"type":["integer","null"]},
@@ -1875,3 +1878,130 @@ func helveDecodeExtra(r *codec.Reader, v *Extra) {
 	}
 	r.Check(seen[0])
 }
+
+// If what follows does not compile, a type has changed. Run go generate.
+
+type helveRunGoGenerateForNumbers = struct {
+	I      int         `json:"i"`
+	I8     int8        `json:"i8,omitempty"`
+	I16    int16       `json:"i16,omitempty" helve:"min=-5,max=300"`
+	I32    int32       `json:"i32,omitempty"`
+	I64    int64       `json:"i64,omitempty"`
+	U      uint        `json:"u,omitempty"`
+	U8     byte        `json:"u8,omitempty"`
+	U16    uint16      `json:"u16,omitempty" helve:"enum=1|2|500"`
+	U32    uint32      `json:"u32,omitempty"`
+	U64    uint64      `json:"u64,omitempty" helve:"default=18446744073709551615"`
+	F32    float32     `json:"f32,omitempty" helve:"min=0.1,max=100"`
+	F64    float64     `json:"f64,omitempty" helve:"default=0.5,max=1"`
+	Num    json.Number `json:"num,omitempty" helve:"min=0"`
+	ID     int64       `json:"id,string,omitempty" helve:"min=1"`
+	Count  *uint8      `json:"count,string"`
+	Ratio  float64     `json:"ratio,string,omitempty"`
+	On     bool        `json:"on,string,omitempty"`
+	Quoted string      `json:"quoted,string,omitempty"`
+	Rank   Level       `json:"rank,string,omitempty"`
+	Level  Level       `json:"level" helve:"default=1"`
+	Size   Size        `json:"size,omitempty"`
+	Access Access      `json:"access,omitempty"`
+	Big    *big.Int    `json:"big"`
+	Mode   fs.FileMode `json:"mode,omitempty"`
+}
+
+var _ helveRunGoGenerateForNumbers = Numbers{}
+
+type helveRunGoGenerateForTexts = struct {
+	Title    string        `json:"title" helve:"min=1,max=5"`
+	Priority Priority      `json:"priority" helve:"default=normal"`
+	Maybe    *Priority     `json:"maybe" helve:"default=high"`
+	Email    string        `json:"email,omitempty" helve:"format=email"`
+	Code     string        `json:"code,omitempty" helve:"pattern=^[a-z]{1,3}$"`
+	Due      time.Time     `json:"due,omitzero"`
+	Done     *time.Time    `json:"done"`
+	Every    time.Duration `json:"every" helve:"default=90s,min=1s,max=2h"`
+	Data     []byte        `json:"data,omitempty" helve:"max=4"`
+	Addr     netip.Addr    `json:"addr,omitzero" helve:"max=12"`
+	Stamp    Stamp         `json:"stamp,omitzero"`
+	Price    *Cents        `json:"price,omitempty"`
+	Token    string        `json:"token,omitempty" helve:"secret"`
+	Odd      string        `json:"a<b> c,omitempty"`
+	Untagged bool          `helve:"optional"`
+	Skipped  chan int      `json:"-"`
+}
+
+var _ helveRunGoGenerateForTexts = Texts{}
+
+type helveRunGoGenerateForShapes = struct {
+	Audit
+	*Extra
+	Node     `json:"node,omitzero"`
+	Note     []string              `json:"note" helve:"optional,min=1,item_max=3"`
+	Tags     []Priority            `json:"tags" helve:"default=low|high"`
+	Grid     [][2]int8             `json:"grid,omitempty"`
+	Holes    []*int                `json:"holes,omitempty"`
+	Deep     **string              `json:"deep"`
+	List     *[]int                `json:"list"`
+	Labels   map[string]string     `json:"labels,omitempty" helve:"max=2"`
+	ByID     map[int8][]bool       `json:"by_id,omitempty"`
+	ByAddr   map[netip.Addr]Audit  `json:"by_addr,omitempty"`
+	ByRank   map[Priority]struct{} `json:"by_rank,omitempty"`
+	Page     Page[Extra]           `json:"page,omitzero"`
+	Tree     Tree                  `json:"tree,omitempty"`
+	Raw      json.RawMessage       `json:"raw,omitempty"`
+	Any      any                   `json:"any,omitempty"`
+	Address  *foreign.Address      `json:"address,omitempty"`
+	Nothings []struct{}            `json:"nothings,omitzero"`
+	Inline   struct {
+		X int "json:\"x\" helve:\"default=7\""
+	} `json:"inline" helve:"default={}"`
+}
+
+var _ helveRunGoGenerateForShapes = Shapes{}
+
+type helveRunGoGenerateForAudit = struct {
+	By   string `json:"by,omitempty"`
+	Note string `json:"note,omitempty"`
+}
+
+var _ helveRunGoGenerateForAudit = Audit{}
+
+type helveRunGoGenerateForExtra = struct {
+	Score int `json:"score"`
+}
+
+var _ helveRunGoGenerateForExtra = Extra{}
+
+type helveRunGoGenerateForNode = struct {
+	Name     string `json:"name" helve:"default=leaf"`
+	Children []Node `json:"children,omitempty"`
+	Next     *Node  `json:"next,omitempty"`
+}
+
+var _ helveRunGoGenerateForNode = Node{}
+
+type helveRunGoGenerateForPageTimeDuration = struct {
+	Items []time.Duration `json:"items" helve:"max=3"`
+	Next  *int            `json:"next,omitempty"`
+}
+
+var _ helveRunGoGenerateForPageTimeDuration = Page[time.Duration]{}
+
+type helveRunGoGenerateForLease = struct {
+	Days int `json:"days" helve:"max=30"`
+}
+
+var _ helveRunGoGenerateForLease = Lease{}
+
+type helveRunGoGenerateForCredential = struct {
+	Active bool   `json:"active" helve:"secret"`
+	Name   string `json:"name"`
+}
+
+var _ helveRunGoGenerateForCredential = Credential{}
+
+type helveRunGoGenerateForPageExtra = struct {
+	Items []Extra `json:"items" helve:"max=3"`
+	Next  *int    `json:"next,omitempty"`
+}
+
+var _ helveRunGoGenerateForPageExtra = Page[Extra]{}

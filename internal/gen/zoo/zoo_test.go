@@ -24,7 +24,7 @@ func TestGoTypesBecomeSchemas(t *testing.T) {
 	for _, test := range []struct{ tool, property, want string }{
 		{"numbers", "i8", `{"type":"integer","minimum":-128,"maximum":127}`},
 		{"numbers", "id", `{"type":"string","pattern":"^-?[0-9]+$","description":"At least 1."}`},
-		{"numbers", "level", `{"type":"integer","enum":[0,1,2],"default":1}`},
+		{"numbers", "level", `{"type":"integer","enum":[0,1,2],"description":"0 = Debug, 1 = Info, 2 = Warn.","default":1}`},
 		{"numbers", "size", `{"type":"integer"}`},
 		{"numbers", "access", `{"type":"integer","minimum":0,"maximum":255}`},
 		{"numbers", "mode", `{"type":"integer","minimum":0,"maximum":4294967295}`},

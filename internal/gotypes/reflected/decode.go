@@ -5,6 +5,7 @@ import (
 	"encoding"
 	"encoding/json"
 	"math"
+	"net/url"
 	"reflect"
 	"slices"
 	"strconv"
@@ -50,6 +51,8 @@ func decode(r *codec.Reader, t *shape.Type, rules shape.Rules, v reflect.Value) 
 		least, _ := strconv.Atoi(rules.Min)
 		most, _ := strconv.Atoi(cmp.Or(rules.Max, strconv.Itoa(math.MaxInt32)))
 		codec.Size(r, len(data), least, most)
+	case shape.URL:
+		codec.URL(r, pointer[*url.URL](v))
 	case shape.Raw:
 		codec.Raw(r, pointer[*json.RawMessage](v))
 	case shape.Any:

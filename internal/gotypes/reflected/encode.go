@@ -3,6 +3,7 @@ package reflected
 import (
 	"encoding"
 	"encoding/json"
+	"net/url"
 	"reflect"
 	"strconv"
 	"time"
@@ -71,6 +72,10 @@ func encodeLeaf(w *codec.Writer, t *shape.Type, v reflect.Value) {
 		w.Duration(time.Duration(v.Int()))
 	case shape.Bytes:
 		w.Bytes(v.Bytes())
+	case shape.URL:
+		w.String(pointer[*url.URL](v).String())
+	case shape.RowsAffected:
+		w.RowsAffected(v.Interface())
 	case shape.Raw:
 		w.Raw(v.Bytes())
 	case shape.Any:

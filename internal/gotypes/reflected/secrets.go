@@ -45,7 +45,9 @@ func planFor(t reflect.Type) *secretPlan {
 		return plan.(*secretPlan)
 	}
 	// A part of the type that has no JSON form has an invalid shape, which is not searched.
-	root := shape.NewBuilder(shape.Output).Type(shape.GoField{Type: goType{t}})
+	builder := shape.NewBuilder(shape.Output)
+	builder.AnyInterface = true
+	root := builder.Type(shape.GoField{Type: goType{t}})
 	plan := &secretPlan{root: root, hasSecretField: root.HasSecretField(), mayHoldSecret: map[*shape.Type]bool{}}
 	plan.add(root)
 	secretPlans.Store(t, plan)

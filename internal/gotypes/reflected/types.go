@@ -39,6 +39,7 @@ var interfaces = map[shape.Method]reflect.Type{
 	shape.UnmarshalJSON: reflect.TypeFor[json.Unmarshaler](),
 	shape.MarshalText:   reflect.TypeFor[encoding.TextMarshaler](),
 	shape.UnmarshalText: reflect.TypeFor[encoding.TextUnmarshaler](),
+	shape.Scan:          reflect.TypeFor[interface{ Scan(any) error }](),
 	shape.IsZero:        reflect.TypeFor[zeroer](),
 	shape.HelveSchema:   reflect.TypeFor[schemer](),
 }

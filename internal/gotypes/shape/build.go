@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/helve/helve/internal/arguments"
 	"github.com/helve/helve/internal/jsontree"
@@ -28,16 +29,21 @@ func (d Direction) fromModel() bool { return d == Input || d.IsRequest() }
 
 // Mistake is something wrong with a type, and how to fix it.
 type Mistake struct {
-	Field   GoField // where it shows
+	Field GoField // where it shows
+	// Path leads there from the whole type, as in Repository.Owner.Plan.
+	Path    string
 	Message string
 }
 
 // Builder builds the types of one direction, and collects every mistake.
 type Builder struct {
+	Options
 	direction  Direction
 	structs    map[any]*Type
 	building   []*Type
+	trail      []string // the Go names of the fields that are being built
 	mistakes   []Mistake
+	warnings   []Warning
 	unverified []*Field
 }
 
@@ -64,8 +70,10 @@ func (b *Builder) Mistakes() []Mistake {
 }
 
 func (b *Builder) mistake(at GoField, format string, args ...any) {
-	b.mistakes = append(b.mistakes, Mistake{at, fmt.Sprintf(format, args...)})
+	b.mistakes = append(b.mistakes, Mistake{Field: at, Path: b.path(), Message: fmt.Sprintf(format, args...)})
 }
+
+func (b *Builder) path() string { return strings.TrimPrefix(strings.Join(b.trail, "."), ".") }
 
 func (b *Builder) unsupported(g GoType, at GoField, fix string) *Type {
 	b.mistake(at, "unsupported type %s: %s", g, fix)
@@ -78,11 +86,6 @@ var wellKnown = map[[2]string]Kind{
 	{"encoding/json", "RawMessage"}:     Raw,
 	{"encoding/json/jsontext", "Value"}: Raw,
 	{"encoding/json", "Number"}:         Number,
-}
-
-var wellKnownSchemas = map[[2]string]string{
-	{"math/big", "Int"}:   `{"type":"integer"}`,
-	{"log/slog", "Level"}: `{"type":"string"}`,
 }
 
 var scalars = map[reflect.Kind]Type{
@@ -122,13 +125,19 @@ func (b *Builder) build(g GoType, at GoField) *Type {
 	if len(b.building) > maxNesting {
 		return b.unsupported(g, at, "it is nested without end; use a plainer type")
 	}
+	if t := b.special(g); t != nil {
+		return t
+	}
 	if g.Kind() == reflect.Interface {
-		if g.NumMethods() > 0 {
-			return b.unsupported(g, at, "an interface has no one JSON form; use a concrete type, or any")
-		}
-		return &Type{Kind: Any, Go: g}
+		return b.iface(g, at)
+	}
+	if t := b.message(g); t != nil {
+		return t
 	}
 	if t := b.marshaler(g, at); t != nil {
+		return t
+	}
+	if t := b.sqlNull(g, at); t != nil {
 		return t
 	}
 	if g.Has(HelveSchema) && !g.Has(MarshalJSON) && !g.Has(UnmarshalJSON) && !g.Has(MarshalText) && !g.Has(UnmarshalText) {
@@ -136,9 +145,7 @@ func (b *Builder) build(g GoType, at GoField) *Type {
 	}
 	if t, ok := scalars[g.Kind()]; ok {
 		t.Go = g
-		if b.direction.fromModel() {
-			t.Enum = g.Constants()
-		}
+		b.addEnum(&t, at)
 		return &t
 	}
 	switch g.Kind() {
@@ -161,6 +168,24 @@ func (b *Builder) build(g GoType, at GoField) *Type {
 	return b.unsupported(g, at, "it has no JSON form; use another type, or leave a field out with `json:\"-\"`")
 }
 
+// addEnum gives a scalar the values of its type's constants.
+func (b *Builder) addEnum(t *Type, at GoField) {
+	if !b.direction.fromModel() {
+		return
+	}
+	t.Enum = t.Go.Constants()
+	declared, _ := t.Go.(Declared)
+	if t.Enum == nil || declared == nil {
+		return
+	}
+	if t.Kind != String {
+		t.EnumNames = declared.ConstantNames()
+	}
+	if doubt := declared.EnumDoubt(); doubt != "" && !strings.Contains(at.Tag.Get("helve"), "enum=") {
+		b.warn("enum "+t.Go.String(), at, "%s", doubt)
+	}
+}
+
 // marshaler returns the type for g if g has its own marshaler or unmarshaler, or else nil.
 func (b *Builder) marshaler(g GoType, at GoField) *Type {
 	viaJSON, viaText := UnmarshalJSON, UnmarshalText
@@ -178,7 +203,13 @@ func (b *Builder) marshaler(g GoType, at GoField) *Type {
 	default:
 		return nil
 	}
-	text := wellKnownSchemas[fullName(g)]
+	if stated := b.Stated[g.ID()]; stated != nil {
+		t.Stated = stated
+		return t
+	}
+	known := knownTypes[knownName(g)]
+	text := known.schema(b.direction)
+	t.Nullable = known.isNullable
 	var err error
 	if g.Has(HelveSchema) {
 		text, err = g.StatedSchema()
@@ -186,7 +217,7 @@ func (b *Builder) marshaler(g GoType, at GoField) *Type {
 		text = `{"type":"string","format":"date-time"}`
 	}
 	if err == nil && (text != "" || g.Has(HelveSchema)) {
-		t.Stated, err = statedSchema(text)
+		t.Stated, err = StatedSchema(text)
 	}
 	if err != nil {
 		b.mistake(at, "the HelveSchema method of %s: %v", g, err)
@@ -203,7 +234,8 @@ func isWriteOnly(g GoType) bool {
 	return g.Has(MarshalJSON) || (g.Has(MarshalText) && !g.Has(UnmarshalText))
 }
 
-func statedSchema(text string) (*jsontree.Value, error) {
+// StatedSchema reads the schema that is given for a type with its own marshaler.
+func StatedSchema(text string) (*jsontree.Value, error) {
 	schema, err := jsontree.Parse(text)
 	if err != nil || !schema.Is(jsontree.Object) {
 		return nil, fmt.Errorf("it must return a JSON Schema object, such as `{\"type\":\"string\"}`")
@@ -222,7 +254,7 @@ func statedSchema(text string) (*jsontree.Value, error) {
 func (b *Builder) container(kind Kind, g GoType, at GoField) *Type {
 	// A cycle through a struct is cut at the struct, so look no further back.
 	for _, outer := range slices.Backward(b.building) {
-		if outer.Kind == Struct {
+		if !outer.isContainer() && outer.Kind != Pointer {
 			break
 		}
 		if _, name := g.Name(); name != "" && outer.Go.ID() == g.ID() {
@@ -247,6 +279,7 @@ func (b *Builder) container(kind Kind, g GoType, at GoField) *Type {
 
 // enter records that t is being built, so that a type which contains itself is noticed.
 func (b *Builder) enter(t *Type) (leave func()) {
+	t.Builder = b
 	b.building = append(b.building, t)
 	return func() { b.building = b.building[:len(b.building)-1] }
 }
@@ -268,9 +301,17 @@ func (b *Builder) key(g GoType, at GoField) *Type {
 	return &t
 }
 
+// built returns the type that a struct or a choice has been given already, or nil.
+func (b *Builder) built(g GoType) *Type {
+	t := b.structs[g.ID()]
+	if t != nil && slices.Contains(b.building, t) {
+		t.Recursive = true
+	}
+	return t
+}
+
 func (b *Builder) structure(g GoType, at GoField) *Type {
-	if t := b.structs[g.ID()]; t != nil {
-		t.Recursive = t.Recursive || slices.Contains(b.building, t)
+	if t := b.built(g); t != nil {
 		return t
 	}
 	if fields := g.Fields(); len(fields) > 0 && !slices.ContainsFunc(fields, isVisible) {
@@ -279,7 +320,7 @@ func (b *Builder) structure(g GoType, at GoField) *Type {
 	t := &Type{Kind: Struct, Go: g}
 	b.structs[g.ID()] = t
 	defer b.enter(t)()
-	fields := jsonFields(g, b.tag)
+	fields := jsonFields(g, b.tag, b.URLTags)
 	for _, found := range fields {
 		field := found.path[len(found.path)-1]
 		constraints, err := ParseTag(field.Tag.Get("helve"))

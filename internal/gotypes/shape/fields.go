@@ -16,8 +16,9 @@ type jsonField struct {
 
 // jsonFields lists a struct's properties by encoding/json's rules: embedded
 // structs without a name are flattened, the shallowest of one name wins, a
-// tagged one breaks a tie, and a tie that remains hides them all.
-func jsonFields(g GoType, tag func(GoField) string) []jsonField {
+// tagged one breaks a tie, and a tie that remains hides them all. With
+// urlTags the last of such a tie wins if it has a url tag, since a query can have both.
+func jsonFields(g GoType, tag func(GoField) string, urlTags bool) []jsonField {
 	byName := map[string][]jsonField{}
 	var walk func(g GoType, path []GoField, inside []any)
 	walk = func(g GoType, path []GoField, inside []any) {
@@ -42,8 +43,10 @@ func jsonFields(g GoType, tag func(GoField) string) []jsonField {
 
 	var fields []jsonField
 	for _, rivals := range byName {
-		slices.SortFunc(rivals, dominance)
-		if len(rivals) == 1 || dominance(rivals[0], rivals[1]) < 0 {
+		slices.Reverse(rivals)
+		slices.SortStableFunc(rivals, dominance)
+		first := rivals[0].path[len(rivals[0].path)-1]
+		if len(rivals) == 1 || dominance(rivals[0], rivals[1]) < 0 || urlTags && first.Tag.Get("url") != "" {
 			fields = append(fields, rivals[0])
 		}
 	}
@@ -92,6 +95,9 @@ func splitTag(tag string) (name string, options []string) {
 // embedded ones, or from a parameter.
 func (b *Builder) Field(name string, path []GoField, c Constraints) *Field {
 	at := path[len(path)-1]
+	b.trail = append(b.trail, at.Name)
+	defer func() { b.trail = b.trail[:len(b.trail)-1] }()
+	b.warnOfIgnoredTags(at)
 	_, options := splitTag(b.tag(at))
 	f := &Field{
 		Name:        name,
@@ -120,8 +126,8 @@ func (b *Builder) Field(name string, path []GoField, c Constraints) *Field {
 	}
 
 	if b.direction.fromModel() {
-		f.Required = c.has("required") ||
-			(!optional && f.Type.Kind != Pointer && !c.has("optional") && !c.has("default"))
+		isNullable := f.Type.Kind == Pointer || f.Type.Kind == Null || f.Type.Nullable && !c.has("type")
+		f.Required = c.has("required") || (!optional && !isNullable && !c.has("optional") && !c.has("default"))
 	} else {
 		f.Required = !optional
 		c = c.only("type")
@@ -133,5 +139,6 @@ func (b *Builder) Field(name string, path []GoField, c Constraints) *Field {
 	if err := constrain(f, c); err != nil {
 		b.mistake(at, "%v", err)
 	}
+	b.applyValidateTags(f, c)
 	return f
 }

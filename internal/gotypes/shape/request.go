@@ -26,10 +26,12 @@ func (b *Builder) tag(f GoField) string {
 	switch {
 	case b.direction.IsRequest() && strings.EqualFold(f.Tag.Get("swaggerignore"), "true"):
 		return "-"
+	case b.direction.IsRequest() && strings.EqualFold(f.Tag.Get("readonly"), "true"):
+		return "-" // it is only in responses
 	case b.direction == Form:
 		return f.Tag.Get(FormTag(f))
 	}
-	return f.Tag.Get("json")
+	return cmp.Or(b.urlTag(f), f.Tag.Get("json"))
 }
 
 func isDuration(g GoType) bool { return wellKnown[fullName(g)] == Duration }

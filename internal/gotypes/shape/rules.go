@@ -66,11 +66,11 @@ func (b *Builder) rules(t *Type, c Constraints, quoted bool) (Rules, error) {
 var jsonTypes = []string{"string", "integer", "number", "boolean", "array", "object", "any"}
 
 func (b *Builder) leafRules(t *Type, r *Rules, c Constraints) error {
-	switch name := c["type"]; {
+	name, isNullable := strings.CutSuffix(c["type"], "|null")
+	switch {
 	case !c.has("type"):
 		if t.Kind == JSON && t.Stated == nil && b.direction != Stored {
-			return fmt.Errorf("%s has its own JSON marshaler, so its schema is unknown; "+
-				"give it a method `HelveSchema() string`, or state it where it is used, as in `helve:\"type=string\"`", t.Go)
+			return unknownSchema(t.Go)
 		}
 	case !slices.Contains(jsonTypes, name):
 		return fmt.Errorf("type=%s is not a JSON type; use one of %s", name, strings.Join(jsonTypes, ", "))
@@ -78,6 +78,7 @@ func (b *Builder) leafRules(t *Type, r *Rules, c Constraints) error {
 		r.Stated = jsontree.NewObject()
 		if name != "any" {
 			r.Stated.Set("type", jsontree.NewString(name))
+			r.Nullable = isNullable || t.Nullable || holdsNull(t.Go)
 		}
 	case !t.Go.Has(MarshalJSON) && !t.Go.Has(UnmarshalJSON):
 		return fmt.Errorf("type= is for types with their own JSON marshaler; remove it from %s", t.Go)
@@ -99,7 +100,7 @@ func (b *Builder) leafRules(t *Type, r *Rules, c Constraints) error {
 	}
 	r.AnyValue = c["enum"] == "*"
 	if c.has("enum") && !r.AnyValue {
-		if t.Kind == Struct || t.Kind == Raw || t.Kind == Any {
+		if t.Kind == Struct || t.Kind == Message || t.Kind == Choice || t.Kind == Raw || t.Kind == Any {
 			return fmt.Errorf("enum is for strings, numbers and booleans, not %s; remove it", t.Go)
 		}
 		for _, text := range splitList(c["enum"]) {
@@ -116,6 +117,14 @@ func (b *Builder) leafRules(t *Type, r *Rules, c Constraints) error {
 		}
 	}
 	return nil
+}
+
+func unknownSchema(g GoType) error {
+	fix := "give it a method `HelveSchema() string`"
+	if _, hasSource := g.(Declared); hasSource {
+		fix = fmt.Sprintf(`state it once for the package, as in //helve:type %s {"type":"string"}`, g)
+	}
+	return fmt.Errorf("%s has its own JSON marshaler, so its schema is unknown; %s, or state it where it is used, as in `helve:\"type=string\"`", g, fix)
 }
 
 // stated returns the schema of a type that has its own marshaler, or nil.

@@ -19,7 +19,7 @@ import (
 func Schema(t *Type, direction Direction) *jsontree.Value {
 	w := newSchemaWriter(direction)
 	schema := w.inline(t.Deref(), Rules{})
-	if t.Kind == Pointer && !w.input {
+	if (t.Kind == Pointer || t.Kind == Null) && !w.input {
 		schema = jsonschema.Nullable(schema, jsonschema.GoPointer)
 	}
 	return w.withDefs(schema)
@@ -79,9 +79,21 @@ var quotedPatterns = map[Kind]string{
 
 // inline writes out the schema of t, with the constraints of a field's rules.
 func (w schemaWriter) inline(t *Type, r Rules) *jsontree.Value {
-	if t.Kind == Pointer {
-		return jsonschema.Nullable(w.schema(t.Elem, r), jsonschema.GoPointer)
+	var s *jsontree.Value
+	isNullable := t.Nullable || r.Nullable
+	if t.Kind == Pointer || t.Kind == Null {
+		s = w.schema(t.Elem, r)
+		isNullable = true
+	} else {
+		s = w.constrained(t, r)
 	}
+	if !isNullable || r.NotNull {
+		return s
+	}
+	return jsonschema.Nullable(s, jsonschema.GoPointer)
+}
+
+func (w schemaWriter) constrained(t *Type, r Rules) *jsontree.Value {
 	s := w.base(t, r)
 	if !w.input {
 		return s
@@ -89,6 +101,9 @@ func (w schemaWriter) inline(t *Type, r Rules) *jsontree.Value {
 	if allowed := r.Allowed(t); allowed != nil {
 		s.Delete("pattern", "minimum", "maximum")
 		s.Set("enum", jsontree.NewArray(allowed...).Clone())
+	}
+	if t.EnumNames != nil && r.Enum == nil && !r.AnyValue && !r.Quoted {
+		s.Set("description", jsontree.NewString(describeEnum(t)))
 	}
 	if r.Format != "" {
 		s.Set("format", jsontree.NewString(r.Format))
@@ -121,6 +136,15 @@ var boundKeywords = map[string]struct{ min, max string }{
 	"string":  {"minLength", "maxLength"},
 	"array":   {"minItems", "maxItems"},
 	"object":  {"minProperties", "maxProperties"},
+}
+
+// describeEnum says what the numbers of an enum stand for.
+func describeEnum(t *Type) string {
+	var meanings []string
+	for i, name := range t.EnumNames {
+		meanings = append(meanings, t.Enum[i].Text+" = "+name)
+	}
+	return strings.Join(meanings, ", ") + "."
 }
 
 // describeEncoded describes a value that is encoded as a string, such as a duration. No
@@ -181,8 +205,15 @@ func (w schemaWriter) base(t *Type, r Rules) *jsontree.Value {
 			s.Set("propertyNames", jsontree.NewObject().Set("pattern", jsontree.NewString(quotedPatterns[t.Key.Kind])))
 		}
 		return s
-	case Struct:
+	case URL:
+		if w.input {
+			return typed("string").Set("description", jsontree.NewString("A URL."))
+		}
+		return typed("string")
+	case Struct, Message:
 		return w.object(t)
+	case Choice:
+		return w.choice(t)
 	}
 	return jsontree.NewObject() // any value; some clients refuse the schema true
 }
@@ -218,6 +249,7 @@ func (w schemaWriter) object(t *Type) *jsontree.Value {
 	}
 	if w.input {
 		s.Set("additionalProperties", jsontree.NewBool(false))
+		addOneofs(s, t)
 	}
 	return s
 }

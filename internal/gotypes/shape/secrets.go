@@ -11,7 +11,12 @@ func (t *Type) HasSecretField() bool {
 
 // MayHoldSecret is HasSecretField, and is also true if t has an interface in it.
 func (t *Type) MayHoldSecret() bool {
-	return t.HasSecretField() || t.contains(map[*Type]bool{}, func(inner *Type) bool { return inner.Kind == Any })
+	return t.HasSecretField() || t.Has(Any)
+}
+
+// Has reports whether t or a type inside it is of some kind.
+func (t *Type) Has(kind Kind) bool {
+	return t.contains(map[*Type]bool{}, func(inner *Type) bool { return inner.Kind == kind })
 }
 
 // contains reports whether t or a type inside it matches.
@@ -23,5 +28,6 @@ func (t *Type) contains(seen map[*Type]bool, matches func(*Type) bool) bool {
 	if matches(t) || t.Elem.contains(seen, matches) {
 		return true
 	}
-	return slices.ContainsFunc(t.Fields, func(f *Field) bool { return f.Type.contains(seen, matches) })
+	return slices.ContainsFunc(t.Fields, func(f *Field) bool { return f.Type.contains(seen, matches) }) ||
+		slices.ContainsFunc(t.Variants, func(v Variant) bool { return v.Type.contains(seen, matches) })
 }

@@ -46,6 +46,7 @@ const (
 	UnmarshalText Method = "UnmarshalText"
 	IsZero        Method = "IsZero"
 	HelveSchema   Method = "HelveSchema"
+	Scan          Method = "Scan"
 )
 
 // GoField is a struct field or a function's parameter.
@@ -85,6 +86,11 @@ const (
 	Array
 	Map
 	Struct
+	URL          // url.URL
+	Null         // a value with a flag Valid, as sql.NullString is
+	Choice       // an interface that stands for one of some structs
+	Message      // through protojson
+	RowsAffected // the result of an SQL statement
 )
 
 // Type is a Go type as it travels in one direction.
@@ -98,6 +104,18 @@ type Type struct {
 	Enum      []*jsontree.Value
 	Stated    *jsontree.Value // the schema of a type with its own marshaler
 	Recursive bool            // it is met again inside itself
+
+	// EnumNames has a name for each of Enum, if those are numbers.
+	EnumNames []string
+	// Nullable says that its own marshaler also reads and writes null.
+	Nullable bool
+	// Inner is the field that holds the value of a Null. If it is "", the whole struct does.
+	Inner string
+	// Tag and Variants are those of a Choice.
+	Tag      string
+	Variants []Variant
+	// Builder made it. Two builders may give one Go type different forms.
+	Builder *Builder
 }
 
 // Field is one property of an object.
@@ -112,6 +130,8 @@ type Field struct {
 	Secret      bool
 	Default     *jsontree.Value
 	Rules       Rules
+	// Oneof names the fields of a Message of which only one may be set.
+	Oneof string
 }
 
 // Rules are the constraints on one use of a type. They reach through pointers.
@@ -125,6 +145,8 @@ type Rules struct {
 	Pattern  string
 	Quoted   bool            // tagged ",string"
 	Stated   *jsontree.Value // from type=
+	Nullable bool            // from type=
+	NotNull  bool            // though it is a pointer
 	Items    *Rules
 }
 
@@ -151,9 +173,9 @@ func (r Rules) Allowed(t *Type) []*jsontree.Value {
 	return quoted
 }
 
-// Deref returns the type that t points at, through any number of pointers.
+// Deref returns the type that t points at, through any number of pointers and SQL nulls.
 func (t *Type) Deref() *Type {
-	for t.Kind == Pointer {
+	for t.Kind == Pointer || t.Kind == Null {
 		t = t.Elem
 	}
 	return t

@@ -22,7 +22,7 @@ func value(t *Type, r Rules, text string) (*jsontree.Value, error) {
 	}
 	parsed, notJSON := jsontree.Parse(text)
 	switch {
-	case r.isText(t), t.Kind == Time, t.Kind == Duration, t.Kind == Bytes:
+	case r.isText(t), t.Kind == Time, t.Kind == Duration, t.Kind == Bytes, t.Kind == URL:
 		v := jsontree.NewString(text)
 		return v, fits(t, r, v)
 	case t.Kind == Int, t.Kind == Uint, t.Kind == Float, t.Kind == Number:

@@ -99,6 +99,20 @@ func helveShopUpdateCustomer(recv *Shop) helve.Tool {
 		},
 		Encode: helveEncodeCustomer,
 		Options: []helve.ToolOption{
+			helve.WithBeforeCodec(json.RawMessage(`{
+			"type": "object",
+			"properties": {
+				"id": {"type":"integer"},
+				"name": {"type":"string"},
+				"plan": {"type":"string"},
+				"address": {
+					"type": "object",
+					"properties": {"country":{"type":"string"}},
+					"required": ["country"]
+				}
+			},
+			"required": ["id","name","plan","address"]
+		}`), helveEncodeCustomer, helveRestoreCustomer),
 			helve.WithBefore(func(ctx context.Context, in helveShopUpdateCustomerArgs) (Customer, error) {
 				return recv.GetCustomer(ctx, in.id)
 			}),
@@ -133,6 +147,20 @@ func helveShopRename(recv *Shop) helve.Tool {
 		},
 		Encode: helveEncodeShopRenameResult,
 		Options: []helve.ToolOption{
+			helve.WithBeforeCodec(json.RawMessage(`{
+			"type": ["object","null"],
+			"properties": {
+				"id": {"type":"integer"},
+				"name": {"type":"string"},
+				"plan": {"type":"string"},
+				"address": {
+					"type": "object",
+					"properties": {"country":{"type":"string"}},
+					"required": ["country"]
+				}
+			},
+			"required": ["id","name","plan","address"]
+		}`), helveEncodeShopRenameBefore, helveRestoreShopRenameBefore),
 			helve.WithBefore(func(ctx context.Context, in Renaming) (*Customer, error) {
 				principal, _ := helve.PrincipalFrom(ctx)
 				return recv.find(principal, in.Key.ID), nil
@@ -162,6 +190,20 @@ func helveShopRemove(recv *Shop) helve.Tool {
 			return struct{}{}, nil
 		},
 		Options: []helve.ToolOption{
+			helve.WithBeforeCodec(json.RawMessage(`{
+			"type": "object",
+			"properties": {
+				"id": {"type":"integer"},
+				"name": {"type":"string"},
+				"plan": {"type":"string"},
+				"address": {
+					"type": "object",
+					"properties": {"country":{"type":"string"}},
+					"required": ["country"]
+				}
+			},
+			"required": ["id","name","plan","address"]
+		}`), helveEncodeCustomer, helveRestoreCustomer),
 			helve.WithBefore(func(ctx context.Context, in Key) (Customer, error) {
 				return recv.findByKey(ctx, in)
 			}),
@@ -218,6 +260,28 @@ func helveDecodeShopUpdateCustomerArgs(r *codec.Reader, v *helveShopUpdateCustom
 	r.Check(seen[0] && seen[1])
 }
 
+func helveRestoreCustomer(r *codec.Reader, v *Customer) {
+	var seen [4]bool
+	for more := r.Object(); more; more = r.NextField() {
+		switch r.Key() {
+		case "id":
+			r.Once(&seen[0])
+			codec.Int(r, &v.ID)
+		case "name":
+			r.Once(&seen[1])
+			codec.String(r, &v.Name)
+		case "plan":
+			r.Once(&seen[2])
+			codec.String(r, &v.Plan)
+		case "address":
+			r.Once(&seen[3])
+			helveRestoreAddress(r, &v.Address)
+		default:
+			r.Unknown()
+		}
+	}
+}
+
 func helveDecodeRenaming(r *codec.Reader, v *Renaming) {
 	var seen [2]bool
 	for more := r.Object(); more; more = r.NextField() {
@@ -237,6 +301,21 @@ func helveDecodeRenaming(r *codec.Reader, v *Renaming) {
 
 func helveEncodeShopRenameResult(w *codec.Writer, v *string) {
 	w.String(*v)
+}
+
+func helveEncodeShopRenameBefore(w *codec.Writer, v **Customer) {
+	if *v == nil {
+		w.Null()
+	} else {
+		helveEncodeCustomer(w, *v)
+	}
+}
+
+func helveRestoreShopRenameBefore(r *codec.Reader, v **Customer) {
+	if !r.Null() {
+		p := codec.New(v)
+		helveRestoreCustomer(r, p)
+	}
 }
 
 func helveDecodeKey(r *codec.Reader, v *Key) {
@@ -259,3 +338,46 @@ func helveEncodeAddress(w *codec.Writer, v *Address) {
 	w.String(v.Country)
 	w.Byte('}')
 }
+
+func helveRestoreAddress(r *codec.Reader, v *Address) {
+	var seen [1]bool
+	for more := r.Object(); more; more = r.NextField() {
+		switch r.Key() {
+		case "country":
+			r.Once(&seen[0])
+			codec.String(r, &v.Country)
+		default:
+			r.Unknown()
+		}
+	}
+}
+
+// If what follows does not compile, a type has changed. Run go generate.
+
+type helveRunGoGenerateForCustomer = struct {
+	ID      int     `json:"id"`
+	Name    string  `json:"name"`
+	Plan    string  `json:"plan"`
+	Address Address `json:"address"`
+}
+
+var _ helveRunGoGenerateForCustomer = Customer{}
+
+type helveRunGoGenerateForRenaming = struct {
+	Key
+	Name string `json:"name"`
+}
+
+var _ helveRunGoGenerateForRenaming = Renaming{}
+
+type helveRunGoGenerateForKey = struct {
+	ID int `json:"customer_id"`
+}
+
+var _ helveRunGoGenerateForKey = Key{}
+
+type helveRunGoGenerateForAddress = struct {
+	Country string `json:"country"`
+}
+
+var _ helveRunGoGenerateForAddress = Address{}

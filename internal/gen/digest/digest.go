@@ -1,0 +1,158 @@
+// Package digest sums up the source that generated code was made from. It goes by syntax
+// alone, so that a test can do it again in a moment. It leaves out what cannot change a tool:
+// bodies, layout, other declarations, and which file a declaration is in.
+package digest
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Of returns the digest of the directives in a folder, and of the named declarations there:
+// types, functions, and methods as Type.Method.
+func Of(dir string, names []string) (string, error) {
+	files, err := parse(dir)
+	if err != nil {
+		return "", err
+	}
+	s := summary{isNamed: map[string]bool{}, isToolType: map[string]bool{}, inInterface: map[string]bool{}}
+	for _, name := range names {
+		s.isNamed[name] = true
+	}
+	// The types come first, since they decide which methods matter.
+	for _, file := range files {
+		s.addTypesAndConstants(file)
+	}
+	for _, file := range files {
+		s.addFunctions(file)
+	}
+	slices.Sort(s.lines)
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(s.lines, "\n")))), nil
+}
+
+// parse reads a folder's files for every build, apart from tests and what helvegen writes.
+func parse(dir string) (files []*ast.File, _ error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		isIgnored := strings.HasSuffix(name, "_test.go") || strings.HasPrefix(name, "helve_gen.") || strings.IndexAny(name, "._") == 0
+		if entry.IsDir() || filepath.Ext(name) != ".go" || isIgnored {
+			continue
+		}
+		// A file that does not parse is reported by the build that has it.
+		file, _ := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, parser.ParseComments|parser.SkipObjectResolution)
+		if file != nil {
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}
+
+// summary has a line for each thing that matters.
+type summary struct {
+	isNamed    map[string]bool
+	isToolType map[string]bool
+	// inInterface has the methods of the named interfaces. A type that gains one may join a choice.
+	inInterface map[string]bool
+	lines       []string
+}
+
+func (s *summary) add(words ...string) { s.lines = append(s.lines, strings.Join(words, " ")) }
+
+func (s *summary) addTypesAndConstants(file *ast.File) {
+	for _, group := range file.Comments {
+		s.lines = append(s.lines, directives(group)...)
+	}
+	for _, decl := range file.Decls {
+		decl, ok := decl.(*ast.GenDecl)
+		if !ok {
+			continue
+		}
+		if decl.Tok == token.CONST && s.mentionsNamed(decl) {
+			s.add("const", spell(decl))
+		}
+		for _, spec := range decl.Specs {
+			if spec, ok := spec.(*ast.TypeSpec); ok {
+				s.addType(spec, slices.Concat(directives(decl.Doc), directives(spec.Doc)))
+			}
+		}
+	}
+}
+
+func (s *summary) addType(spec *ast.TypeSpec, own []string) {
+	name := spec.Name.Name
+	if own != nil {
+		s.add(append([]string{"directives of", name}, own...)...)
+	}
+	if slices.ContainsFunc(own, func(line string) bool { return strings.HasPrefix(line, "//helve:tool") }) {
+		s.isToolType[name] = true
+	}
+	if !s.isNamed[name] {
+		return
+	}
+	s.add("type", spell(spec))
+	if iface, ok := spec.Type.(*ast.InterfaceType); ok {
+		for _, method := range iface.Methods.List {
+			for _, name := range method.Names {
+				s.inInterface[name.Name] = true
+			}
+		}
+	}
+}
+
+func (s *summary) mentionsNamed(decl ast.Decl) bool {
+	for node := range ast.Preorder(decl) {
+		if name, ok := node.(*ast.Ident); ok && s.isNamed[name.Name] {
+			return true
+		}
+	}
+	return false
+}
+
+// formMethods change how their type travels.
+var formMethods = strings.Fields("MarshalJSON UnmarshalJSON MarshalText UnmarshalText IsZero")
+
+func (s *summary) addFunctions(file *ast.File) {
+	for _, decl := range file.Decls {
+		f, ok := decl.(*ast.FuncDecl)
+		if !ok {
+			continue
+		}
+		receiver := receiverName(f)
+		name := strings.TrimPrefix(receiver+"."+f.Name.Name, ".")
+		own := directives(f.Doc)
+		switch {
+		case slices.Contains(own, "//helve:skip"):
+			s.add("skip", name)
+		case s.isNamed[name], own != nil:
+			s.add(append([]string{"func", name, spell(f.Type), prose(f.Doc)}, own...)...)
+		case s.isNamed[receiver] && f.Name.Name == "HelveSchema":
+			s.add("schema", name, spell(f.Body))
+		case s.isToolType[receiver] && f.Name.IsExported(),
+			s.isNamed[receiver] && slices.Contains(formMethods, f.Name.Name),
+			receiver != "" && s.inInterface[f.Name.Name] && !f.Name.IsExported():
+			s.add("method", name)
+		}
+	}
+}
+
+func receiverName(f *ast.FuncDecl) string {
+	if f.Recv != nil && len(f.Recv.List) > 0 {
+		for node := range ast.Preorder(f.Recv.List[0].Type) {
+			if name, ok := node.(*ast.Ident); ok {
+				return name.Name
+			}
+		}
+	}
+	return ""
+}
