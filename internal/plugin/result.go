@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -29,11 +30,17 @@ type result struct {
 
 var errUnreadable = errors.New("its answer does not say whether the call succeeded")
 
-// readResult decodes the text that forSDK has set aside. A part that is wrong is lost alone.
+// readResult decodes the text that forSDK has set aside, if it has. A part that is wrong is lost alone.
 func (p reader) readResult(decoded *mcp.CallToolResult) (result, error) {
-	text, _ := decoded.Meta[verbatimKey].(string)
+	text, wasSetAside := decoded.Meta[verbatimKey].(string)
+	if !wasSetAside {
+		text = string(marshal(decoded))
+	}
 	given := membersOf([]byte(text))
 	var r result
+	if kind := string(given["resultType"]); !slices.Contains([]string{"", "null", `""`, `"complete"`}, kind) {
+		return r, errUnreadable // such as a task, which may still be running
+	}
 	if flag := given["isError"]; flag != nil && json.Unmarshal(flag, &r.isError) != nil {
 		return r, errUnreadable
 	}

@@ -45,6 +45,10 @@ func forSDK(message []byte) []byte {
 	envelope := membersOf(message)
 	result := membersOf(envelope["result"])
 	switch {
+	case string(result["resultType"]) == `"input_required"`:
+		// The call is not over. The SDK repeats it, or says that it cannot give what is asked.
+		delete(result, "content")
+		envelope["result"] = marshal(result)
 	case result["content"] != nil, result["structuredContent"] != nil, result["isError"] != nil:
 		envelope["result"] = marshal(map[string]mcp.Meta{"_meta": {verbatimKey: string(envelope["result"])}})
 	case result["tools"] != nil:

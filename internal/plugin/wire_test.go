@@ -31,6 +31,24 @@ func TestAResultThatMayBeAnErrorIsNoSuccess(t *testing.T) {
 	expect.Error(t, err, "whether the call succeeded")
 }
 
+func TestAnUnfinishedCallIsNoSuccess(t *testing.T) {
+	for _, text := range []string{
+		`{"resultType":"input_required","content":[],"requestState":"s"}`,
+		`{"resultType":"task","content":[]}`,
+		`{"resultType":"task","task":{"status":"working"}}`,
+	} {
+		_, err := decode(t, text)
+		expect.Error(t, err, "whether the call succeeded")
+	}
+}
+
+func TestAResultThatWasNotSetAsideIsRead(t *testing.T) {
+	p := &Plugin{scrub: secret.NewScrubber()}
+	r := expect.Must(p.readerFor().readResult(&mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: "no"}}}))
+	_, err := r.answer(false)
+	expect.Error(t, err, "no")
+}
+
 func FuzzResult(f *testing.F) {
 	f.Add(`[{"type":"text","text":"1","annotations":{"priority":"x"}},{"type":"resource","resource":{"blob":"AA=="}},7]`, `{"result":[1]}`)
 	f.Fuzz(func(t *testing.T, content, structured string) {
