@@ -5,9 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -15,13 +13,14 @@ import (
 	"github.com/helve/helve/internal/arguments"
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/secret"
 )
 
 // Offered is a tool that the server lists.
 type Offered struct {
 	helve.Definition
 	remote string // the server's name for it
+	// asListed has the title and the schemas with any secrets, as a pin may have them.
+	asListed helve.Definition
 }
 
 // describeAll describes the tools that the settings keep.
@@ -70,7 +69,33 @@ func (p reader) describe(tool *mcp.Tool) Offered {
 		// An untrusted server can raise a tool's risk, but not lower it.
 		def.Risk = max(def.Risk, stated)
 	}
-	return Offered{def, tool.Name}
+	o := Offered{Definition: def, remote: tool.Name, asListed: def}
+	o.Title = p.scrub(def.Title)
+	o.InputSchema = p.scrubSchema(def.InputSchema)
+	o.OutputSchema = p.scrubSchema(def.OutputSchema)
+	return o
+}
+
+// scrubSchema removes secrets from the keywords that only inform, so that the same values stay valid.
+func (p reader) scrubSchema(text json.RawMessage) json.RawMessage {
+	schema, err := jsontree.Parse(string(text))
+	if err != nil {
+		return text // the tool has none
+	}
+	jsonschema.Walk(schema, func(s *jsontree.Value) {
+		for _, keyword := range []string{"title", "description", "default", "examples", "$comment"} {
+			if value := s.Get(keyword); value != nil {
+				value.Walk(p.scrubString)
+			}
+		}
+	})
+	return schema.Append(nil)
+}
+
+func (p reader) scrubString(v *jsontree.Value) {
+	if v.Is(jsontree.String) {
+		v.Text = p.scrub(v.Text)
+	}
 }
 
 // outputSchema returns nil unless the tool has one that is valid.
@@ -97,43 +122,20 @@ func (o *Offered) HoldTo(pinned []helve.Definition) bool {
 }
 
 func (o *Offered) matches(pinned helve.Definition) bool {
-	return o.HasName(pinned.Name) &&
-		o.Title == pinned.Title &&
-		o.Description == pinned.Description &&
-		o.Risk == pinned.Risk &&
-		o.Idempotent == pinned.Idempotent &&
-		isSameSchema(o.InputSchema, pinned.InputSchema) &&
-		(pinned.OutputSchema == nil || isSameSchema(o.OutputSchema, pinned.OutputSchema))
+	return o.HasName(pinned.Name) && (isAsPinned(o.Definition, pinned) || isAsPinned(o.asListed, pinned))
+}
+
+func isAsPinned(def, pinned helve.Definition) bool {
+	return def.Title == pinned.Title &&
+		def.Description == pinned.Description &&
+		def.Risk == pinned.Risk &&
+		def.Idempotent == pinned.Idempotent &&
+		isSameSchema(def.InputSchema, pinned.InputSchema) &&
+		(pinned.OutputSchema == nil || isSameSchema(def.OutputSchema, pinned.OutputSchema))
 }
 
 func isSameSchema(a, b json.RawMessage) bool {
 	first, firstErr := jsontree.Parse(string(a))
 	second, secondErr := jsontree.Parse(string(b))
 	return firstErr == nil && secondErr == nil && first.Sorted().String() == second.Sorted().String()
-}
-
-// secretValues returns the texts that must not come back from the server.
-func (s Settings) secretValues() (secrets []string) {
-	for name, value := range s.Env {
-		if u, err := url.Parse(value); err == nil && u.User != nil {
-			password, _ := u.User.Password()
-			secrets = append(secrets, password)
-		}
-		if secret.IsName(name) {
-			secrets = append(secrets, value)
-		}
-	}
-	for name, values := range s.Header {
-		if slices.ContainsFunc(s.PublicHeaders, func(public string) bool { return strings.EqualFold(public, name) }) {
-			continue
-		}
-		if words := strings.Fields(strings.Join(values, " ")); secret.IsName(name) && len(words) > 0 {
-			secrets = append(secrets, words[len(words)-1]) // the token without a scheme such as "Bearer"
-		}
-	}
-	if u, err := url.Parse(s.URL); err == nil && u.RawQuery+u.User.String() != "" {
-		secrets = append(secrets, u.RawQuery, u.User.String())
-	}
-	// A very short value turns up in ordinary text, which masking it would garble.
-	return slices.DeleteFunc(secrets, func(text string) bool { return len(text) < 6 })
 }

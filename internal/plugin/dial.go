@@ -64,7 +64,7 @@ func (e *startError) Error() string { return e.text }
 func (p *Plugin) dialWith(ctx context.Context, a Authorization, how opening, firstStep func(*link) error) (*link, error) {
 	l, transport, err := p.open(a)
 	if err != nil {
-		return nil, errors.New(p.scrub(err.Error()))
+		return nil, errors.New(p.readerFor().scrubError(err.Error()))
 	}
 	stopTimeout := context.AfterFunc(ctx, func() { l.fail(errors.New("it did not answer in time")) })
 	defer stopTimeout()
@@ -79,7 +79,7 @@ func (p *Plugin) dialWith(ctx context.Context, a Authorization, how opening, fir
 		l.fail(err)
 		l.close()
 		return nil, &startError{
-			text:        "the plugin did not start: " + p.readerFor(l.secrets()).scrub(l.cause()),
+			text:        "the plugin did not start: " + p.readerFor(l.secrets()).scrubError(l.cause()),
 			inHandshake: l.session == nil,
 			wasSilent:   errors.Is(context.Cause(l.ctx), errNoDiscover),
 		}

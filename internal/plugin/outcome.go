@@ -41,7 +41,7 @@ func (t try) doubtsSession() bool {
 // explain returns the error for a try that has no result, and has the server checked if it may be down.
 func (p reader) explain(t try, name string, isRead bool) error {
 	if refusal := serversError(t.err); refusal != nil {
-		message := p.scrub(refusal.Message)
+		message := p.scrubError(refusal.Message)
 		if isRead || refusedUnread(refusal) {
 			return errors.New(message)
 		}
@@ -57,7 +57,7 @@ func (p reader) explain(t try, name string, isRead bool) error {
 		if outer, ok := errors.AsType[*url.Error](cause); ok {
 			cause = outer.Err // without the URL, which may hold a key
 		}
-		return delivery.NotRun(name, "nothing was sent to its plugin: "+p.scrub(cause.Error()))
+		return delivery.NotRun(name, "nothing was sent to its plugin: "+p.scrubError(cause.Error()))
 	case isRead:
 		return errors.New("the plugin of " + name + " failed during the call, and is being restarted. Try again")
 	}
@@ -67,7 +67,7 @@ func (p reader) explain(t try, name string, isRead bool) error {
 func (p reader) explainStatus(e *statusError, name string, noEffect bool) error {
 	answer := "its plugin answered " + e.Error()
 	if e.body != "" {
-		answer += fmt.Sprintf(": %.*s", maxQuoted, p.scrub(e.body))
+		answer += fmt.Sprintf(": %.*s", maxQuoted, p.scrubError(e.body))
 	}
 	// Some servers answer 400 for a session that they have lost.
 	if e.status == http.StatusBadRequest || e.status == http.StatusNotFound || e.status >= http.StatusInternalServerError {

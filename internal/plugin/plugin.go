@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net/http"
 	"os/exec"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -62,6 +63,8 @@ type Plugin struct {
 	progress sync.Map // token to chan helve.Progress
 	// needsInitialize says that the server failed on server/discover, and so is not sent that again.
 	needsInitialize atomic.Bool
+	// scrubLikely removes what is only likely to be a secret.
+	scrubLikely secret.Scrubber
 
 	listChanged chan struct{} // the server has sent a notification that its tools changed
 	probeNow    chan struct{} // a call has failed, so check that the server still answers
@@ -113,8 +116,12 @@ func Launch(s Settings, earlier *Plugin) (*Plugin, error) {
 		changed:     make(chan struct{}),
 	}
 	p.scrub = secret.NewScrubber(p.secrets...)
+	p.scrubLikely = secret.NewScrubber(s.likelySecrets()...)
 	if earlier != nil {
-		p.take(earlier.lastListing())
+		inherited := earlier.lastListing()
+		// The list may quote a secret that the new settings no longer have.
+		inherited.secrets = slices.Concat(inherited.secrets, earlier.secrets)
+		p.take(inherited)
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	p.stop = stop
@@ -234,7 +241,7 @@ func (p *Plugin) serve(ctx context.Context, l *link) error {
 	p.link = nil
 	p.mu.Unlock()
 	l.close()
-	return errors.New(p.readerFor(l.secrets()).scrub(l.cause()))
+	return errors.New(p.readerFor(l.secrets()).scrubError(l.cause()))
 }
 
 // watch keeps the list of tools current, and returns when the link has failed or ctx has

@@ -128,7 +128,7 @@ func (p *Plugin) logLines(process *process, r io.Reader, pipe io.Closer) {
 		}
 		line = bytes.TrimSpace(line)
 		if len(line) > 0 && count < 20 {
-			text := fmt.Sprintf("%.1000s", p.scrub(string(line)))
+			text := fmt.Sprintf("%.1000s", p.readerFor().scrubError(string(line)))
 			process.lastLine.Store(&text)
 			p.Logger.Info("helve: a plugin says", "text", text)
 		}

@@ -106,7 +106,7 @@ func (p reader) readPart(given members) (_ helve.Content, problems []string) {
 		problem := fmt.Sprintf("a part of the type %.40q could not be read", p.scrub(w.Type))
 		return helve.Content{Kind: helve.KindText, Text: "[" + problem + ", and is left out]"}, append(problems, problem)
 	}
-	for _, text := range []*string{&part.Text, &part.URI, &part.Name, &part.Description} {
+	for _, text := range []*string{&part.Text, &part.URI, &part.MIMEType, &part.Name, &part.Description} {
 		*text = p.scrub(*text)
 	}
 	passed := members{"annotations": given["annotations"], "title": given["title"], "size": given["size"], "icons": given["icons"]}
