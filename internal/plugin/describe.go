@@ -35,6 +35,12 @@ func (p reader) describeAll(listed []*mcp.Tool) (tools []Offered, warnings []str
 		}
 		tools = append(tools, o)
 	}
+	// A misspelled exclusion would otherwise offer the tool in silence.
+	for _, name := range slices.Concat(p.Include, p.Exclude) {
+		if !slices.ContainsFunc(listed, func(tool *mcp.Tool) bool { return tool.Name == name }) {
+			warnings = append(warnings, fmt.Sprintf("it has no tool named %q to include or exclude", name))
+		}
+	}
 	giveNames(tools)
 	return tools, warnings
 }

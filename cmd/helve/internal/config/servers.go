@@ -112,7 +112,7 @@ func (f *File) adoptServer(entry *jsontree.Value, at string, variables *strings.
 	if url := cmp.Or(entry.Get("serverUrl"), entry.Get("httpUrl")); url != nil {
 		entry.Set("url", url)
 	}
-	if tools := entry.Get("tools"); tools != nil && len(tools.Strings()) != len(tools.List()) || tools.Is(jsontree.Object) {
+	if !isListOfStrings(entry.Get("tools")) {
 		entry.Delete("tools") // some clients keep their own notes on each tool there
 	}
 	entry.Members = slices.DeleteFunc(entry.Members, func(m jsontree.Member) bool { return !slices.Contains(serverKeys, m.Key) })
@@ -127,6 +127,11 @@ func (f *File) adoptServer(entry *jsontree.Value, at string, variables *strings.
 		}
 	}
 	return nil
+}
+
+func isListOfStrings(v *jsontree.Value) bool {
+	isOther := func(item *jsontree.Value) bool { return !item.Is(jsontree.String) }
+	return v.Is(jsontree.Array) && !slices.ContainsFunc(v.Items, isOther)
 }
 
 // editorVariables fills in what VS Code and Cursor would. Their file is in a hidden folder of the workspace.
