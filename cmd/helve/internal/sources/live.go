@@ -38,11 +38,16 @@ func NewLive(registry *helve.Registry) *Live {
 // Call it before Load.
 func (l *Live) ServeWhatIsUp() { l.servesWhatIsUp = true }
 
-// Set returns the sources in service.
+// Set returns a copy of the sources in service, since a plugin's tools can change at any time.
 func (l *Live) Set() *Set {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.set
+	set := *l.set
+	set.Sources = make([]*Source, len(l.set.Sources))
+	for i, s := range l.set.Sources {
+		set.Sources[i] = new(*s)
+	}
+	return &set
 }
 
 func names(tools []helve.Tool) (names []string) {
