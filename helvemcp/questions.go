@@ -62,7 +62,11 @@ func (qs *questions) takeAnswer(x *exchange, body []byte) bool {
 	if !isResponse {
 		return false
 	}
-	value, _ := qs.open.Load(response.ID.Raw())
+	name, _ := response.ID.Raw().(string)
+	if !strings.HasPrefix(name, questionPrefix) {
+		return false // it answers the SDK, and only quotes the prefix
+	}
+	value, _ := qs.open.Load(name)
 	if q, isOpen := value.(*question); isOpen && q.owner == x.owner() {
 		select {
 		case q.answered <- response:
