@@ -4,6 +4,7 @@ package document
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -55,7 +56,12 @@ func lineAt(text []byte, offset int) int {
 	return 1 + bytes.Count(text[:min(offset, len(text))], []byte("\n"))
 }
 
-var jsonStart = regexp.MustCompile(`^\s*([{[]|//|/\*)`)
+var (
+	jsonStart = regexp.MustCompile(`^\s*([{[]|//|/\*)`)
+	// flowStart matches what YAML in brackets can start with, and yamlStart what JSON cannot.
+	flowStart = regexp.MustCompile(`^\s*[{[]`)
+	yamlStart = regexp.MustCompile(`^[\s[]*\{\s*[^\s"/}]`)
+)
 
 // Parse reads a document. An empty one is null. JSON may have the comments and trailing
 // commas that editors allow in their settings.
@@ -70,18 +76,26 @@ func Parse(data []byte) (*jsontree.Value, error) {
 		return parseYAML(text)
 	}
 	value, err := jsontree.Parse(string(jsonc.ToJSON(text)))
-	if fault, ok := errors.AsType[*jsontree.Error](err); ok {
-		return nil, fmt.Errorf("line %d: %s %s", lineAt(text, fault.Offset), fault.Reason, jsontree.Pointer(fault.Path...))
+	fault, failed := errors.AsType[*jsontree.Error](err)
+	if !failed {
+		return value, err
 	}
-	return value, err
+	if !fault.Limit && flowStart.Match(text) {
+		// If it is neither, the error is that of the one that it looks like.
+		value, err = parseYAML(text)
+		if err == nil || yamlStart.Match(text) {
+			return value, err
+		}
+	}
+	return nil, fmt.Errorf("line %d: %s %s", lineAt(text, fault.Offset), fault.Reason, jsontree.Pointer(fault.Path...))
 }
 
 // Line returns the line on which the value at a path is given, or else the line of
 // the nearest value around it.
 func Line(data []byte, path ...string) int {
 	text, _ := Text(data)
-	if jsonStart.Match(text) {
-		text = jsonc.ToJSON(text)
+	if plain := jsonc.ToJSON(text); json.Valid(plain) {
+		text = plain
 	}
 	var root yaml.Node
 	if yaml.Unmarshal(text, &root) != nil || len(root.Content) == 0 {

@@ -49,3 +49,12 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestYAMLMayStartWithABracket(t *testing.T) {
+	for _, text := range []string{"{a: [1, b]} # note", "\n{\"a\": [1, 'b']}"} {
+		expect.Equal(t, expect.Must(Parse([]byte(text))).String(), `{"a":[1,"b"]}`)
+	}
+	_, err := Parse([]byte("{a: 1,\n a: 2}"))
+	expect.Error(t, err, `line 2: the key "a"`)
+	expect.Equal(t, Line([]byte("{a: http://x,\n b: 2}"), "b"), 2)
+}

@@ -21,7 +21,7 @@ func parseYAML(text []byte) (*jsontree.Value, error) {
 		err := decoder.Decode(&next)
 		switch {
 		case errors.Is(err, io.EOF):
-			c := converter{budget: 100_000 + 10*len(text)}
+			c := converter{budget: maxAliasBytes + 4*len(text)}
 			return c.convert(&root, 0)
 		case err != nil:
 			return nil, explain(err, text)
@@ -50,18 +50,39 @@ func explain(err error, text []byte) error {
 
 // converter turns YAML into JSON, keeping the order of keys and the digits of numbers.
 type converter struct {
-	// budget is how many more values may be made. Without a limit, aliases would let
+	// budget is how many more bytes aliases may add. Without a limit, they would let
 	// a small file expand to any size.
 	budget int
+	// aliases is how many of them enclose the current node.
+	aliases int
+}
+
+const (
+	// maxAliasBytes is what aliases may add to a file, beyond four times its size.
+	maxAliasBytes = 16 << 20
+	// valueBytes is what a value counts, besides its text.
+	valueBytes = 16
+)
+
+// spend counts a node that an alias repeats.
+func (c *converter) spend(n *yaml.Node) {
+	if c.aliases > 0 {
+		c.budget -= valueBytes + len(n.Value)
+	}
 }
 
 func (c *converter) convert(n *yaml.Node, depth int) (*jsontree.Value, error) {
-	c.budget--
-	if c.budget < 0 || depth > jsontree.DefaultDepth {
+	c.spend(n)
+	if c.budget < 0 {
+		return nil, fmt.Errorf("line %d: this repeats too much; aliases may add %d MiB and four times the file's size", n.Line, maxAliasBytes>>20)
+	}
+	if depth > jsontree.DefaultDepth {
 		return nil, fmt.Errorf("line %d: this nests or repeats too much; is there an alias inside its own anchor?", n.Line)
 	}
 	switch n.Kind {
 	case yaml.AliasNode:
+		c.aliases++
+		defer func() { c.aliases-- }()
 		return c.convert(n.Alias, depth+1)
 	case yaml.MappingNode:
 		return c.mapping(n, depth)
@@ -85,6 +106,7 @@ func (c *converter) mapping(n *yaml.Node, depth int) (*jsontree.Value, error) {
 	var merged []*jsontree.Value
 	for i := 0; i < len(n.Content); i += 2 {
 		key := n.Content[i]
+		c.spend(key)
 		value, err := c.convert(n.Content[i+1], depth+1)
 		switch {
 		case err != nil:
