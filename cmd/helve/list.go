@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/helve/helve"
@@ -48,13 +47,13 @@ func (a *cli) listCommand() *cobra.Command {
 			case "keelbase":
 				return printKeelBase(cmd, w)
 			case "mcp":
-				listed := []*mcp.Tool{}
-				for _, def := range tools {
-					listed = append(listed, helvemcp.Tool(def))
-				}
-				return printJSON(out, map[string][]*mcp.Tool{"tools": listed})
+				return printList(out, `{"tools":[]}`, tools, func(def helve.Definition) any { return helvemcp.Tool(def) })
 			}
-			return printJSON(out, forModel(format, tools))
+			frame := `[]`
+			if format == "gemini" && len(tools) > 0 {
+				frame = `[{"functionDeclarations":[]}]`
+			}
+			return printList(out, frame, tools, func(def helve.Definition) any { return forModel(format, def) })
 		}),
 	}
 	cmd.Flags().StringVar(&format, "format", "table", strings.Join(formats, ", "))
@@ -80,8 +79,8 @@ func printChanges(out io.Writer, tools []helve.Definition) error {
 	return printTable(out, rows)
 }
 
-// forModel returns the "tools" of a request to a model API.
-func forModel(format string, tools []helve.Definition) *jsontree.Value {
+// forModel returns one of the "tools" of a request to a model API.
+func forModel(format string, def helve.Definition) *jsontree.Value {
 	d, key := dialect.OpenAI, "parameters"
 	switch format {
 	case "anthropic":
@@ -89,22 +88,15 @@ func forModel(format string, tools []helve.Definition) *jsontree.Value {
 	case "gemini":
 		d, key = dialect.Gemini, "parametersJsonSchema"
 	}
-	list := jsontree.NewArray()
-	for _, def := range tools {
-		schema, _ := d.Rewrite(def.InputSchema, def.LeaveDefaults) // only a strict dialect fails
-		tool := jsontree.NewObject().Set("name", jsontree.NewString(def.Name)).Set("description", jsontree.NewString(def.Description))
-		if format != "gemini" || !schema.IsEmpty() {
-			tool.Set(key, jsontree.MustParse(string(schema.JSON())))
-		}
-		if format == "openai" {
-			tool = jsontree.NewObject().Set("type", jsontree.NewString("function")).Set("function", tool)
-		}
-		list.Items = append(list.Items, tool)
+	schema, _ := d.Rewrite(def.InputSchema, def.LeaveDefaults) // only a strict dialect fails
+	tool := jsontree.NewObject().Set("name", jsontree.NewString(def.Name)).Set("description", jsontree.NewString(def.Description))
+	if format != "gemini" || !schema.IsEmpty() {
+		tool.Set(key, jsontree.MustParse(string(schema.JSON())))
 	}
-	if format == "gemini" && len(tools) > 0 {
-		return jsontree.NewArray(jsontree.NewObject().Set("functionDeclarations", list))
+	if format == "openai" {
+		return jsontree.NewObject().Set("type", jsontree.NewString("function")).Set("function", tool)
 	}
-	return list
+	return tool
 }
 
 func (a *cli) searchCommand() *cobra.Command {

@@ -12,14 +12,48 @@ import (
 )
 
 func printJSON(w io.Writer, v any) error {
+	text, err := indented(v, "")
+	if err == nil {
+		_, err = io.WriteString(w, text+"\n")
+	}
+	return err
+}
+
+// indented returns JSON that is safe to print, with a prefix before each line but the first.
+func indented(v any, prefix string) (string, error) {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
+	encoder.SetIndent(prefix, "  ")
 	err := encoder.Encode(v)
-	if err == nil {
-		_, err = io.WriteString(w, printable.Text(text.String()))
+	return printable.Text(strings.TrimSuffix(text.String(), "\n")), err
+}
+
+// printList prints the JSON of frame with the tools in its empty list. It shows and prints one
+// at a time, since a large API's would take hundreds of megabytes together.
+func printList(w io.Writer, frame string, tools []helve.Definition, show func(helve.Definition) any) error {
+	if len(tools) == 0 {
+		return printJSON(w, json.RawMessage(frame))
 	}
+	frame, err := indented(json.RawMessage(frame), "")
+	if err != nil {
+		return err
+	}
+	head, tail, _ := strings.Cut(frame, "[]")
+	outer := strings.Repeat("  ", strings.Count(head, "\n"))
+	inner := outer + "  "
+	before := head + "["
+	for _, def := range tools {
+		text, err := indented(show(def), inner)
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprint(w, before, "\n", inner, text); err != nil {
+			return err
+		}
+		before = ","
+	}
+	_, err = fmt.Fprint(w, "\n", outer, "]", tail, "\n")
 	return err
 }
 
