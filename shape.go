@@ -40,7 +40,11 @@ func init() {
 }
 
 func (t *tool) override(o shaping.Overrides) (unfit map[string]error) {
-	schema, _ := t.schema() // New has compiled it
+	if len(o.Arguments) == 0 {
+		t.overrides = &overrides{Overrides: o}
+		return nil // and a large schema stays uncompiled
+	}
+	schema, _ := t.schema() // New has checked it
 	unfit = map[string]error{}
 	o.Arguments = maps.Clone(o.Arguments)
 	for path, argument := range o.Arguments {

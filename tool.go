@@ -123,8 +123,10 @@ func build[In, Out any](def Definition, handler func(context.Context, In) (Out, 
 	if t.tool.err != nil {
 		return Tool{}, t.tool.err
 	}
-	if _, err := t.tool.schema(); err != nil {
-		return Tool{}, toolError(def.Name, fmt.Errorf("input schema: %w", err))
+	if !b.schemaHints.IsChecked {
+		if _, err := t.tool.schema(); err != nil {
+			return Tool{}, toolError(def.Name, fmt.Errorf("input schema: %w", err))
+		}
 	}
 	if len(def.OutputSchema) > 0 {
 		if _, err := compile(def.OutputSchema); err != nil {

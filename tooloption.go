@@ -9,6 +9,7 @@ import (
 	"github.com/helve/helve/codec"
 	"github.com/helve/helve/internal/gotypes/reflected"
 	"github.com/helve/helve/internal/gotypes/shape"
+	"github.com/helve/helve/internal/toolschema"
 )
 
 // ToolOption adds to a tool made by [Func] or [New] what a directive adds to a
@@ -102,3 +103,12 @@ func WithUndoTarget(target string) ToolOption {
 }
 
 func (b *Binding[In, Out]) setUndoTarget(target string) { b.undoTarget = target }
+
+func init() {
+	toolschema.Option = func(hints toolschema.Hints) any {
+		return ToolOption{func(_ *Definition, binding any) error {
+			binding.(*Binding[json.RawMessage, any]).schemaHints = hints
+			return nil
+		}}
+	}
+}
