@@ -47,6 +47,9 @@ func (r report) problems(e *validator.ValidationError) []Problem {
 		}
 	}
 
+	if tag := wrongTag(e); tag != nil {
+		return r.tagProblems(e, tag)
+	}
 	switch k := e.ErrorKind.(type) {
 	case *kind.Schema, *kind.Group, *kind.AllOf, *kind.Reference:
 		for _, cause := range e.Causes {
@@ -89,7 +92,13 @@ func (r report) problems(e *validator.ValidationError) []Problem {
 func (r report) union(e *validator.ValidationError) []Problem {
 	var types jsonschema.Types
 	var meant, others [][]Problem
+	var tags jsonschema.TagError // of all the branches that their tag rules out
 	for _, branch := range e.Causes {
+		if tag := wrongTag(branch); tag != nil {
+			tags.Tag = tag.Tag
+			tags.Allowed = append(tags.Allowed, tag.Allowed...)
+			continue
+		}
 		leaf := firstLeaf(branch)
 		if k, ok := leaf.ErrorKind.(*kind.Type); ok && len(leaf.InstanceLocation) == len(e.InstanceLocation) {
 			types |= jsonschema.TypesNamed(k.Want)
@@ -103,6 +112,9 @@ func (r report) union(e *validator.ValidationError) []Problem {
 	}
 	if len(meant) == 0 {
 		meant = others
+	}
+	if len(meant) == 0 && tags.Allowed != nil {
+		return r.tagProblems(e, &tags)
 	}
 	here := pointer(e.InstanceLocation)
 	switch len(meant) {
@@ -121,6 +133,21 @@ func (r report) union(e *validator.ValidationError) []Problem {
 		forms = append(forms, fmt.Sprintf("(%d) %s", i+1, shorten(strings.Join(parts, ", "), 400)))
 	}
 	return []Problem{{here, "fits none of the allowed forms: " + strings.Join(forms, "; ")}}
+}
+
+// wrongTag returns nil unless e says that an object's tag rules out a branch.
+func wrongTag(e *validator.ValidationError) *jsonschema.TagError {
+	format, ok := e.ErrorKind.(*kind.Format)
+	if !ok {
+		return nil
+	}
+	tag, _ := errors.AsType[*jsonschema.TagError](format.Err)
+	return tag
+}
+
+func (r report) tagProblems(e *validator.ValidationError, tag *jsonschema.TagError) []Problem {
+	path := append(slices.Clip(e.InstanceLocation), tag.Tag)
+	return []Problem{{pointer(path), "expected " + oneOf(tag.Allowed) + ", got " + r.got(path)}}
 }
 
 func firstLeaf(e *validator.ValidationError) *validator.ValidationError {

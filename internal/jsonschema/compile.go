@@ -23,6 +23,12 @@ type Compiled struct {
 // documentURL is the address under which the validator knows every schema.
 const documentURL = "helve:///schema"
 
+// maxSchemas bounds the subschemas of one schema. The validator's time to compile them
+// grows with the square of their number.
+const maxSchemas = 30_000
+
+var errTooManySchemas = fmt.Errorf("the schema has more than %d parts", maxSchemas)
+
 // Compile compiles a JSON Schema: 2020-12, unless its $schema names another draft.
 // Formats are enforced. A reference outside the schema is an error.
 func Compile(document *jsontree.Value) (*Compiled, error) { return compile(document, document) }
@@ -37,6 +43,15 @@ func CompileLoosely(document *jsontree.Value) (*Compiled, error) {
 
 // compile compiles a document. Each node's Source is at the same place in source.
 func compile(document, source *jsontree.Value) (*Compiled, error) {
+	schemas := 0
+	hasReference := false
+	Walk(document, func(s *jsontree.Value) {
+		schemas++
+		hasReference = hasReference || s.Get("$ref") != nil
+	})
+	if schemas > maxSchemas {
+		return nil, errTooManySchemas
+	}
 	compiler := validator.NewCompiler()
 	compiler.DefaultDraft(validator.Draft2020)
 	compiler.AssertFormat()
@@ -68,6 +83,12 @@ func compile(document, source *jsontree.Value) (*Compiled, error) {
 		// A dynamic reference depends on the way to it, so only the validator can follow one.
 		if !dynamic {
 			n.quick = newQuickCheck(n)
+		}
+	}
+	// Without references, a value is checked against each part of the schema at most once.
+	if hasReference {
+		for _, n := range nodes {
+			n.checkTagsFirst()
 		}
 	}
 	return compiled, nil

@@ -10,59 +10,107 @@ import (
 	"github.com/helve/helve/internal/jsontree"
 )
 
+// Past any of these, no further reference is written out. Without them, a chain of schemas
+// that each use the next one twice would fill memory.
 const (
-	// maxInlined is the number of schemas after which no reference is written out.
-	// Without it, a chain of schemas that each use the next one twice would fill memory.
-	maxInlined = 5000
+	maxInlined      = 5000 // schemas
+	maxInlinedBytes = 2 << 20
+	maxInlinedDepth = 450 // schemas inside each other
+)
+
+const (
 	// maxUnrolled is how often Unroll writes a recursive schema inside itself.
 	maxUnrolled = 3
+	// maxHops is how many references deep Unroll follows a tangled schema, if there is room.
+	maxHops = 12
 )
 
 // Inline returns a schema in 2020-12 form, with its references written out and its
 // allOf merged. What is recursive or too large stays a reference into $defs. The result
 // is nil for text that is not JSON. It can hold one value in several places, so clone
 // it before changing one of them.
-func Inline(text json.RawMessage) *jsontree.Value { return inline(text, true) }
-
-// Unroll is like [Inline], but leaves no reference at all. A recursive schema is written
-// out a few times and then ends in an [Outline], so the result may accept more values.
-func Unroll(text json.RawMessage) *jsontree.Value { return inline(text, false) }
-
-type inliner struct {
-	links    Links
-	cyclic   map[*jsontree.Value]bool
-	keepRefs bool // what cannot be written out stays a reference
-
-	written int                        // schemas copied so far
-	inside  map[*jsontree.Value]int    // how many copies of each target enclose the current one
-	names   map[*jsontree.Value]string // each target's name in $defs
-	queue   []*jsontree.Value          // the targets that go into $defs, in order
+func Inline(text json.RawMessage) *jsontree.Value {
+	root, err := jsontree.Parse(string(text))
+	if err != nil {
+		return nil
+	}
+	return inline(root, Link(root).target, path.Base)
 }
 
-func inline(text json.RawMessage, keepRefs bool) *jsontree.Value {
+// inline is Inline for a tree. label gives the start of a name in $defs, from a reference.
+func inline(root *jsontree.Value, target targetFunc, label func(ref string) string) *jsontree.Value {
+	cyclic := cycles(root, target)
+	defs := definitions{label: label}
+	in := inliner{target: target, refer: defs.refer, keeps: func(s *jsontree.Value) bool { return cyclic[s] }}
+	return defs.addTo(in.copy(root, true), func(s *jsontree.Value) *jsontree.Value { return in.copy(s, true) })
+}
+
+// Compact is like [Inline], but a tangled schema keeps all its references below the root.
+// So the result is never many times the size of the text.
+func Compact(text json.RawMessage) *jsontree.Value {
 	root, err := jsontree.Parse(string(text))
 	if err != nil {
 		return nil
 	}
 	links := Link(root)
-	in := &inliner{
-		links:    links,
-		cyclic:   links.cycles(root),
-		keepRefs: keepRefs,
-		inside:   map[*jsontree.Value]int{},
-		names:    map[*jsontree.Value]string{},
+	if !links.areTangled(root) {
+		return inline(root, links.target, path.Base)
 	}
-	out := in.copy(root, true)
+	defs := definitions{label: path.Base}
+	in := inliner{target: links.target, refer: defs.refer, keeps: func(*jsontree.Value) bool { return true }}
+	return defs.addTo(in.copy(root, true), func(s *jsontree.Value) *jsontree.Value { return in.copy(s, false) })
+}
 
-	defs := jsontree.NewObject()
-	for i := 0; i < len(in.queue); i++ { // copying one target can queue more
-		target := in.queue[i]
-		defs.Members = append(defs.Members, jsontree.Member{Key: in.names[target], Value: in.copy(target, true)})
+// Unroll is like [Inline], but leaves no reference at all. A recursive schema is written
+// out a few times and then ends in an [Outline], so the result may accept more values.
+// A tangled one is written out to the same depth everywhere, as far as there is room.
+func Unroll(text json.RawMessage) *jsontree.Value {
+	root, err := jsontree.Parse(string(text))
+	if err != nil {
+		return nil
 	}
-	if len(defs.Members) > 0 {
-		out.Set("$defs", defs)
+	links := Link(root)
+	if !links.areTangled(root) {
+		in := inliner{target: links.target}
+		whole := in.copy(root, true)
+		if !in.isFull() {
+			return whole
+		}
 	}
-	return out
+	var best *jsontree.Value
+	for hops := 1; hops <= maxHops; hops++ {
+		in := inliner{target: links.target, maxHops: hops, maxBytes: smallBytes}
+		out := in.copy(root, true)
+		if best == nil || !in.isFull() {
+			best = out
+		}
+		if in.isFull() {
+			break
+		}
+	}
+	return best
+}
+
+// inliner copies a schema, and writes out its references.
+type inliner struct {
+	target targetFunc
+	// refer returns a schema that refers to a target. Without it, an outline stands for
+	// what is not written out.
+	refer func(target *jsontree.Value, ref string) *jsontree.Value
+	// keeps reports whether a target stays a reference, except at the top.
+	keeps func(target *jsontree.Value) bool
+	// keepsChoices says that not even the branches of a tagged choice are written out.
+	keepsChoices bool
+	// maxHops and maxBytes are further limits, unless they are zero.
+	maxHops, maxBytes int
+
+	written, bytes int                     // how much has been copied so far
+	depth, hops    int                     // the schemas and the references that enclose the current one
+	inside         map[*jsontree.Value]int // how many copies of each target do
+}
+
+func (in *inliner) isFull() bool {
+	return in.written > maxInlined || in.bytes > cmp.Or(in.maxBytes, maxInlinedBytes) || in.depth > maxInlinedDepth
 }
 
 // copy returns s inlined. top is true for the root and for the branches that apply
@@ -74,6 +122,9 @@ func (in *inliner) copy(s *jsontree.Value, top bool) *jsontree.Value {
 		return out.Set("not", jsontree.NewObject())
 	}
 	in.written++
+	in.bytes += ownBytes(s)
+	in.depth++
+	defer func() { in.depth-- }()
 	for _, m := range s.Fields() {
 		switch m.Key {
 		case "$schema", "$id", "$anchor", "$dynamicAnchor", "$ref", "$dynamicRef", "$defs", "definitions", "components":
@@ -90,16 +141,18 @@ func (in *inliner) copy(s *jsontree.Value, top bool) *jsontree.Value {
 	if properties := out.Get("properties"); properties != nil {
 		properties.Members = slices.DeleteFunc(properties.Members, func(m jsontree.Member) bool { return m.Value.IsFalse() })
 	}
+	// Each branch of a tagged choice is merged with its tag, so it is written out too.
+	isMerged := top || s.Get(TagKeyword) != nil && !in.keepsChoices
 	Children(out, func(keyword string, child *jsontree.Value) *jsontree.Value {
 		if child.Is(jsontree.Bool) && (keyword == "additionalProperties" || keyword == "unevaluatedProperties") {
 			return child
 		}
-		return in.copy(child, top && (keyword == "allOf" || keyword == "anyOf" || keyword == "oneOf"))
+		return in.copy(child, isMerged && combinesSchemas(keyword))
 	})
 
 	parts := out.Get("allOf").List()
 	out.Delete("allOf")
-	if target := in.links[s]; target != nil {
+	if target := in.target(s); target != nil {
 		parts = append(parts, in.follow(target, reference(s), top))
 	}
 	for _, part := range parts {
@@ -110,27 +163,58 @@ func (in *inliner) copy(s *jsontree.Value, top bool) *jsontree.Value {
 
 // follow returns what takes the place of a reference to target.
 func (in *inliner) follow(target *jsontree.Value, ref string, top bool) *jsontree.Value {
-	full := in.written > maxInlined
+	full := in.isFull()
 	switch {
 	case top && in.inside[target] == 0 && !full:
 		// Written out below, even if it is recursive.
-	case in.keepRefs && (full || in.cyclic[target]):
-		return jsontree.NewObject().Set("$ref", jsontree.NewString("#/$defs/"+in.name(target, ref)))
+	case in.refer != nil && (full || in.keeps(target)):
+		return in.refer(target, ref)
+	case in.maxHops > 0 && (full || in.hops >= in.maxHops):
+		return Outline(target, "It nests deeper than is shown here.")
 	case full || in.inside[target] >= maxUnrolled:
 		return Outline(target, "It has the same form as the like values around it.")
 	}
+	if in.inside == nil {
+		in.inside = map[*jsontree.Value]int{}
+	}
 	in.inside[target]++
-	defer func() { in.inside[target]-- }()
-	return in.copy(target, top)
+	in.hops++
+	out := in.copy(target, top)
+	in.inside[target]--
+	in.hops--
+	return out
 }
 
-// name returns target's name in $defs, and queues it to be written there.
-func (in *inliner) name(target *jsontree.Value, ref string) string {
-	if in.names[target] == "" {
-		in.queue = append(in.queue, target)
-		in.names[target] = PlainName(path.Base(ref)) + "_" + strconv.Itoa(len(in.queue))
+// definitions gathers the targets that stay references.
+type definitions struct {
+	label func(ref string) string
+	names map[*jsontree.Value]string
+	queue []*jsontree.Value
+}
+
+// refer returns a reference to target, and queues it to be written into $defs.
+func (d *definitions) refer(target *jsontree.Value, ref string) *jsontree.Value {
+	if d.names == nil {
+		d.names = map[*jsontree.Value]string{}
 	}
-	return in.names[target]
+	if d.names[target] == "" {
+		d.queue = append(d.queue, target)
+		d.names[target] = PlainName(d.label(ref)) + "_" + strconv.Itoa(len(d.queue))
+	}
+	return Ref(d.names[target])
+}
+
+// addTo gives a schema its $defs.
+func (d *definitions) addTo(root *jsontree.Value, write func(*jsontree.Value) *jsontree.Value) *jsontree.Value {
+	defs := jsontree.NewObject()
+	for i := 0; i < len(d.queue); i++ { // writing one target can queue more
+		target := d.queue[i]
+		defs.Members = append(defs.Members, jsontree.Member{Key: d.names[target], Value: write(target)})
+	}
+	if len(defs.Members) > 0 {
+		root.Set("$defs", defs)
+	}
+	return root
 }
 
 // Outline returns only the type and description of s, with a note added. It stands

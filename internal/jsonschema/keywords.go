@@ -8,6 +8,10 @@ import (
 	"github.com/helve/helve/internal/jsontree"
 )
 
+// TagKeyword names the property whose value tells the branches of an anyOf apart. Package
+// openapi writes it for package endpoint, which removes it, so no tool's schema has it.
+const TagKeyword = "x-helve-tag"
+
 // IsConstraint reports whether a keyword can make a value invalid.
 func IsConstraint(keyword string) bool {
 	switch keyword {
@@ -78,6 +82,37 @@ func Among(list *jsontree.Value) func(*jsontree.Value) bool {
 		texts[item.String()] = true
 	}
 	return func(v *jsontree.Value) bool { return texts[v.String()] }
+}
+
+// DropRepeatedValues leaves each value of a schema's enum in it once.
+func DropRepeatedValues(s *jsontree.Value) {
+	if enum := s.Get("enum"); enum != nil {
+		enum.Items = DistinctValues(s)
+	}
+}
+
+// DistinctValues returns the values of a schema's enum, each once.
+func DistinctValues(s *jsontree.Value) []*jsontree.Value {
+	values := s.Get("enum").List()
+	if len(values) < 2 {
+		return values
+	}
+	type identity struct {
+		kind jsontree.Kind
+		text string
+	}
+	seen := make(map[identity]bool, len(values))
+	return slices.DeleteFunc(slices.Clone(values), func(v *jsontree.Value) bool {
+		id := identity{v.Kind, v.Text}
+		if v.Is(jsontree.Number) {
+			id.text = jsontree.Rat(v.Text).RatString() // 1.0 is 1
+		} else if !v.IsScalar() {
+			id.text = string(v.AppendSorted(nil))
+		}
+		again := seen[id]
+		seen[id] = true
+		return again
+	})
 }
 
 var notPlain = regexp.MustCompile(`[^A-Za-z0-9_]+`)

@@ -38,6 +38,7 @@ type Node struct {
 	defaultValue *jsontree.Value // nil unless there is a valid default
 
 	quick  *quickCheck // nil if only the validator can check a value
+	tag    *TagError   // nil unless it is a branch of a tagged union
 	search searchState
 }
 

@@ -45,7 +45,7 @@ func newQuickCheck(n *Node) *quickCheck {
 
 // SurelyAccepts reports that v is valid. False means that it may not be.
 func (n *Node) SurelyAccepts(v *jsontree.Value) bool {
-	if n.quick == nil {
+	if n.quick == nil || n.tag != nil && n.tag.rulesOut(v) {
 		return false
 	}
 	if n.quick.types&TypeOf(v) == 0 || !n.lists(v) {

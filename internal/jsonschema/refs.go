@@ -16,13 +16,14 @@ const indexFrom = 32
 // safe for concurrent use.
 type Resolver struct {
 	indexes map[*jsontree.Value]map[string]*jsontree.Value
+	anchors map[*jsontree.Value]map[string]*jsontree.Value // by document and name
 }
 
 // Fragment returns the value that a decoded URL fragment names, or nil. The fragment
 // is empty for the whole document, a JSON Pointer, or the name of an $anchor.
 func (r *Resolver) Fragment(document *jsontree.Value, fragment string) *jsontree.Value {
 	if fragment != "" && fragment[0] != '/' {
-		return findAnchor(document, fragment)
+		return r.anchor(document, fragment)
 	}
 	target := document
 	for _, token := range jsontree.SplitPointer(fragment) {
@@ -49,19 +50,36 @@ func (r *Resolver) member(v *jsontree.Value, key string) *jsontree.Value {
 	return index[key]
 }
 
-// findAnchor searches every value, because the document need not be a schema itself:
+// anchor searches every value, because the document need not be a schema itself:
 // an OpenAPI description holds its schemas under keys that are no keywords.
-func findAnchor(document *jsontree.Value, name string) (found *jsontree.Value) {
-	document.Walk(func(v *jsontree.Value) {
-		if v.Get("$anchor").Str() == name {
-			found = v
-		}
-	})
-	return found
+func (r *Resolver) anchor(document *jsontree.Value, name string) *jsontree.Value {
+	if r.anchors == nil {
+		r.anchors = map[*jsontree.Value]map[string]*jsontree.Value{}
+	}
+	if r.anchors[document] == nil {
+		r.anchors[document] = map[string]*jsontree.Value{}
+		document.Walk(func(v *jsontree.Value) { r.anchors[document][v.Get("$anchor").Str()] = v })
+	}
+	return r.anchors[document][name]
 }
 
 // Links maps each schema that has a reference to the schema that it refers to.
 type Links map[*jsontree.Value]*jsontree.Value
+
+// targetFunc returns the schema that s refers to, or nil.
+type targetFunc func(s *jsontree.Value) *jsontree.Value
+
+func (l Links) target(s *jsontree.Value) *jsontree.Value { return l[s] }
+
+const defsPrefix = "#/$defs/"
+
+// Ref returns a schema that refers to a name in $defs.
+func Ref(name string) *jsontree.Value {
+	return jsontree.NewObject().Set("$ref", jsontree.NewString(defsPrefix+name))
+}
+
+// RefName is the inverse of [Ref]. It returns "" for a schema without a reference.
+func RefName(s *jsontree.Value) string { return strings.TrimPrefix(s.Get("$ref").Str(), defsPrefix) }
 
 // Link resolves every $ref and $dynamicRef of a schema that stands alone, minding
 // the scope of each $id. A reference that leads nowhere is left out.
@@ -141,11 +159,11 @@ func reference(s *jsontree.Value) string {
 
 // IsRecursive reports whether the references of a schema form a cycle.
 func IsRecursive(root *jsontree.Value) bool {
-	return len(Link(root).cycles(root)) > 0
+	return len(cycles(root, Link(root).target)) > 0
 }
 
 // cycles returns a set that holds at least one schema of every cycle of references.
-func (l Links) cycles(root *jsontree.Value) map[*jsontree.Value]bool {
+func cycles(root *jsontree.Value, targetOf targetFunc) map[*jsontree.Value]bool {
 	cyclic := map[*jsontree.Value]bool{}
 	open := map[*jsontree.Value]bool{} // true while a schema is being visited, and false afterwards
 	var visit func(s *jsontree.Value)
@@ -157,7 +175,7 @@ func (l Links) cycles(root *jsontree.Value) map[*jsontree.Value]bool {
 			return
 		}
 		open[s] = true
-		if target := l[s]; target != nil {
+		if target := targetOf(s); target != nil {
 			visit(target)
 		}
 		Children(s, func(keyword string, child *jsontree.Value) *jsontree.Value {

@@ -25,6 +25,16 @@ func holdsSchemas(keyword string) bool {
 	return false
 }
 
+// combinesSchemas reports whether a keyword lists schemas for the same value as its owner.
+func combinesSchemas(keyword string) bool {
+	return keyword == "allOf" || keyword == "anyOf" || keyword == "oneOf"
+}
+
+// Branches returns the branches of a schema's anyOf and oneOf.
+func Branches(s *jsontree.Value) []*jsontree.Value {
+	return slices.Concat(s.Get("anyOf").List(), s.Get("oneOf").List())
+}
+
 // Detached returns a keyword whose list or map can be changed without changing m's.
 // The schemas in it are still the same ones.
 func Detached(m jsontree.Member) jsontree.Member {

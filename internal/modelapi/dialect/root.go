@@ -11,13 +11,13 @@ import (
 
 // Portable returns an input schema in the form that every client takes: a plain
 // object with properties, no boolean in place of a property's schema, and no
-// reference but a recursive one. It accepts at least what the original does.
+// reference unless it is recursive or tangled. It accepts at least what the original does.
 func Portable(input json.RawMessage) json.RawMessage { return portable(input, true).Append(nil) }
 
 func portable(input json.RawMessage, keepRefs bool) *schema {
 	inline := jsonschema.Unroll
 	if keepRefs {
-		inline = jsonschema.Inline
+		inline = jsonschema.Compact
 	}
 	// The clone shares no value between two places, so that each can be rewritten.
 	root := inline(input).Clone()
