@@ -23,7 +23,8 @@ type Argument struct {
 	// Key is its name in the request.
 	Key         string
 	Description string
-	Required    bool
+	// Required is also true of a field that an optional body needs if it is sent.
+	Required bool
 	// Schema may refer to the $defs of the tool's input schema.
 	Schema json.RawMessage
 }
@@ -69,6 +70,11 @@ type binding struct {
 	flat      bool // the body's properties are arguments
 	// listedFiles is nil unless the body is a list of parts. It says which of their fields are files.
 	listedFiles map[string]bool
+
+	shared []jsonschema.Shared // the definitions that schema refers to and does not hold
+	// uncorrected is the schema as it is fingerprinted, if that differs. See correctSchema.
+	uncorrected *jsontree.Value
+	mayOmitBody bool // the body has required fields, and is not sent if none of it is given
 }
 
 type argument struct {
@@ -123,6 +129,7 @@ func bind(s *Service, op Operation) (*binding, error) {
 	if len(b.schema.Get("required").Items) == 0 {
 		b.schema.Delete("required")
 	}
+	b.correctSchema()
 	return b, nil
 }
 
@@ -182,7 +189,7 @@ func (b *binding) addParam(p Param) error {
 	if err != nil {
 		return err
 	}
-	closeObjects(schema)
+	jsonschema.CloseObjects(schema)
 	b.add(argument{key: p.Name, in: p.In, required: p.Required, Encoding: p.Encoding}, p.Description, schema)
 	if pattern := b.patterns[p.Name]; p.In == InPath && pattern != "" && pattern != pathtemplate.AnySegments {
 		jsonschema.Describe(schema, "(form: "+string(pattern)+")")
@@ -246,11 +253,11 @@ func (b *binding) addBody(body *Body) error {
 		schema.Set("type", jsontree.NewString("object"))
 	}
 	if !b.flat {
-		closeObjects(schema)
+		jsonschema.CloseObjects(schema)
 		b.add(argument{key: "body", in: AsBody, required: body.Required}, body.Description, schema)
 		return nil
 	}
-	closeObjects(flat)
+	jsonschema.CloseObjects(flat)
 	required := flat.Get("required").Strings()
 	for _, name := range required {
 		if flat.At("properties", name) == nil {
@@ -268,6 +275,7 @@ func (b *binding) addBody(body *Body) error {
 			b.schema.Set(keyword, value)
 		}
 	}
+	b.enforceChoice(schema)
 	return nil
 }
 

@@ -65,7 +65,7 @@ func (b *binding) gather(args *jsontree.Value) (body *jsontree.Value, fields []f
 		}
 	}
 	bodiless := b.op.Method == http.MethodGet || b.op.Method == http.MethodHead || b.op.Method == http.MethodDelete
-	if !b.flat || (fields == nil && !b.op.Body.Required && bodiless) {
+	if !b.flat || (fields == nil && !b.op.Body.Required && (bodiless || b.mayOmitBody)) {
 		return nil, nil
 	}
 	body = jsontree.NewObject()

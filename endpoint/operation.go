@@ -19,7 +19,7 @@ import (
 // Operation describes one HTTP request as a tool.
 type Operation struct {
 	// Definition has the tool's name, description, metadata and flags. Its input
-	// schema is made from Params and Body. An unrated GET or HEAD is R1, and any
+	// schema is made from Params and Body. An unrated GET, HEAD or QUERY is R1, and any
 	// other unrated operation R3.
 	Definition helve.Definition
 
@@ -76,7 +76,7 @@ type Success struct {
 // Risk returns the risk that the operation states, or else its method's.
 func (op Operation) Risk() helve.Risk {
 	hasUndo := op.Undo != "" && op.Undo != wordNone
-	if op.Definition.Risk == helve.Unrated && !hasUndo && (op.Method == http.MethodGet || op.Method == http.MethodHead) {
+	if op.Definition.Risk == helve.Unrated && !hasUndo && (op.Method == http.MethodGet || op.Method == http.MethodHead || op.Method == "QUERY") {
 		return helve.R1
 	}
 	return op.Definition.Risk.Effective()
@@ -132,7 +132,9 @@ type Body struct {
 	// forms are encoded as such. For any other type, the schema must be a string's.
 	MediaType   string
 	Description string
-	Required    bool
+	// Required says that the body is always sent. Otherwise its required properties are
+	// needed only when some of it is given.
+	Required bool
 	// Schema is a whole JSON Schema, with its own $defs. In it, an object that lists
 	// properties takes no others unless it says so, and a string of format "binary"
 	// is a file.

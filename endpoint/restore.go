@@ -25,7 +25,9 @@ type restore struct {
 }
 
 func newRestore(b *binding) *restore {
-	compile := func() (*arguments.Schema, error) { return arguments.Compile(b.schema.Clone()) }
+	compile := func() (*arguments.Schema, error) {
+		return arguments.Compile(jsontree.MustParse(string(b.inputSchema())))
+	}
 	return &restore{binding: b, compiled: sync.OnceValues(compile)}
 }
 

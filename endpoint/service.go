@@ -145,7 +145,11 @@ func (s *Service) tool(b *binding, siblings *routes) (helve.Tool, error) {
 		return helve.Tool{}, err
 	}
 	def := op.Definition
-	def.InputSchema = b.schema.Append(nil)
+	def.InputSchema = b.inputSchema()
+	schemaOption, err := b.schemaOption(def.InputSchema)
+	if err != nil {
+		return helve.Tool{}, err
+	}
 	def.Risk = op.Risk()
 	def.LeaveDefaults = true
 	def.Timeout = cmp.Or(def.Timeout, s.Timeout, 30*time.Second)
@@ -155,7 +159,7 @@ func (s *Service) tool(b *binding, siblings *routes) (helve.Tool, error) {
 	def.Target = fmt.Sprintf("%s %s%s %.8x", op.Method, b.base, b.statedPath, sha256.Sum256([]byte(b.layout())))
 
 	// The undo's own route is left out, so that a wrong one can be corrected and tried again.
-	options := []helve.ToolOption{helve.WithUndoTarget(op.Method + " " + b.base + b.statedPath)}
+	options := []helve.ToolOption{helve.WithUndoTarget(op.Method + " " + b.base + b.statedPath), schemaOption}
 	if b.undo != nil {
 		options = append(options, helve.WithUndo(b.takeBack))
 	}

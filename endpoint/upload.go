@@ -38,7 +38,7 @@ func describeFile(s *jsontree.Value) bool {
 		file := cmp.Or(s.Get("items"), s)
 		file.Set("type", jsontree.NewString("string"))
 		file.Delete("format", "contentMediaType")
-	case !slices.ContainsFunc(branches(s), isFile): // as in "a file or null"
+	case !slices.ContainsFunc(jsonschema.Branches(s), isFile): // as in "a file or null"
 		return false
 	}
 	jsonschema.Describe(s, howToSendAFile)
@@ -57,7 +57,7 @@ func (b *binding) addPartList(body *Body, schema *jsontree.Value) {
 		schema.Set("items", jsontree.MustParse(`{"format":"binary"}`))
 		describeFile(schema.Get("items"))
 	}
-	closeObjects(schema)
+	jsonschema.CloseObjects(schema)
 	b.add(argument{key: "body", in: AsBody, required: body.Required}, body.Description, schema)
 }
 
