@@ -1,4 +1,4 @@
-// Package openapi reads an OpenAPI 2.0, 3.0 or 3.1 description, in JSON or YAML, as
+// Package openapi reads an OpenAPI 2.0 or 3.x description, in JSON or YAML, as
 // operations for package endpoint.
 //
 // Real descriptions are seldom valid, so loading forgives what it can. An operation
@@ -76,9 +76,10 @@ func (d *Description) read(ctx context.Context) error {
 	case !version.IsScalar():
 		return errors.New(`this is not an OpenAPI description: it has neither "openapi: 3.x" nor "swagger: 2.0"`)
 	case !strings.HasPrefix(version.Text, "3"):
-		return fmt.Errorf("OpenAPI %s is not supported, only 2.0, 3.0 and 3.1", version.Text)
+		return fmt.Errorf("OpenAPI %s is not supported, only 2.0 and 3.0 to 3.2", version.Text)
 	}
 
+	var newer []candidate
 	// Names are settled over all operations, so that a filter changes none.
 	for _, m := range root.value.Get("paths").Fields() {
 		if strings.HasPrefix(m.Key, "x-") {
@@ -96,7 +97,13 @@ func (d *Description) read(ctx context.Context) error {
 			c.node, c.err = d.loader.resolve(ctx, item.child(entry.Value))
 			d.routes = append(d.routes, c)
 		}
+		newer = append(newer, d.loader.newerOperations(ctx, m.Key, item)...)
+		if d.loader.library.Spend(stepBytes*len(item.value.Fields())) != nil {
+			return errTooLarge
+		}
 	}
+	// They come last, so that they do not change how the others' definitions are numbered.
+	d.routes = append(d.routes, newer...)
 	assignNames(d.routes)
 	if err := keepNouns(d.routes, d.loader.options.MaxNameLength); err != nil {
 		return err
@@ -107,6 +114,10 @@ func (d *Description) read(ctx context.Context) error {
 		}
 		op, skip, err := d.loader.operation(ctx, c)
 		switch {
+		case d.loader.library.Spend(repeatedBytes(op)) != nil:
+			return errTooLarge
+		case ctx.Err() != nil:
+			return ctx.Err()
 		case err != nil:
 			d.Warnings = append(d.Warnings, fmt.Sprintf("skipped %s %s: %v", c.method, c.path, err))
 		case !skip:
@@ -119,6 +130,23 @@ func (d *Description) read(ctx context.Context) error {
 		}
 	}
 	return ctx.Err()
+}
+
+// newerOperations returns those that OpenAPI 3.2 adds to a path: query and additionalOperations.
+func (l *loader) newerOperations(ctx context.Context, path string, item node) (found []candidate) {
+	entries := item.value.Get("additionalOperations").Fields()
+	if query := item.value.Get("query"); query.Is(jsontree.Object) {
+		entries = append([]jsontree.Member{{Key: "query", Value: query}}, entries...)
+	}
+	for _, entry := range entries {
+		if l.library.Spend(operationBytes) != nil {
+			break
+		}
+		c := candidate{method: strings.ToUpper(entry.Key), path: path, item: item}
+		c.node, c.err = l.resolve(ctx, item.child(entry.Value))
+		found = append(found, c)
+	}
+	return found
 }
 
 // candidate is an operation as the description has it.

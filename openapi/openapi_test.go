@@ -105,16 +105,3 @@ func TestARemoteDescriptionCanOnlyRaiseRisk(t *testing.T) {
 		expect.Equal(t, helvetest.Call[string](t, helvetest.Registry(t, expect.Must(endpoint.Service{}.Tools(d.Operations...))...), "get_a", ""), "reached")
 	}
 }
-
-func FuzzLoad(f *testing.F) {
-	f.Add("openapi: 3.0.0\npaths: {'/a/{b}': {post: {parameters: [{name: b, in: path, schema: {$ref: '#/s'}}], requestBody: {content: {multipart/form-data: {schema: {$ref: '#/s'}}}}}}}\ns: {nullable: true, properties: {a: {$ref: '#/s'}}, allOf: [{required: [a]}]}")
-	f.Add("swagger: '2.0'\npaths: {/a: {put: {parameters: [{name: b, in: formData, type: file}, {in: body, schema: {items: [{}]}}]}}}")
-	f.Fuzz(func(t *testing.T, description string) {
-		if d, err := openapi.Load(t.Context(), write(t, "api.yaml", description), openapi.Options{}); err == nil {
-			tools, _ := endpoint.Service{}.Tools(d.Operations...)
-			for _, tool := range tools {
-				expect.Contains(t, string(tool.Definition().InputSchema), `"type":"object"`)
-			}
-		}
-	})
-}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/endpoint"
+	"github.com/helve/helve/helvetest"
+	"github.com/helve/helve/internal/testkit/corpus"
 	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/internal/testkit/nodetest"
 	"github.com/helve/helve/openapi"
@@ -62,5 +64,27 @@ func TestEveryPublicSampleLoads(t *testing.T) {
 	t.Logf("%d documents, %d operations, %d skipped", documents, operations, skipped)
 	if documents < 100 || skipped > operations/50 {
 		t.Error("want over 100 documents, with under 2% of their operations skipped")
+	}
+}
+
+func TestAllOfKomgaLoads(t *testing.T) {
+	file := corpus.API(t, "komga.json")
+	expect.Equal(t, len(loadAll(t, file).Operations), 174)
+
+	tools := recorded(t, string(expect.Must(os.ReadFile(file))))
+	const search = `{"condition":{"allOf":[{"title":{"operator":"contains","value":"a"}},{"anyOf":[{"deleted":{"operator":"isTrue"}}]}]}}`
+	expect.Contains(t, helvetest.Call[string](t, tools, "get_books", search), search)
+	refuses(t, tools, "get_books", strings.Replace(search, "isTrue", "maybe", 1), "/condition")
+}
+
+func TestShapedKubernetesToolsAreSmall(t *testing.T) {
+	d := expect.Must(openapi.Load(t.Context(), corpus.API(t, "kubernetes.json"), openapi.Options{}))
+	expect.Equal(t, d.Warnings, nil)
+	tools := helve.NewRegistry(helve.WithShaping(0))
+	expect.OK(t, tools.Add(expect.Must(endpoint.Service{}.Tools(d.Operations...))...))
+	for _, def := range tools.Definitions(t.Context()) {
+		if size := len(def.Description) + len(def.InputSchema); size > 32<<10 {
+			t.Errorf("%s takes %d bytes", def.Name, size)
+		}
 	}
 }

@@ -35,8 +35,12 @@ type loader struct {
 
 	documents map[string]loaded
 	files     []string
+	bytesRead int
 	resolver  jsonschema.Resolver
-	schemas   map[*jsontree.Value]*definition
+
+	defs     definitions
+	families families
+	library  jsonschema.Library
 }
 
 type loaded struct {
@@ -58,8 +62,9 @@ func newLoader(ctx context.Context, location string, options Options) (*loader, 
 		options:   options,
 		root:      node{in: home},
 		documents: map[string]loaded{},
-		schemas:   map[*jsontree.Value]*definition{},
+		families:  newFamilies(),
 	}
+	l.startLibrary(dropReadOnly)
 	l.root.value, err = l.document(ctx, home)
 	return l, err
 }
@@ -125,6 +130,8 @@ func (l *loader) fetch(ctx context.Context, at *url.URL) (*jsontree.Value, error
 	if err != nil {
 		return nil, err
 	}
+	l.bytesRead += len(data)
+	l.library.Budget += budgetPerByte * len(data)
 	value, err := document.Parse(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", document.Name(location), err)

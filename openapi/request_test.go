@@ -20,7 +20,7 @@ import (
 )
 
 // write saves files, given as names and texts, and returns the path of the first.
-func write(t *testing.T, files ...string) string {
+func write(t testing.TB, files ...string) string {
 	dir := t.TempDir()
 	for file := range slices.Chunk(files, 2) {
 		expect.OK(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, file[0])), 0o750))

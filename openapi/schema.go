@@ -3,54 +3,35 @@ package openapi
 import (
 	"context"
 	"encoding/json"
-	"path"
+	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
 )
 
-// definition is a schema as JSON Schema, with the others that it refers to.
-type definition struct {
-	name   string
-	schema *jsontree.Value
-	uses   []*definition
-	err    error
-}
-
-// schema returns the JSON Schema of what a request may hold.
+// schema returns the JSON Schema of what a request may hold. It refers to nothing outside itself.
 func (l *loader) schema(ctx context.Context, n node) (json.RawMessage, error) {
-	whole, err := l.standalone(ctx, n)
-	if err != nil {
-		return nil, err
-	}
-	// Only once allOf is merged can a read-only property be taken off every required list.
-	jsonschema.Walk(whole, dropReadOnly)
-	return whole.Append(nil), nil
-}
-
-// standalone returns an OpenAPI schema as a JSON Schema that refers to nothing outside it.
-func (l *loader) standalone(ctx context.Context, n node) (*jsontree.Value, error) {
 	root := new(definition)
-	root.schema = l.convert(ctx, n, root)
-	defs := jsontree.NewObject()
-	seen := map[*definition]bool{}
-	for queue := []*definition{root}; len(queue) > 0; queue = queue[1:] {
-		if err := queue[0].err; err != nil {
-			return nil, err
-		}
-		for _, used := range queue[0].uses {
-			if !seen[used] {
-				seen[used] = true
-				queue = append(queue, used)
-				defs.Members = append(defs.Members, jsontree.Member{Key: used.name, Value: used.schema})
-			}
-		}
+	schema := l.convert(ctx, n, root, false)
+	l.convertPending(ctx)
+	l.defs.numberDefinitions(root)
+	if root.err != nil {
+		return nil, root.err
 	}
-	return jsonschema.Inline(root.schema.Set("$defs", defs).Append(nil)), nil
+	return l.library.Standalone(schema)
 }
 
+// rootOf parses what schema has returned, without the definitions that it shares with others.
+func rootOf(text json.RawMessage) *jsontree.Value {
+	root, _ := jsonschema.SplitShared(text)
+	if root == nil {
+		root, _ = jsontree.Parse(string(text))
+	}
+	return root
+}
+
+// dropReadOnly takes read-only properties off a schema whose allOf has been merged.
 func dropReadOnly(s *jsontree.Value) {
 	properties := s.Get("properties")
 	for _, p := range slices.Clone(properties.Fields()) {
@@ -67,29 +48,61 @@ func dropReadOnly(s *jsontree.Value) {
 // keptKeywords are copied along with the constraints. All others are dropped.
 var keptKeywords = []string{"description", "default", "readOnly", "writeOnly", "deprecated", "additionalItems"}
 
-// convert copies a schema, and notes in owner what it refers to.
-func (l *loader) convert(ctx context.Context, n node, owner *definition) *jsontree.Value {
+// maxValueDepth bounds the nesting of a default or an allowed value, so that a tool's schema can always be parsed.
+const maxValueDepth = 100
+
+// convert copies a schema as JSON Schema, and notes in owner what it refers to and what is wrong
+// with it. extends says that n is in the allOf of a schema that adds to it.
+func (l *loader) convert(ctx context.Context, n node, owner *definition, extends bool) *jsontree.Value {
 	s := jsontree.NewObject()
 	if n.value.IsFalse() {
 		return s.Set("not", jsontree.NewObject())
 	}
 	for _, m := range n.value.Fields() {
+		if m.Key == "enum" || m.Key == "required" {
+			if list, err := l.resolve(ctx, n.child(m.Value)); err == nil {
+				m.Value = list.value
+			}
+		}
 		if jsonschema.IsConstraint(m.Key) || slices.Contains(keptKeywords, m.Key) {
 			s.Members = append(s.Members, jsonschema.Detached(m))
 		}
+		if slices.Contains([]string{"default", "const", "enum"}, m.Key) && isDeeperThan(m.Value, maxValueDepth) {
+			owner.err = fmt.Errorf("a value of %s is nested more than %d levels deep", m.Key, maxValueDepth)
+		}
+	}
+	if err := l.library.SpendOn(s); err != nil {
+		owner.err = err
+		return jsontree.NewObject()
 	}
 	modernize(s, n.value)
 	jsonschema.Repair(s)
+	borrowsProperties := s.At("properties", "$ref").Is(jsontree.String)
+	if borrowsProperties {
+		s.Get("properties").Delete("$ref")
+	}
+
+	extends = extends || hasProperties(n.value)
+	partsExtend := extends || n.value == owner.source.value || slices.ContainsFunc(s.Get("allOf").List(), hasProperties)
 	jsonschema.Children(s, func(keyword string, child *jsontree.Value) *jsontree.Value {
 		if child.Is(jsontree.Bool) && keyword != "items" {
 			return child
 		}
-		return l.convert(ctx, n.child(child), owner)
+		if tag := tagOf(child); keyword == "properties" && tag != "" && n.value.At("properties", tag) != nil {
+			l.families.besideTag[child] = true
+		}
+		return l.convert(ctx, n.child(child), owner, keyword == "allOf" && partsExtend)
 	})
+	if borrowsProperties {
+		l.borrowProperties(ctx, n, s.Get("properties"), owner)
+	}
 	if n.value.Get("$ref").Is(jsontree.String) {
-		used := l.definition(ctx, n)
-		owner.uses = append(owner.uses, used)
-		s.Set("$ref", jsontree.NewString("#/$defs/"+used.name))
+		used := l.refer(ctx, n, owner, extends)
+		s.Set("$ref", jsonschema.Ref(used.name).Get("$ref"))
+	}
+	if choice := l.choice(ctx, n); choice != nil {
+		s.Members = slices.DeleteFunc(s.Members, func(m jsontree.Member) bool { return !slices.Contains(keptKeywords, m.Key) })
+		s.Members = append(s.Members, choice.Members...)
 	}
 	if n.value.Get("nullable").IsTrue() || n.value.Get("x-nullable").IsTrue() {
 		return jsonschema.Nullable(s, jsonschema.OpenAPINullable)
@@ -97,28 +110,66 @@ func (l *loader) convert(ctx context.Context, n node, owner *definition) *jsontr
 	return s
 }
 
-// definition returns the schema that ref refers to. Each is converted only once.
-func (l *loader) definition(ctx context.Context, ref node) *definition {
-	target, err := l.follow(ctx, ref)
-	if err == nil {
-		_, err = l.resolve(ctx, target)
+func hasProperties(s *jsontree.Value) bool { return s.Get("properties") != nil }
+
+func isDeeperThan(v *jsontree.Value, depth int) bool {
+	if depth < 0 {
+		return true
 	}
+	return slices.ContainsFunc(v.Items, func(item *jsontree.Value) bool { return isDeeperThan(item, depth-1) }) ||
+		slices.ContainsFunc(v.Members, func(m jsontree.Member) bool { return isDeeperThan(m.Value, depth-1) })
+}
+
+// borrowProperties adds the properties that n has by "properties: {$ref: …}". Each becomes a
+// definition, since it may borrow the same ones again.
+func (l *loader) borrowProperties(ctx context.Context, n node, properties *jsontree.Value, owner *definition) {
+	borrowed, err := l.propertiesOf(ctx, n)
 	if err != nil {
-		return &definition{err: err}
+		owner.err = err
+		return
 	}
-	d := l.schemas[target.value]
-	if d == nil {
-		d = &definition{name: plain(path.Base(ref.value.Get("$ref").Text)) + "_" + strconv.Itoa(len(l.schemas))}
-		l.schemas[target.value] = d
-		d.schema = l.convert(ctx, target, d)
+	own := &jsontree.Value{Kind: jsontree.Object, Members: properties.Members}
+	for _, m := range borrowed.value.Fields() {
+		if err := l.library.Spend(stepBytes + len(m.Key)); err != nil {
+			owner.err = err
+			return
+		}
+		if own.Get(m.Key) == nil {
+			d := l.defs.whole(m.Key, borrowed.child(m.Value))
+			properties.Members = append(properties.Members, jsontree.Member{Key: m.Key, Value: jsonschema.Ref(d.name)})
+		}
 	}
-	return d
+}
+
+// propertiesOf returns a schema's properties. A reference in their place leads to the
+// properties themselves, or to a schema that has them.
+func (l *loader) propertiesOf(ctx context.Context, schema node) (node, error) {
+	written := schema.get("properties")
+	target, err := l.resolve(ctx, written)
+	if err != nil || target.value == written.value {
+		return target, err
+	}
+	isSchema := target.value.Get("type").Is(jsontree.String) || len(target.value.Fields()) == 1
+	if isSchema && hasProperties(target.value) {
+		return l.resolve(ctx, target.get("properties"))
+	}
+	return target, nil
 }
 
 // modernize rewrites OpenAPI's own keywords and types as plain JSON Schema.
 func modernize(s, original *jsontree.Value) {
 	if s.Get("type").Str() == "file" {
 		s.Set("type", jsontree.NewString("string")).Set("format", jsontree.NewString("binary"))
+	}
+	// To Kubernetes, 443 is a port's number and "443" its name, so neither may be turned into the other.
+	isIntOrString := s.Get("format").Str() == "int-or-string" || original.Get("x-kubernetes-int-or-string").IsTrue()
+	if isIntOrString && s.Get("type") != nil {
+		types := []string{"integer", "string"}
+		if jsonschema.HasType(s, "null") {
+			types = append(types, "null")
+		}
+		jsonschema.SetTypes(s, types)
+		s.Delete("format")
 	}
 	if s.Get("format").Str() == "password" {
 		s.Set("writeOnly", jsontree.NewBool(true))

@@ -46,10 +46,14 @@ func (l *loader) success(ctx context.Context, c candidate) *endpoint.Success {
 func (l *loader) outline(ctx context.Context, schema node) *jsontree.Value {
 	parts := l.parts(ctx, schema)
 	properties := jsontree.NewObject()
+	seen := map[string]bool{}
 	for _, part := range parts {
-		for _, p := range part.value.Get("properties").Fields() {
-			if properties.Get(p.Key) == nil {
-				properties.Set(p.Key, typesOf(l.parts(ctx, part.child(p.Value))))
+		listed, _ := l.propertiesOf(ctx, part) // a broken reference describes nothing
+		for _, p := range listed.value.Fields() {
+			if !seen[p.Key] && l.library.Spend(stepBytes) == nil {
+				seen[p.Key] = true
+				types := typesOf(l.parts(ctx, listed.child(p.Value)))
+				properties.Members = append(properties.Members, jsontree.Member{Key: p.Key, Value: types})
 			}
 		}
 	}

@@ -58,8 +58,11 @@ func (l *loader) response(ctx context.Context, c candidate) *jsontree.Value {
 		}
 		response, _ := l.resolve(ctx, c.node.child(m.Value))
 		_, content := chooseContent(response)
-		schema, _ := l.standalone(ctx, response.child(cmp.Or(response.value.Get("schema"), content.value.Get("schema"))))
-		return schema
+		// A response has its read-only properties, so it cannot use the definitions of requests.
+		responses := *l
+		responses.startLibrary(func(*jsontree.Value) {})
+		text, _ := responses.schema(ctx, response.child(cmp.Or(response.value.Get("schema"), content.value.Get("schema"))))
+		return rootOf(text)
 	}
 	return nil
 }

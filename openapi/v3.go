@@ -36,7 +36,7 @@ func (l *loader) bind(ctx context.Context, op *endpoint.Operation, c candidate, 
 	if op.Body.Schema, err = l.schema(ctx, content.get("schema")); err != nil {
 		return fmt.Errorf("the body: %w", err)
 	}
-	schema := jsontree.MustParse(string(op.Body.Schema))
+	schema := rootOf(op.Body.Schema)
 	switch {
 	case mediaType == "*/*" && schema.Get("format").Str() != "binary":
 		op.Body.MediaType = "application/json"
