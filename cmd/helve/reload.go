@@ -3,9 +3,11 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"syscall"
 	"time"
@@ -26,7 +28,8 @@ func (a *cli) keepCurrent(ctx context.Context, w *workspace, gov *govern.Governo
 		defer close(done)
 		for w.stamps.Wait(ctx, hangups) {
 			report := hosted.Reload{At: time.Now().UTC()}
-			if err := a.reload(ctx, w, gov); err != nil {
+			err := withoutPanic(func() error { return a.reload(ctx, w, gov) })
+			if err != nil {
 				report.Error = err.Error()
 				slog.Error("not reloaded; the old tools and rules stay in service", "error", err)
 			}
@@ -37,6 +40,18 @@ func (a *cli) keepCurrent(ctx context.Context, w *workspace, gov *govern.Governo
 		cancel()
 		<-done
 	}
+}
+
+// withoutPanic turns a panic into an error. A reload reads what others have written, and a
+// fault in that code must not end a gateway that is serving.
+func withoutPanic(do func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			slog.Error("a reload panicked", "panic", p, "stack", string(debug.Stack()))
+			err = fmt.Errorf("a fault in Helve: %v", p)
+		}
+	}()
+	return do()
 }
 
 func (a *cli) reload(ctx context.Context, w *workspace, gov *govern.Governor) error {

@@ -73,6 +73,26 @@ func TestTheGatewayReloads(t *testing.T) {
 	eventually(t, `"result"`, call("get_farther"))
 }
 
+func TestAReloadSkipsAChainOfReferences(t *testing.T) {
+	dir := t.TempDir()
+	save(t, dir+"/api.yaml", "openapi: 3.0.0\npaths: {/old: {get: {}}}")
+	save(t, dir+"/helve.yaml", "sources: [{name: a, openapi: api.yaml}]")
+	cmd, url, token := serve(t, "--config", dir+"/helve.yaml")
+
+	var api strings.Builder
+	api.WriteString("openapi: 3.0.0\npaths: {/new: {get: {}}, /chain: {post: {requestBody: {content: {application/json: {schema: {$ref: '#/s0'}}}}}}}\ns520: {}\n")
+	for i := range 520 {
+		fmt.Fprintf(&api, "s%d: {properties: {next: {$ref: '#/s%d'}}}\n", i, i+1)
+	}
+	save(t, dir+"/api.yaml", api.String())
+	eventually(t, "skipped POST /chain", func() string { return string(expect.Must(os.ReadFile(cmd.Dir + "/log"))) })
+	expect.Contains(t, post(t, http.DefaultClient, url+"/v1/tools/get_new/call", token, `{"x":1}`), "invalid_arguments")
+}
+
+func TestAPanicInAReloadIsAnError(t *testing.T) {
+	expect.Error(t, withoutPanic(func() error { panic("broken") }), "a fault in Helve: broken")
+}
+
 func confined(t *testing.T) {
 	cmd, err := sandbox.Policy{}.Cmd("true")
 	expect.Available(t, err == nil && cmd.Run() == nil, "a kernel that can confine commands")
