@@ -69,7 +69,7 @@ func WithUndo[In, Out any](undo func(ctx context.Context, result Out, args In) e
 				reflect.TypeFor[Out](), reflect.TypeFor[In]())
 		}
 		b.Undo = func(ctx context.Context, out Out, in *In) error { return undo(ctx, out, *in) }
-		if b.Encode == nil {
+		if b.Encode == nil || b.Restore != nil { // generated code brings its own
 			return nil
 		}
 		stored, err := reflected.Shape[Out](shape.Stored)

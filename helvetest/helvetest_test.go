@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/helvetest"
@@ -102,4 +103,11 @@ func TestApprovedAndBackgroundCallsRunAsStoredOnes(t *testing.T) {
 		}))))
 		expect.Equal(t, helvetest.Call[string](t, reg, "t", ""), fmt.Sprintf("%d %s", i, test.want))
 	}
+}
+
+func TestCallReadsADurationAsHelveWritesIt(t *testing.T) {
+	type lease struct{ Left []time.Duration }
+	want := lease{[]time.Duration{90 * time.Second}}
+	tool := expect.Must(helve.Func(helve.Definition{Name: "lease"}, func(context.Context, struct{}) (lease, error) { return want, nil }))
+	expect.Equal(t, helvetest.Call[lease](t, helvetest.Registry(t, tool), "lease", `{}`), want)
 }

@@ -69,11 +69,10 @@ func (f *file) tool(b *block, t *model.Tool, constructor, param string) {
 		f.convert(b, t, stem)
 		b.line("},")
 	}
-	restores := t.Undo.Takes(model.FromBefore) // such an undo is among the options
-	if t.Stored != nil && !restores {
+	if t.Stored != nil {
 		b.line("Restore: %s,", f.helper(restoring, t.Stored, stem+"Result", out))
 	}
-	if t.Undo != nil && !restores {
+	if t.Undo != nil && !t.Undo.Takes(model.FromBefore) { // that kind is among the options
 		b.line("Undo: func(%s, %s %s, %s *%s) error {", ctx, f.out, out, f.in, in)
 		f.undo(b, t.Undo, f.call(b, t.Undo))
 		b.line("},")

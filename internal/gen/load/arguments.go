@@ -65,7 +65,9 @@ func (r *reader) arguments(f function, t *model.Tool) {
 			return
 		}
 	}
-	if len(data) == 1 && f.isPromoted && (data[0].Name() == "" || data[0].Name() == "_") {
+	// A lone message that is no object, such as a StringValue, is the whole request.
+	isRequest := len(data) == 1 && isMessage(data[0].Type())
+	if len(data) == 1 && f.isPromoted && (isRequest || data[0].Name() == "" || data[0].Name() == "_") {
 		data[0].Var = types.NewVar(data[0].Pos(), nil, "value", data[0].Type())
 		data[0].passed.Field = "value"
 	}
@@ -82,6 +84,8 @@ func (r *reader) arguments(f function, t *model.Tool) {
 			at.Tag = `json:",omitempty"`
 		}
 		field := r.builder(shape.Input).Field(cmp.Or(d.name, p.Name()), []shape.GoField{at}, d.constraints)
+		field.Required = field.Required || isRequest
+		field.Rules.NotNull = field.Rules.NotNull || isRequest
 		r.checkShape(shape.Input, field.Type, p.Pos())
 		if slices.ContainsFunc(t.Args.Fields, func(other *shape.Field) bool { return other.Name == field.Name }) {
 			r.mistake(at.Pos, "two arguments are named %q; change a name=", field.Name)

@@ -24,7 +24,7 @@ const (
 	anyString     = `{"type":"string"}`
 	dateTime      = `{"type":"string","format":"date-time"}`
 	numberOrText  = `{"type":["number","string"]}`
-	decimalAsText = `{"type":"string","pattern":"^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)$","description":"A decimal number."}`
+	decimalAsText = `{"type":["string","number"],"pattern":"^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)$"}`
 	pgtype        = "github.com/jackc/pgx/pgtype"
 )
 
@@ -92,7 +92,8 @@ func holdsNull(g GoType) bool {
 // one like those that sqlc declares for an enum.
 func isSQLNull(g GoType) bool {
 	name := knownName(g)
-	if g.Kind() != reflect.Struct || name[0] != pgtype && !(strings.HasPrefix(name[1], "Null") && g.Has(Scan)) {
+	isOfSQL := name[0] == pgtype || strings.HasPrefix(name[1], "Null") && g.Has(Scan)
+	if g.Kind() != reflect.Struct || !isOfSQL {
 		return false
 	}
 	fields := g.Fields()

@@ -110,9 +110,9 @@ func (b *Builder) protoValue(g GoType) *Type {
 	}
 	switch g.Kind() {
 	case reflect.Int64:
-		return described(knownType{input: `{"type":"string","pattern":"^-?[0-9]+$","description":"An integer, in a string."}`, output: anyString})
+		return described(knownType{input: `{"type":["string","integer"],"pattern":"^-?[0-9]+$"}`, output: anyString})
 	case reflect.Uint64:
-		return described(knownType{input: `{"type":"string","pattern":"^[0-9]+$","description":"An integer, in a string."}`, output: anyString})
+		return described(knownType{input: `{"type":["string","integer"],"pattern":"^[0-9]+$","minimum":0}`, output: anyString})
 	case reflect.Float32, reflect.Float64:
 		return described(knownType{input: `{"type":"number"}`, output: numberOrText}) // as "NaN" is
 	case reflect.Map:
@@ -141,7 +141,7 @@ func addOneofs(s *jsontree.Value, t *Type) {
 		for _, rival := range t.Fields {
 			if rival.Oneof == f.Oneof {
 				names = append(names, rival.Name)
-				others.Set(rival.Name, jsontree.NewBool(false))
+				others.Set(rival.Name, jsontree.MustParse(`{"not":{}}`)) // MCP clients refuse the schema false
 			}
 		}
 		if len(names) < 2 {

@@ -122,7 +122,7 @@ func (b *Builder) leafRules(t *Type, r *Rules, c Constraints) error {
 func unknownSchema(g GoType) error {
 	fix := "give it a method `HelveSchema() string`"
 	if _, hasSource := g.(Declared); hasSource {
-		fix = fmt.Sprintf(`state it once for the package, as in //helve:type %s {"type":"string"}`, g)
+		fix = fmt.Sprintf(`state it once for the package, as in //helve:type %s {"type":"string"}, with {} for any JSON`, g)
 	}
 	return fmt.Errorf("%s has its own JSON marshaler, so its schema is unknown; %s, or state it where it is used, as in `helve:\"type=string\"`", g, fix)
 }

@@ -97,7 +97,8 @@ func helveShopUpdateCustomer(recv *Shop) helve.Tool {
 		Run: func(ctx context.Context, in *helveShopUpdateCustomerArgs) (Customer, error) {
 			return recv.UpdateCustomer(in.id, in.plan), nil
 		},
-		Encode: helveEncodeCustomer,
+		Encode:  helveEncodeCustomer,
+		Restore: helveRestoreCustomer,
 		Options: []helve.ToolOption{
 			helve.WithBeforeCodec(json.RawMessage(`{
 			"type": "object",
@@ -145,7 +146,8 @@ func helveShopRename(recv *Shop) helve.Tool {
 		Run: func(ctx context.Context, in *Renaming) (string, error) {
 			return recv.Rename(new(*in)), nil
 		},
-		Encode: helveEncodeShopRenameResult,
+		Encode:  helveEncodeShopRenameResult,
+		Restore: helveRestoreShopRenameResult,
 		Options: []helve.ToolOption{
 			helve.WithBeforeCodec(json.RawMessage(`{
 			"type": ["object","null"],
@@ -301,6 +303,10 @@ func helveDecodeRenaming(r *codec.Reader, v *Renaming) {
 
 func helveEncodeShopRenameResult(w *codec.Writer, v *string) {
 	w.String(*v)
+}
+
+func helveRestoreShopRenameResult(r *codec.Reader, v *string) {
+	codec.String(r, v)
 }
 
 func helveEncodeShopRenameBefore(w *codec.Writer, v **Customer) {
