@@ -3,11 +3,9 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"syscall"
 	"time"
@@ -15,6 +13,7 @@ import (
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/hosted"
 	"github.com/helve/helve/internal/ledger"
+	"github.com/helve/helve/internal/panics"
 )
 
 // keepCurrent reloads the tools and rules on SIGHUP and when a file changes, until stop
@@ -28,7 +27,7 @@ func (a *cli) keepCurrent(ctx context.Context, w *workspace, gov *govern.Governo
 		defer close(done)
 		for w.stamps.Wait(ctx, hangups) {
 			report := hosted.Reload{At: time.Now().UTC()}
-			err := withoutPanic(func() error { return a.reload(ctx, w, gov) })
+			err := panics.AsError(func() error { return a.reload(ctx, w, gov) })
 			if err != nil {
 				report.Error = err.Error()
 				slog.Error("not reloaded; the old tools and rules stay in service", "error", err)
@@ -40,18 +39,6 @@ func (a *cli) keepCurrent(ctx context.Context, w *workspace, gov *govern.Governo
 		cancel()
 		<-done
 	}
-}
-
-// withoutPanic turns a panic into an error. A reload reads what others have written, and a
-// fault in that code must not end a gateway that is serving.
-func withoutPanic(do func() error) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			slog.Error("a reload panicked", "panic", p, "stack", string(debug.Stack()))
-			err = fmt.Errorf("a fault in Helve: %v", p)
-		}
-	}()
-	return do()
 }
 
 func (a *cli) reload(ctx context.Context, w *workspace, gov *govern.Governor) error {

@@ -89,10 +89,6 @@ func TestAReloadSkipsAChainOfReferences(t *testing.T) {
 	expect.Contains(t, post(t, http.DefaultClient, url+"/v1/tools/get_new/call", token, `{"x":1}`), "invalid_arguments")
 }
 
-func TestAPanicInAReloadIsAnError(t *testing.T) {
-	expect.Error(t, withoutPanic(func() error { panic("broken") }), "a fault in Helve: broken")
-}
-
 func confined(t *testing.T) {
 	cmd, err := sandbox.Policy{}.Cmd("true")
 	expect.Available(t, err == nil && cmd.Run() == nil, "a kernel that can confine commands")

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/panics"
 )
 
 // Follower keeps a registry in step with a plugin's list of tools.
@@ -59,7 +60,12 @@ func (f *Follower) Tools() []helve.Tool { return f.tools }
 
 // Load makes tools of what the plugin now offers, and changes no registry. It is for
 // a caller that registers the first tools itself, together with those of other sources.
+// A panic in making them is returned as an error.
 func (f *Follower) Load(rules Rules) error {
+	return panics.AsError(func() error { return f.load(rules) })
+}
+
+func (f *Follower) load(rules Rules) error {
 	offered, changed := f.plugin.Tools()
 	f.tools = nil
 	f.changed = changed

@@ -48,3 +48,9 @@ func TestAFailedUpdateRemovesTheOldTools(t *testing.T) {
 	expect.Equal(t, len(registry.Definitions(t.Context())), 0)
 	expect.Equal(t, len(follower.Tools()), 0)
 }
+
+func TestAPanicInAnUpdateIsAnError(t *testing.T) {
+	rules := Rules{Prepare: func(*Offered) (Verdict, error) { panic("broken") }}
+	err := NewFollower(offering("ours")).Update(helve.NewRegistry(), rules)
+	expect.Error(t, err, "a fault in Helve: broken")
+}

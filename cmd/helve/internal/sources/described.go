@@ -8,6 +8,7 @@ import (
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/internal/document"
 	"github.com/helve/helve/internal/naming"
+	"github.com/helve/helve/internal/panics"
 	"github.com/helve/helve/keelbase"
 	"github.com/helve/helve/openapi"
 )
@@ -29,7 +30,11 @@ func (set *Set) readDescription(ctx context.Context, s *Source) (*described, err
 	if s.KeelBase != "" {
 		read, key = set.readKeelBase, "/keelbase"
 	}
-	d, err := read(ctx, s)
+	var d *described
+	err := panics.AsError(func() (err error) {
+		d, err = read(ctx, s)
+		return err
+	})
 	if err != nil {
 		return nil, set.config.Errorf(s.at+key, "%v", err)
 	}

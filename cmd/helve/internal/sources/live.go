@@ -12,6 +12,7 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/cmd/helve/internal/config"
 	"github.com/helve/helve/internal/connection"
+	"github.com/helve/helve/internal/panics"
 )
 
 // Live keeps a registry in step with a configuration and its plugins.
@@ -124,7 +125,8 @@ func (l *Live) refresh(following context.Context, s *Source) {
 		l.set.warn(s, "all its tools are withheld: %v", err)
 	}
 	// The tools stay. A call whose before or undo no longer fits says so in its preview, or when it is undone.
-	if err := l.set.checkSteps(s); err != nil {
+	err = panics.AsError(func() error { return l.set.checkSteps(s) })
+	if err != nil {
 		l.set.warn(s, "%v", err)
 	}
 	for _, warning := range l.set.Warnings {

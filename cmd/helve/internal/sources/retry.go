@@ -5,6 +5,8 @@ import (
 	"log/slog"
 	"slices"
 	"time"
+
+	"github.com/helve/helve/internal/panics"
 )
 
 // The wait before a description is read again doubles from the first of these to the last.
@@ -23,7 +25,7 @@ func (l *Live) retry(ctx context.Context, set *Set, s *Source) {
 		}
 		d, err := set.readDescription(ctx, s)
 		if err == nil {
-			err = l.takeDescription(ctx, s, d)
+			err = panics.AsError(func() error { return l.takeDescription(ctx, s, d) })
 		}
 		if ctx.Err() != nil {
 			return

@@ -11,6 +11,7 @@ import (
 	"github.com/helve/helve/cmd/helve/internal/config"
 	"github.com/helve/helve/endpoint"
 	"github.com/helve/helve/internal/connection"
+	"github.com/helve/helve/internal/panics"
 	"github.com/helve/helve/internal/plugin"
 	"github.com/helve/helve/openapi"
 )
@@ -76,7 +77,17 @@ func (l *Live) load(ctx context.Context, c *config.Config, earlier *Set) (set *S
 		s.isOptional = l.servesWhatIsUp && !s.Required && (s.MCP != nil || s.isDescribedAtURL())
 	}
 	errs := set.start(ctx, earlier)
-	overrides := newOverrides(c)
+	err = panics.AsError(func() error { return set.makeTools(errs) })
+	if err != nil {
+		set.closePlugins(ctx, earlier)
+		return nil, err
+	}
+	return set, nil
+}
+
+// makeTools gives each source its tools, and checks them together. errs has what start returned.
+func (set *Set) makeTools(errs []error) error {
+	overrides := newOverrides(set.config)
 	for i, s := range set.Sources {
 		switch {
 		case errs[i] != nil:
@@ -88,18 +99,13 @@ func (l *Live) load(ctx context.Context, c *config.Config, earlier *Set) (set *S
 			errs[i] = set.loadCommands(s, overrides)
 		}
 	}
-	err = errors.Join(errs...)
-	if err == nil {
-		err = errors.Join(set.checkUsed(overrides), set.clashes())
+	if err := errors.Join(errs...); err != nil {
+		return err
 	}
-	if err == nil {
-		err = set.checkSteps(set.Sources...)
+	if err := errors.Join(set.checkUsed(overrides), set.clashes()); err != nil {
+		return err
 	}
-	if err != nil {
-		set.closePlugins(ctx, earlier)
-		return nil, err
-	}
-	return set, nil
+	return set.checkSteps(set.Sources...)
 }
 
 // checkUsed refuses overrides that match nothing, unless they may be for a source that is down.

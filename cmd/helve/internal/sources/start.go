@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/helve/helve/internal/hosted"
+	"github.com/helve/helve/internal/panics"
 	"github.com/helve/helve/internal/plugin"
 )
 
@@ -20,7 +21,9 @@ func (set *Set) start(ctx context.Context, earlier *Set) []error {
 	errs := make([]error, len(set.Sources))
 	var starting sync.WaitGroup
 	for i, s := range set.Sources {
-		starting.Go(func() { errs[i] = set.startSource(ctx, s, earlier) })
+		starting.Go(func() {
+			errs[i] = panics.AsError(func() error { return set.startSource(ctx, s, earlier) })
+		})
 	}
 	starting.Wait()
 	for _, s := range set.Sources {
