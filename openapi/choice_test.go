@@ -55,10 +55,12 @@ func TestAParentIsAChoiceOfItsChildren(t *testing.T) {
 				if name != "plain" {
 					sends(t, tools, in(`{"kind":"Dog","friend":{"kind":"Cat","lives":1,"friend":{"kind":"Pug","snores":true}}}`))
 				}
-				refuses(t, tools, "send", in(`{"bark":true}`), "kind")
+				refuses(t, tools, "send", in(`{"bark":true}`), `/kind: missing required field; expected one of "Cat", "Dog", "Pug"`)
 				refuses(t, tools, "send", in(`{"kind":"Fish"}`), "kind")
 				refuses(t, tools, "send", in(`{"kind":"Cat"}`), "lives")
 				refuses(t, tools, "send", in(`{"kind":"Dog","lives":9}`), "lives")
+				message := helvetest.Fail(t, tools, "send", in(`{"kind":"Dog","lives":9}`), helve.CodeInvalidArguments)
+				expect.Lacks(t, message, `did you mean "lives"`)
 				def, _ := tools.Lookup(t.Context(), "send")
 				expect.Lacks(t, string(def.InputSchema), "x-helve")
 			}

@@ -36,6 +36,8 @@ func TestAnOptionalBodyNeedsItsFieldsOnlyIfItIsSent(t *testing.T) {
 	expect.Equal(t, helvetest.Call[string](t, tools, "post_x", `{}`), "/x")
 	expect.Equal(t, helvetest.Call[string](t, tools, "post_x_id", `{"id":"1"}`), "/x/1")
 	expect.Equal(t, helvetest.Call[string](t, tools, "post_x_id", `{"id":"1","a":"v"}`), `/x/1 application/json {"a":"v"}`)
+	expect.Equal(t, helvetest.Call[string](t, tools, "post_x_id", `{"id":"1","a":null,"b":null}`), "/x/1")
+	refuses(t, tools, "post_x", `{"a":null,"b":"v"}`, "/a", "got null")
 	refuses(t, tools, "post_x", `{"b":"v"}`, "/a", "missing")
 	refuses(t, tools, "post_x_id", `{"id":"1","b":"v"}`, "/a", "missing")
 	refuses(t, tools, "post_x_id", `{}`, "/id")

@@ -75,6 +75,11 @@ func (r report) problems(e *validator.ValidationError) []Problem {
 			names = slices.DeleteFunc(slices.Clone(names), r.schema.isFixed)
 		}
 		for _, key := range k.Properties {
+			if slices.Contains(names, key) {
+				// Another branch of a union has it.
+				add(append(path, key), "this field does not go with the others that were given; leave it out")
+				continue
+			}
 			add(append(path, key), unknownField(key, names, len(k.Properties) <= maxListed))
 		}
 	case *kind.PropertyNames:
@@ -123,6 +128,9 @@ func (r report) union(e *validator.ValidationError) []Problem {
 	case 1:
 		return meant[0]
 	}
+	if tag := r.missingTag(e); tag != nil {
+		return r.tagProblems(e, tag)
+	}
 	var forms []string
 	for i, problems := range meant {
 		var parts []string
@@ -145,8 +153,32 @@ func wrongTag(e *validator.ValidationError) *jsonschema.TagError {
 	return tag
 }
 
+// missingTag returns the tag of a union that could not be decided for want of it, or nil.
+func (r report) missingTag(e *validator.ValidationError) *jsonschema.TagError {
+	object, isObject := r.at(e.InstanceLocation).(map[string]any)
+	if !isObject {
+		return nil
+	}
+	schemas, _ := r.schema.along(e.InstanceLocation)
+	for _, n := range schemas {
+		if n.Location != e.SchemaURL {
+			continue
+		}
+		for _, tag := range n.Tags() {
+			if _, isGiven := object[tag.Tag]; !isGiven {
+				return tag
+			}
+		}
+	}
+	return nil
+}
+
 func (r report) tagProblems(e *validator.ValidationError, tag *jsonschema.TagError) []Problem {
 	path := append(slices.Clip(e.InstanceLocation), tag.Tag)
+	object, _ := r.at(e.InstanceLocation).(map[string]any)
+	if _, isGiven := object[tag.Tag]; !isGiven {
+		return []Problem{{pointer(path), "missing required field; expected " + oneOf(tag.Allowed)}}
+	}
 	return []Problem{{pointer(path), "expected " + oneOf(tag.Allowed) + ", got " + r.got(path)}}
 }
 
@@ -181,7 +213,10 @@ func (r report) wanted(path []string) string {
 }
 
 // got describes the value at path.
-func (r report) got(path []string) string {
+func (r report) got(path []string) string { return describe(r.at(path), r.schema.quotable(path)) }
+
+// at returns the value at path.
+func (r report) at(path []string) any {
 	v := r.value
 	for _, token := range path {
 		switch parent := v.(type) {
@@ -192,7 +227,7 @@ func (r report) got(path []string) string {
 			v = parent[i]
 		}
 	}
-	return describe(v, r.schema.quotable(path))
+	return v
 }
 
 // rejections places the values that Go types refused. One at or below a known

@@ -23,6 +23,7 @@ func (r *reading) repair(v *jsontree.Value, schemas jsonschema.Set, path []strin
 		}
 		v = converted
 	}
+	unconditional := schemas
 	schemas, undecided := schemas.Narrow(v)
 	switch v.Kind {
 	case jsontree.Number:
@@ -37,7 +38,7 @@ func (r *reading) repair(v *jsontree.Value, schemas jsonschema.Set, path []strin
 			return r.repair(item, schemas.Item(i), append(path, strconv.Itoa(i)))
 		})
 	case jsontree.Object:
-		v = r.repairObject(v, schemas, path)
+		v = r.repairObject(v, unconditional, schemas, path)
 	}
 	for _, branches := range undecided {
 		v = r.repairUnion(v, branches, path)
@@ -115,7 +116,19 @@ func (r *reading) repairCase(v *jsontree.Value, schemas jsonschema.Set, path []s
 	return v
 }
 
-func (r *reading) repairObject(v *jsontree.Value, schemas jsonschema.Set, path []string) *jsontree.Value {
+// repairObject is given v's schemas both before and after they were narrowed to it.
+func (r *reading) repairObject(v *jsontree.Value, unconditional, schemas jsonschema.Set, path []string) *jsontree.Value {
+	// A null must not make itself required, as it would by counting as part of an optional body.
+	var withoutNulls jsonschema.Set
+	isRequired := func(key string) bool {
+		if !schemas.Requires(key) {
+			return false
+		}
+		if withoutNulls == nil {
+			withoutNulls, _ = unconditional.Narrow(mapMembers(v, dropNull))
+		}
+		return withoutNulls.Requires(key)
+	}
 	possible := schemas.Possible()
 	names := possible.Names()
 	return mapMembers(v, func(key string, value *jsontree.Value) *jsontree.Value {
@@ -133,12 +146,19 @@ func (r *reading) repairObject(v *jsontree.Value, schemas jsonschema.Set, path [
 				r.noteProblem(path, "this key is not allowed: expected "+expectation(n.PropertyNames))
 			}
 		}
-		if value.Is(jsontree.Null) && !r.options.NoRepairs && inner.Types()&jsonschema.NullType == 0 && schemas.Declares(key) && !schemas.Requires(key) {
+		if value.Is(jsontree.Null) && !r.options.NoRepairs && inner.Types()&jsonschema.NullType == 0 && schemas.Declares(key) && !isRequired(key) {
 			r.noteRepair(path, "read null as absent")
 			return nil
 		}
 		return r.repair(value, inner, path)
 	})
+}
+
+func dropNull(_ string, value *jsontree.Value) *jsontree.Value {
+	if value.Is(jsontree.Null) {
+		return nil
+	}
+	return value
 }
 
 // mapItems returns the array with each item replaced, or v if none changed.

@@ -38,6 +38,21 @@ func (n *Node) checkTagsFirst() {
 	}
 }
 
+// Tags returns the tag of each of n's unions that has one, with the values of all its branches.
+func (n *Node) Tags() (tags []*TagError) {
+	for _, branches := range n.unions {
+		tag := &TagError{Tag: commonTag(branches)}
+		if tag.Tag == "" {
+			continue
+		}
+		for _, branch := range branches {
+			tag.Allowed = append(tag.Allowed, branch.tagValues(tag.Tag)...)
+		}
+		tags = append(tags, tag)
+	}
+	return tags
+}
+
 // commonTag returns a property that every branch requires and lists the values of, or "".
 func commonTag(branches []*Node) string {
 	for _, name := range branches[0].Set().Names() {
