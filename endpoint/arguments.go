@@ -74,7 +74,9 @@ type binding struct {
 	shared []jsonschema.Shared // the definitions that schema refers to and does not hold
 	// uncorrected is the schema as it is fingerprinted, if that differs. See correctSchema.
 	uncorrected *jsontree.Value
-	mayOmitBody bool // the body has required fields, and is not sent if none of it is given
+	// requiredByChoice has the names of the arguments that some branch of the body requires.
+	requiredByChoice []string
+	mayOmitBody      bool // the body has required fields, and is not sent if none of it is given
 }
 
 type argument struct {

@@ -66,7 +66,9 @@ func (b *binding) enforceChoice(body *jsontree.Value) {
 	}
 	forms := jsontree.NewArray()
 	for _, branch := range branches {
-		forms.Items = append(forms.Items, b.formOf(body, branch, names))
+		form := b.formOf(body, branch, names)
+		forms.Items = append(forms.Items, form)
+		b.requiredByChoice = append(b.requiredByChoice, form.Get("required").Strings()...)
 	}
 	joinEnums(b.schema.At("properties", tag))
 	b.schema.Set("dependentSchemas", jsontree.NewObject().Set(tag, jsontree.NewObject().Set("anyOf", forms)))

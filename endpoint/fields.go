@@ -45,7 +45,9 @@ func (b *binding) bodyFields(args *jsontree.Value) (fields []change.Field, requi
 		if a.in == InBody {
 			add(a.key, a.name)
 		}
-		if a.in == InBody && a.required {
+		// A valid call has all that its own branch of a choice requires.
+		branchMayNeed := args.Get(a.name) != nil && slices.Contains(b.requiredByChoice, a.name)
+		if a.in == InBody && (a.required || branchMayNeed) {
 			required = append(required, a.key)
 		}
 	}

@@ -45,6 +45,9 @@ func (l *loader) success(ctx context.Context, c candidate) *endpoint.Success {
 // response schemas would cost more to load than all the rest of a large description.
 func (l *loader) outline(ctx context.Context, schema node) *jsontree.Value {
 	parts := l.parts(ctx, schema)
+	for _, c := range l.unlistedChildren(ctx, parts) {
+		parts = append(parts, l.parts(ctx, c.node)...)
+	}
 	properties := jsontree.NewObject()
 	seen := map[string]bool{}
 	for _, part := range parts {
@@ -58,6 +61,24 @@ func (l *loader) outline(ctx context.Context, schema node) *jsontree.Value {
 		}
 	}
 	return typesOf(parts).Set("properties", properties)
+}
+
+// unlistedChildren returns the children of a parent that does not list them, given its parts.
+// It returns nil for a child, whose own properties come before those of its parent.
+func (l *loader) unlistedChildren(ctx context.Context, parts []node) []child {
+	for _, part := range parts {
+		if listedChildren(part.value) != nil {
+			return nil // they are among the parts
+		}
+		if tagOf(part.value) != "" {
+			return l.childrenOf(ctx, part)
+		}
+		isWrapper := len(part.value.Get("allOf").List()) == 1 && !hasProperties(part.value)
+		if !isWrapper {
+			return nil
+		}
+	}
+	return nil
 }
 
 // maxParts ends the search in a schema that is made of itself.
