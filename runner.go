@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/helve/helve/internal/accepted"
@@ -15,6 +16,17 @@ import (
 // Runner runs and undoes the calls that a gate has stored. It passes neither
 // middleware nor the gate, which is why only the gate has one.
 type Runner struct{ registry *Registry }
+
+// Forbidden returns the R5 tools, in order. No list of tools has them.
+func (r *Runner) Forbidden() (all []Definition) {
+	for name := range r.registry.entries.Range {
+		if e := r.registry.find(name.(string)); e != nil && e.def.Risk == R5 && e.def.Name == name {
+			all = append(all, e.def.clone())
+		}
+	}
+	slices.SortFunc(all, listOrder)
+	return all
+}
 
 // StoredCall is all that a gate must keep to run a call later.
 type StoredCall struct {

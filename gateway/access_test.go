@@ -59,6 +59,9 @@ var routes = map[string]string{ //nolint:gosec // statuses, not credentials
 	"GET /":                                      "401 401 403 200 403 200 200 200 403",
 	"GET /operations/{id}":                       "401 401 403 200 403 404 200 200 403",
 	"GET /audit":                                 "401 401 403 403 403 403 403 200 403",
+	"GET /status":                                "401 401 403 403 403 403 403 200 403",
+	"GET /decisions/new":                         "401 401 403 200 404 404 200 200 403",
+	"POST /decisions":                            "401 401 403 303 303 303 303 303 403",
 	"GET /operations":                            "401 401 403 200 403 200 200 200 403",
 	"POST /operations/{id}/deny":                 "401 401 403 303 403 403 303 303 403",
 	"POST /operations/{id}/revise":               "401 401 403 409 403 404 409 409 403",
@@ -96,6 +99,7 @@ var routes = map[string]string{ //nolint:gosec // statuses, not credentials
 	"GET /sign-in":                               "200 200 200 200 200 200 200 200 200",
 	"GET /static/console.css":                    "200 200 200 200 200 200 200 200 200",
 	"GET /static/console.js":                     "200 200 200 200 200 200 200 200 200",
+	"GET /static/inbox.js":                       "200 200 200 200 200 200 200 200 200",
 	"GET /static/icon.svg":                       "200 200 200 200 200 200 200 200 200",
 }
 
@@ -152,6 +156,8 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 				switch route {
 				case "POST /v1/undos":
 					body = `{"operations":["` + id + `"]}`
+				case "POST /decisions":
+					body = "verb=deny&version=1&operation=" + id
 				case "POST /undos":
 					body = "operation=" + id
 				case "GET /v1/undos/{id}", "GET /undos/{id}":
@@ -169,7 +175,7 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 			if strings.Contains(route, "/v1/") || strings.HasPrefix(route, "POST /mcp") {
 				contentType = "application/json"
 			}
-			a := s.do(token, strings.NewReplacer("{id}", id, "{name}", "read", "/undos/new", "/undos/new?operation="+id).Replace(route), body, "Content-Type", contentType)
+			a := s.do(token, strings.NewReplacer("{id}", id, "{name}", "read", "/new", "/new?operation="+id).Replace(route), body, "Content-Type", contentType)
 			got = append(got, fmt.Sprint(a.status))
 			if a.status >= 400 {
 				expect.Equal(t, s.state(id), before)

@@ -5,15 +5,33 @@ import (
 	"net/http"
 
 	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/access"
+	"github.com/helve/helve/internal/auditlog"
 )
 
-func recordFilter(r *http.Request) govern.RecordFilter {
+// recordFilter returns the filter in a request's query, or answers that it is faulty.
+func recordFilter(w http.ResponseWriter, r *http.Request) (_ govern.RecordFilter, ok bool) {
 	query := r.URL.Query()
-	return govern.RecordFilter{Principal: query.Get("principal"), Tool: query.Get("tool"), Outcome: query.Get("outcome"), Operation: query.Get("operation")}
+	f := govern.RecordFilter{
+		Principal: query.Get("principal"),
+		Actor:     query.Get("actor"),
+		Tool:      query.Get("tool"),
+		Outcome:   query.Get("outcome"),
+		Operation: query.Get("operation"),
+	}
+	var err error
+	f.From, f.To, err = auditlog.ParsePeriod(query.Get("from"), query.Get("to"))
+	if err != nil {
+		fail(w, http.StatusBadRequest, err.Error())
+	}
+	return f, err == nil
 }
 
 func (g *Gateway) listRecords(w http.ResponseWriter, r *http.Request) {
-	f, ok := recordFilter(r), false
+	f, ok := recordFilter(w, r)
+	if !ok {
+		return
+	}
 	if f.Limit, f.Before, ok = paging(w, r, 100, 1000); !ok {
 		return
 	}
@@ -42,8 +60,17 @@ func (g *Gateway) verify(w http.ResponseWriter, r *http.Request) {
 }
 
 func (g *Gateway) export(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Type", "application/jsonl")
-	if err := g.governor.Export(r.Context(), w, recordFilter(r)); err != nil {
+	f, ok := recordFilter(w, r)
+	if !ok {
+		return
+	}
+	format, err := access.ExportFormatNamed(r.URL.Query().Get("format"))
+	if err != nil {
+		fail(w, http.StatusBadRequest, err.Error())
+		return
+	}
+	w.Header().Set("Content-Type", format.MediaType)
+	if err := format.Write(g.governor, r.Context(), w, f); err != nil {
 		g.config.Logger.ErrorContext(r.Context(), "helve: an export broke off", "error", err)
 		panic(http.ErrAbortHandler) // so that a part is not taken for the whole
 	}

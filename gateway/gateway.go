@@ -124,6 +124,7 @@ func New(governor *govern.Governor, tools helve.Toolset, config Config) (*Gatewa
 		Authenticator: g.authenticator,
 		Authorizer:    g.authorizer,
 		Connections:   g.sources.Connections,
+		Status:        g.sources.CurrentStatus,
 		URL:           g.url.String(),
 		Base:          g.url.Path,
 		Secure:        g.url.Scheme == "https",

@@ -245,6 +245,9 @@ paths:
         - $ref: "#/components/parameters/tool"
         - $ref: "#/components/parameters/outcome"
         - $ref: "#/components/parameters/operation"
+        - $ref: "#/components/parameters/actor"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:
@@ -283,6 +286,7 @@ paths:
                     properties:
                       at: {type: string, format: date-time}
                       error: {type: string, description: Why the old configuration is still in force.}
+                      warnings: {type: array, items: {type: string}}
   /v1/sessions:
     get:
       operationId: listSessions
@@ -333,14 +337,18 @@ paths:
   /v1/audit/export:
     get:
       operationId: exportAudit
-      summary: Export audit records as JSON Lines, oldest first
+      summary: Export audit records as JSON Lines or CSV, oldest first
       parameters:
         - $ref: "#/components/parameters/principal"
         - $ref: "#/components/parameters/tool"
         - $ref: "#/components/parameters/outcome"
         - $ref: "#/components/parameters/operation"
+        - $ref: "#/components/parameters/actor"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - {name: format, in: query, schema: {type: string, enum: [jsonl, csv], default: jsonl}}
       responses:
-        "200": {description: One record to a line., content: {application/jsonl: {schema: {type: string}}}}
+        "200": {description: One record to a line., content: {application/jsonl: {schema: {type: string}}, text/csv: {schema: {type: string}}}}
         default: {$ref: "#/components/responses/Failure"}
 components:
   securitySchemes:
@@ -352,6 +360,9 @@ components:
     tool: {name: tool, in: query, description: Only of this tool., schema: {type: string}}
     outcome: {name: outcome, in: query, description: Only with this outcome., schema: {type: string}}
     operation: {name: operation, in: query, description: Only of this operation., schema: {type: string}}
+    actor: {name: actor, in: query, description: Only what this user or their agent did., schema: {type: string}}
+    from: {name: from, in: query, description: Only from this date or time on. It is in UTC unless it names a zone., schema: {type: string}}
+    to: {name: to, in: query, description: "Only up to the end of this day, minute or second.", schema: {type: string}}
   responses:
     Failure:
       description: A failure.
@@ -483,3 +494,4 @@ components:
         repairs: {type: integer}
         durationNs: {type: integer}
         mac: {type: string}
+        damaged: {type: boolean, description: Its time or another number cannot be read.}

@@ -51,6 +51,9 @@ type Record struct {
 
 	// MAC covers this record and the MAC of the one before.
 	MAC string `json:"mac"`
+	// Damaged says that its time or another number cannot be read, and is left zero. The log
+	// then does not verify. Other changes to a record show only in [Governor.Verify].
+	Damaged bool `json:"damaged,omitempty"`
 }
 
 // row returns a record that is yet to be stored.
@@ -63,8 +66,12 @@ func (r Record) row() store.Record {
 }
 
 func recordOf(row *store.Record) Record {
+	var at time.Time
+	if row.At != 0 {
+		at = time.UnixMicro(row.At).UTC()
+	}
 	return Record{
-		Seq: row.Seq, At: time.UnixMicro(row.At).UTC(), MAC: row.MAC,
+		Seq: row.Seq, At: at, MAC: row.MAC, Damaged: row.IsDamaged,
 		Kind: Kind(row.Kind), Outcome: row.Outcome, Actor: row.Actor, Principal: row.Principal,
 		Tool: row.Tool, Risk: row.Risk, Operation: row.Operation, Conversation: row.Conversation, CallID: row.CallID,
 		Arguments: row.Arguments, Detail: row.Detail, Repairs: int(row.Repairs), Duration: time.Duration(row.Duration) * time.Microsecond,
@@ -74,6 +81,11 @@ func recordOf(row *store.Record) Record {
 // RecordFilter picks records. A field that is empty picks all.
 type RecordFilter struct {
 	Principal, Tool, Outcome, Operation string
+	// Actor picks what someone did, in person or through an agent. With " via " and a
+	// credential, as a record has it, it picks what was done with that alone.
+	Actor string
+	// From is the first time that is picked, and To the first that is not.
+	From, To time.Time
 	// Before is the Seq of the last record on the previous page.
 	Before int64
 	// Limit is 100 by default, and 1,000 at most.
@@ -82,13 +94,25 @@ type RecordFilter struct {
 
 func (f RecordFilter) stored() store.RecordFilter {
 	return store.RecordFilter{
-		Principal: f.Principal,
-		Tool:      f.Tool,
-		Outcome:   f.Outcome,
-		Operation: f.Operation,
-		Before:    f.Before,
-		Limit:     pageSize(f.Limit),
+		Principal:   f.Principal,
+		Tool:        f.Tool,
+		Outcome:     f.Outcome,
+		Operation:   f.Operation,
+		Actor:       f.Actor,
+		From:        bound(f.From),
+		To:          bound(f.To),
+		Before:      f.Before,
+		Limit:       pageSize(f.Limit),
+		WithDamaged: true,
 	}
+}
+
+// bound returns a time as the store has it, where 0 stands for none.
+func bound(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return max(t.UnixMicro(), 1)
 }
 
 // Records returns a page of the audit log, newest first.

@@ -63,7 +63,14 @@ var _ helve.Gate = (*Governor)(nil)
 func init() {
 	ledger.Of = func(governor helve.Gate) ledger.Governed {
 		g := governor.(*Governor)
-		return ledger.Governed{Ledger: g.ledger, Withdraw: g.withdraw, TenantAttribute: g.tenantAttribute}
+		return ledger.Governed{
+			Ledger:          g.ledger,
+			Withdraw:        g.withdraw,
+			TenantAttribute: g.tenantAttribute,
+			Waiting:         g.waiting,
+			Policy:          g.policy.Load,
+			Forbidden:       g.forbidden,
+		}
 	}
 }
 

@@ -49,6 +49,15 @@ func (g *Governor) Operations(ctx context.Context, f OperationFilter) (page []Op
 	}
 }
 
+// waiting outlines the operations that wait for a decision which someone may make.
+func (g *Governor) waiting(ctx context.Context, by helve.Principal, tools []string) ([]store.Outline, error) {
+	filter, err := g.storeFilter(ctx, OperationFilter{States: []State{Pending, Unknown, UndoFailed}, Decider: &by, Tools: tools})
+	if err != nil {
+		return nil, err
+	}
+	return g.db.Outlines(ctx, filter)
+}
+
 func (g *Governor) storeFilter(ctx context.Context, f OperationFilter) (_ store.OperationFilter, err error) {
 	filter := store.OperationFilter{
 		States:       stateNames(f.States),

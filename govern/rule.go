@@ -57,6 +57,15 @@ func (g *Governor) rate(def helve.Definition) helve.Risk {
 	return def.Risk.Effective()
 }
 
+// forbidden returns the R5 tools.
+func (g *Governor) forbidden() []helve.Definition {
+	runner := g.runner.Load()
+	if runner == nil {
+		return nil
+	}
+	return runner.Forbidden()
+}
+
 // hides reports whether a rule hides a tool from the context's principal.
 func (g *Governor) hides(ctx context.Context, def helve.Definition) bool {
 	rules := g.policy.Load()

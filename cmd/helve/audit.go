@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/access"
+	"github.com/helve/helve/internal/auditlog"
 	"github.com/helve/helve/internal/ledger"
 )
 
@@ -52,18 +54,33 @@ func (a *cli) verifyCommand() *cobra.Command {
 
 func (a *cli) exportCommand() *cobra.Command {
 	var f govern.RecordFilter
+	var from, to, formatName string
 	cmd := &cobra.Command{
-		Use:   "export",
-		Short: "Print the log as JSON Lines",
-		Args:  cobra.NoArgs,
+		Use:     "export",
+		Short:   "Print the log as JSON Lines or CSV",
+		Args:    cobra.NoArgs,
+		Example: "  helve audit export --actor ann --from 2026-03-01 --to 2026-03-31 --format csv",
 		RunE: a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, _ []string) error {
+			format, err := access.ExportFormatNamed(formatName)
+			if err != nil {
+				return err
+			}
+			f.From, f.To, err = auditlog.ParsePeriod(from, to)
+			if err != nil {
+				return err
+			}
 			out := bufio.NewWriter(cmd.OutOrStdout())
-			return errors.Join(gov.Export(cmd.Context(), out, f), out.Flush())
+			return errors.Join(format.Write(gov, cmd.Context(), out, f), out.Flush())
 		}),
 	}
 	cmd.Flags().StringVar(&f.Principal, "principal", "", "only for this user")
 	cmd.Flags().StringVar(&f.Tool, "tool", "", "only of this tool")
 	cmd.Flags().StringVar(&f.Operation, "operation", "", "only of this operation")
+	cmd.Flags().StringVar(&f.Outcome, "outcome", "", "only with this outcome")
+	cmd.Flags().StringVar(&f.Actor, "actor", "", "only what this user or their agent did")
+	cmd.Flags().StringVar(&from, "from", "", "only from this date or `time` on, in UTC unless it names a zone")
+	cmd.Flags().StringVar(&to, "to", "", "only up to the end of this date or `time`")
+	cmd.Flags().StringVar(&formatName, "format", "jsonl", "jsonl or csv")
 	return cmd
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -10,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/hosted"
 	"github.com/helve/helve/internal/ledger"
@@ -27,12 +29,18 @@ func (a *cli) keepCurrent(ctx context.Context, w *workspace, gov *govern.Governo
 		defer close(done)
 		for w.stamps.Wait(ctx, hangups) {
 			report := hosted.Reload{At: time.Now().UTC()}
-			err := panics.AsError(func() error { return a.reload(ctx, w, gov) })
+			err := panics.AsError(func() (err error) {
+				report.Warnings, err = a.reload(ctx, w, gov)
+				return err
+			})
 			if err != nil {
 				report.Error = err.Error()
 				slog.Error("not reloaded; the old tools and rules stay in service", "error", err)
 			}
 			w.lastReload.Store(&report)
+			if gov != nil && ctx.Err() == nil {
+				recordReload(ctx, gov, w, report)
+			}
 		}
 	}()
 	return func() {
@@ -41,15 +49,28 @@ func (a *cli) keepCurrent(ctx context.Context, w *workspace, gov *govern.Governo
 	}
 }
 
-func (a *cli) reload(ctx context.Context, w *workspace, gov *govern.Governor) error {
+// recordReload puts a reload in the audit log, which then shows from when a rule was in force.
+func recordReload(ctx context.Context, gov *govern.Governor, w *workspace, report hosted.Reload) {
+	outcome := "reloaded"
+	detail := fmt.Sprintf("the configuration was read again: sources %d, rules %d", len(w.config.Sources), len(w.config.Rules))
+	if report.Error != "" {
+		outcome = "not_reloaded"
+		detail = "the old configuration stays in force: " + report.Error
+	}
+	if err := ledger.Of(gov).Note(ctx, helve.Principal{}, outcome, detail); err != nil {
+		slog.Error("a reload could not be recorded", "error", err)
+	}
+}
+
+func (a *cli) reload(ctx context.Context, w *workspace, gov *govern.Governor) (warnings []string, _ error) {
 	c, err := a.config()
 	switch {
 	case err != nil:
-		return err
+		return nil, err
 	case len(c.Sources) == 0 && len(w.config.Sources) > 0:
-		return errors.New("the configuration has no sources, as if it were cut off")
+		return nil, errors.New("the configuration has no sources, as if it were cut off")
 	case gov == nil && len(c.Rules) > 0:
-		return errors.New("rules need a database, and so a restart")
+		return nil, errors.New("rules need a database, and so a restart")
 	}
 	if gov != nil { // ahead of the rest, so that a source that is down cannot hold up a rotation
 		ledger.Of(gov).Keys.SetSource(a.keySource(c))
@@ -62,10 +83,10 @@ func (a *cli) reload(ctx context.Context, w *workspace, gov *govern.Governor) er
 	w.stamps.AddConfig(c)
 	// The old and the new rules both apply while the tools are swapped. Otherwise a call
 	// could reach a new tool under the old rules, or an old tool under the new ones.
-	warnings, err := w.live.Load(ctx, c, func() { setRules(slices.Concat(c.Rules, w.config.Rules)...) })
+	warnings, err = w.live.Load(ctx, c, func() { setRules(slices.Concat(c.Rules, w.config.Rules)...) })
 	if err != nil {
 		setRules(w.config.Rules...)
-		return err
+		return nil, err
 	}
 	setRules(c.Rules...)
 	w.stamps.AddSet(w.live.Set())
@@ -77,5 +98,5 @@ func (a *cli) reload(ctx context.Context, w *workspace, gov *govern.Governor) er
 	warnings = append(warnings, ruleWarnings(c, w.live.Set())...)
 	w.config = c
 	slog.Info("reloaded", "warnings", warnings)
-	return nil
+	return warnings, nil
 }

@@ -12,10 +12,8 @@ import (
 	"time"
 
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/ledger"
 )
-
-// viaProvider is the Via of everyone whom the identity provider vouches for.
-const viaProvider = "oidc"
 
 // OIDCSettings is gateway.OIDC, which describes the fields.
 type OIDCSettings struct {
@@ -112,7 +110,7 @@ func (o *OIDC) person(claims *jsontree.Value) (Caller, error) {
 	c := Caller{
 		ID:         claim(claims, o.userClaim()).Str(),
 		Role:       User,
-		Via:        viaProvider,
+		Via:        ledger.ViaProvider,
 		Groups:     claim(claims, o.rolesClaim()).Strings(),
 		Attributes: map[string]string{},
 	}

@@ -33,6 +33,8 @@ type Reload struct {
 	At time.Time `json:"at"`
 	// Error says why the old configuration is still in force.
 	Error string `json:"error,omitempty"`
+	// Warnings are about a configuration that is in force, such as a change that needs a restart.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // CurrentStatus returns the status, which has no sources unless the tools are the command's.

@@ -12,6 +12,7 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/auditlog"
 	"github.com/helve/helve/internal/keyring"
+	"github.com/helve/helve/internal/policy"
 	"github.com/helve/helve/internal/store"
 )
 
@@ -95,6 +96,13 @@ type Governed struct {
 	Withdraw func(*Txn, Withdrawal) error
 	// TenantAttribute is the attribute that names a principal's tenant, or "" if there are no tenants.
 	TenantAttribute string
+	// Waiting outlines the operations that wait for a decision which someone may make. With
+	// tools, it keeps to those.
+	Waiting func(ctx context.Context, by helve.Principal, tools []string) ([]store.Outline, error)
+	// Policy returns the rules that are in force.
+	Policy func() *policy.Policy
+	// Forbidden returns the R5 tools, which no toolset lists.
+	Forbidden func() []helve.Definition
 }
 
 // Withdrawal ends what came with some access.

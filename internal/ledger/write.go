@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	mathrand "math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/helve/helve"
@@ -64,12 +65,23 @@ func (t *Txn) NoteAbout(user string, by helve.Principal, outcome, detail string)
 // Via is the attribute of a principal that names the credential it came with.
 const Via = "via"
 
+// The identity provider vouches for people and for their agents. Both have ViaProvider as
+// their [Via], and only the record of an agent says ViaProviderAsAgent.
+const (
+	ViaProvider        = "oidc"
+	ViaProviderAsAgent = "oidc as agent"
+)
+
 // Actor names who acts, with the credential that they came with.
 func Actor(by helve.Principal) string {
-	if via := by.Attributes[Via]; via != "" {
-		return by.ID + " via " + via
+	via := by.Attributes[Via]
+	if via == "" {
+		return by.ID
 	}
-	return by.ID
+	if via == ViaProvider && slices.Contains(by.Roles, "agent") {
+		via = ViaProviderAsAgent
+	}
+	return by.ID + " via " + via
 }
 
 // Write commits what build gathers. If another change comes first, it calls build again,

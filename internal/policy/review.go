@@ -6,8 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"cel.dev/cel-go/cel"
-
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
@@ -73,10 +71,7 @@ func inputSchema(def helve.Definition) jsonschema.Set {
 
 // canHoldFor reports whether the condition is true of some call to a tool, or may be.
 func (c *condition) canHoldFor(tool Subject) bool {
-	e := &evaluation{subject: tool}
-	for _, name := range []string{"args", "principal.id", "principal.roles", "principal.attributes"} {
-		e.unknown = append(e.unknown, cel.AttributePattern(name))
-	}
+	e := anyCallTo(tool)
 	holds, err := e.holds(c)
 	return holds || err != nil || e.undecided
 }

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
+	"unicode/utf8"
 )
 
 // Record is a row of the audit log. At and Duration are in microseconds.
@@ -23,6 +25,8 @@ type Record struct {
 	Generation int64
 	// Seal is set once the MAC can no longer be checked.
 	Seal string
+	// IsDamaged says that a number in it cannot be read. See [RecordFilter.WithDamaged].
+	IsDamaged bool
 }
 
 const (
@@ -51,6 +55,25 @@ func scanRecord(rows *sql.Rows) (r Record, _ error) {
 	}
 	return r, nil
 }
+
+// scanEvenDamaged reads what it can of a record whose time or other numbers are garbled.
+func scanEvenDamaged(rows *sql.Rows) (Record, error) {
+	r, err := scanRecord(rows)
+	if err == nil && isTime(r.At) {
+		return r, nil
+	}
+	var at, repairs, duration, generation any
+	r = Record{IsDamaged: true}
+	err = rows.Scan(&at, &r.Kind, &r.Outcome, &r.Actor, &r.Principal, &r.Tool, &r.Risk, &r.Operation, &r.Conversation, &r.CallID,
+		&r.Arguments, &r.Detail, &repairs, &duration, &r.MAC, &r.Seq, &generation, &r.Seal)
+	if micros, ok := at.(int64); ok && isTime(micros) {
+		r.At = micros
+	}
+	return r, err
+}
+
+// isTime reports whether a number is a time at which a record can have been made.
+func isTime(micros int64) bool { return micros > 0 && time.UnixMicro(micros).UTC().Year() <= 9999 }
 
 // Head names the last record of the audit log.
 type Head struct {
@@ -88,10 +111,16 @@ func (db *DB) Head(ctx context.Context) (Head, error) {
 // RecordFilter picks records. A field that is empty picks all.
 type RecordFilter struct {
 	Principal, Tool, Outcome, Operation string
+	// Actor picks the records of someone, whatever they came with.
+	Actor string
+	// From is the first time that is picked, and To the first that is not.
+	From, To int64
 	// After and Before bound the Seq.
 	After, Before int64
 	// Sealed picks only the records that have a seal.
 	Sealed bool
+	// WithDamaged returns what can be read of a damaged record, in place of [ErrUnreadable].
+	WithDamaged bool
 
 	OldestFirst bool
 	Limit       int
@@ -104,6 +133,16 @@ func (db *DB) Records(ctx context.Context, f RecordFilter) ([]Record, error) {
 	w.equal("tool", f.Tool)
 	w.equal("outcome", f.Outcome)
 	w.equalSparse("operation", f.Operation)
+	if actor := Clean(f.Actor); actor != "" {
+		const via = " via "
+		w.and("(actor = ? OR substr(actor, 1, ?) = ?)", actor, utf8.RuneCountInString(actor+via), actor+via)
+	}
+	if f.From != 0 {
+		w.and("at >= ?", f.From)
+	}
+	if f.To != 0 {
+		w.and("at < ?", f.To)
+	}
 	if f.After != 0 {
 		w.and("seq > ?", f.After)
 	}
@@ -121,6 +160,9 @@ func (db *DB) Records(ctx context.Context, f RecordFilter) ([]Record, error) {
 		order = "ASC"
 	}
 	text := fmt.Sprintf("SELECT %s FROM helve_audit%s ORDER BY seq %s LIMIT %d", recordColumns, w, order, f.Limit)
+	if f.WithDamaged {
+		return queryOn(ctx, db.reader, scanEvenDamaged, text, w.args...)
+	}
 	return queryOn(ctx, db.reader, scanRecord, text, w.args...)
 }
 

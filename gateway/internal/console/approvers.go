@@ -8,6 +8,13 @@ import (
 	"github.com/helve/helve/govern"
 )
 
+func isSignedBy(op govern.Operation, person string) bool {
+	return slices.ContainsFunc(op.Approvals, func(a govern.Approval) bool { return a.By == person })
+}
+
+// isDecidedWithOthers reports whether an operation's risk is low enough for that.
+func isDecidedWithOthers(op govern.Operation) bool { return op.Risk.Effective() < helve.R4 }
+
 // isLastNeeded reports whether someone's approval would make an operation run.
 func isLastNeeded(op govern.Operation, by helve.Principal) bool {
 	op.Approvals = append(slices.Clone(op.Approvals), govern.Approval{Groups: strings.Join(by.Roles, ",")})

@@ -14,13 +14,14 @@ import (
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
 	"github.com/helve/helve/internal/connection"
+	"github.com/helve/helve/internal/hosted"
 )
 
 //go:embed templates static
 var files embed.FS
 
 const (
-	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 	maxForm  = 1 << 20
 	pageSize = 50
@@ -35,6 +36,8 @@ type Config struct {
 	URL string
 	// Connections is nil if no source can take each person's own credentials.
 	Connections *connection.Manager
+	// Status may be nil.
+	Status func() hosted.Status
 	// Base is the prefix of links, such as "" or "/helve". Requests arrive without it.
 	Base string
 	// Secure says that cookies need https.
@@ -70,6 +73,9 @@ func New(config Config) Handler {
 		"POST /operations/{id}/undo-conversation": c.undoConversation,
 		"GET /operations/{id}/undo-conversation":  c.planConversationUndo,
 		"POST /operations/{id}/revise":            c.revise,
+		"GET /decisions/new":                      c.reviewSeveral,
+		"POST /decisions":                         c.decideSeveral,
+		"GET /status":                             c.status,
 		"GET /undos/new":                          c.planUndo,
 		"POST /undos":                             c.startUndo,
 		"GET /undos/{id}":                         c.undoReport,
@@ -104,7 +110,7 @@ func New(config Config) Handler {
 	mux.Handle("GET /sign-in/start", c.handle(c.beginSignIn))
 	mux.Handle("GET "+CallbackPath, c.handle(c.finishSignIn))
 	mux.HandleFunc("GET /sign-in", func(w http.ResponseWriter, r *http.Request) { c.askToSignIn(w, r, http.StatusOK, "/", "") })
-	for _, name := range []string{"static/console.css", "static/console.js", "static/icon.svg"} {
+	for _, name := range []string{"static/console.css", "static/console.js", "static/inbox.js", "static/icon.svg"} {
 		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, name) })
 	}
 
@@ -116,7 +122,7 @@ func New(config Config) Handler {
 func harden(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
-		h.Set("Content-Security-Policy", policy)
+		h.Set("Content-Security-Policy", contentPolicy)
 		h.Set("Cache-Control", "no-store")
 		h.Set("Cross-Origin-Opener-Policy", "same-origin")
 		h.Set("Referrer-Policy", "same-origin")

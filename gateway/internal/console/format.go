@@ -16,11 +16,11 @@ import (
 // tone returns the class that colors a state or an outcome.
 func tone(outcome any) string {
 	switch fmt.Sprint(outcome) {
-	case "ok", "succeeded", "signed", "approved":
+	case "ok", "succeeded", "signed", "approved", "reloaded", "up", "granted":
 		return "good"
-	case "pending", "unknown", "canceling":
+	case "pending", "unknown", "canceling", "retrying", "starting":
 		return "warn"
-	case "running", "undoing":
+	case "running", "undoing", "trying", "asked":
 		return "busy"
 	case "undone", "expired", "repeated", "":
 		return "plain"
@@ -54,13 +54,17 @@ func duration(d time.Duration) string {
 		return fmt.Sprintf("%.2f ms", d.Seconds()*1000)
 	case d < time.Second:
 		return fmt.Sprintf("%d ms", d.Milliseconds())
+	case d < 2*time.Minute:
+		return fmt.Sprintf("%.1f s", d.Seconds())
+	case d < 2*time.Hour:
+		return fmt.Sprintf("%.0f min", d.Minutes())
 	}
-	return fmt.Sprintf("%.1f s", d.Seconds())
+	return fmt.Sprintf("%.1f h", d.Hours())
 }
 
 // count groups the digits of a number that is not negative.
-func count(n int64) string {
-	digits := strconv.FormatInt(n, 10)
+func count(n any) string {
+	digits := fmt.Sprintf("%d", n)
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}

@@ -10,6 +10,8 @@ import (
 
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
+	"github.com/helve/helve/internal/auditlog"
+	"github.com/helve/helve/internal/ledger"
 )
 
 // seesUsage reports whether a caller may see sums that cover all people and all tools.
@@ -36,11 +38,7 @@ func (s *sums) add(u govern.Usage) {
 	s.Failures += u.Failures
 	s.Repairs += u.Repairs
 	s.Runs += u.Runs
-	s.Duration += u.Duration
 }
-
-// Latency is the mean time of a run.
-func (s sums) Latency() time.Duration { return s.Duration / time.Duration(max(s.Runs, 1)) }
 
 // chart is the overview's figures. Lengths are percentages, so it fits any screen unscaled.
 type chart struct {
@@ -51,10 +49,35 @@ type chart struct {
 	Tools   []sums
 	// Top is the top of the columns' axis, and Most the longest bar of each measure.
 	Top  int64
-	Most struct {
-		Calls, Failures, Repairs int64
-		Latency                  time.Duration
+	Most struct{ Calls, Failures, Repairs int64 }
+	auditlog.Summary
+}
+
+// outcomeCount is how many calls came to one end.
+type outcomeCount struct {
+	Label, Tone string
+	Count       int64
+}
+
+// outcomeLabels has the outcomes whose own name would mislead in a count of calls.
+var outcomeLabels = map[string]string{
+	"ok":                    "Answered at once",
+	"pending":               "Waiting for approval",
+	"approved":              "Waiting to run",
+	"denied":                "Denied by a rule, or withdrawn",
+	auditlog.DeniedByPerson: "Denied by a person",
+	"unknown":               "Outcome unknown",
+}
+
+// ByKind returns the count of each outcome, the commonest first.
+func (c chart) ByKind() (counts []outcomeCount) {
+	for outcome, n := range c.Outcomes {
+		counts = append(counts, outcomeCount{cmp.Or(outcomeLabels[outcome], words(outcome)), tone(outcome), n})
 	}
+	slices.SortFunc(counts, func(a, b outcomeCount) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Label, b.Label))
+	})
+	return counts
 }
 
 func (c *console) overview(w http.ResponseWriter, r *http.Request) error {
@@ -67,7 +90,12 @@ func (c *console) overview(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	c.render(w, r, http.StatusOK, page{Name: "overview", Section: "overview", Title: "Overview", Data: newChart(p, start, usage)})
+	data := newChart(p, start, usage)
+	data.Summary, err = ledger.Of(c.Governor).Log.Summarize(r.Context(), start)
+	if err != nil {
+		return err
+	}
+	c.render(w, r, http.StatusOK, page{Name: "overview", Section: "overview", Title: "Overview", Data: data})
 	return nil
 }
 
@@ -93,8 +121,9 @@ func newChart(p period, start time.Time, usage []govern.Usage) chart {
 		return cmp.Or(cmp.Compare(b.Calls, a.Calls), cmp.Compare(a.Tool, b.Tool))
 	})
 	for _, t := range c.Tools {
-		m := &c.Most
-		m.Calls, m.Failures, m.Repairs, m.Latency = max(m.Calls, t.Calls), max(m.Failures, t.Failures), max(m.Repairs, t.Repairs), max(m.Latency, t.Latency())
+		c.Most.Calls = max(c.Most.Calls, t.Calls)
+		c.Most.Failures = max(c.Most.Failures, t.Failures)
+		c.Most.Repairs = max(c.Most.Repairs, t.Repairs)
 	}
 	return c
 }

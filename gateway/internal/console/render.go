@@ -4,12 +4,16 @@ import (
 	"bytes"
 	"errors"
 	"html/template"
+	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
 
+	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
+	"github.com/helve/helve/internal/ledger"
+	"github.com/helve/helve/internal/policy"
 )
 
 // page is what a template is given.
@@ -23,6 +27,7 @@ type page struct {
 	Caller    access.Caller
 	FormToken string
 	Query     url.Values
+	Health    health
 }
 
 // SeesUsage reports whether the overview is offered.
@@ -42,6 +47,13 @@ func (p page) From(before int64) string {
 	return "?" + query.Encode()
 }
 
+// With returns the query of the list's first page, with one more filter.
+func (p page) With(key, value string) string {
+	p.Query = maps.Clone(p.Query)
+	p.Query.Set(key, value)
+	return p.From(0)
+}
+
 // Filtered reports whether the list shown is less than the whole.
 func (p page) Filtered() bool { return p.From(0) != "?" || p.Query.Has("before") }
 
@@ -59,6 +71,7 @@ func formTokenOf(r *http.Request) string {
 // render draws the whole page first, so that a fault never leaves half of one to approve.
 func (c *console) render(w http.ResponseWriter, r *http.Request, status int, p page) {
 	p.Caller, p.FormToken, p.Query = access.From(r.Context()), formTokenOf(r), r.URL.Query()
+	p.Health = c.healthFor(p.Caller)
 	var body bytes.Buffer
 	if err := c.templates.ExecuteTemplate(&body, p.Name+".html", p); err != nil {
 		c.Log.ErrorContext(r.Context(), "console page could not be drawn", "page", p.Name, "error", err)
@@ -80,7 +93,7 @@ func (r refusal) Error() string { return r.text }
 
 var (
 	errNoPage     = refusal{http.StatusNotFound, "There is no such page."}
-	errForged     = refusal{http.StatusForbidden, "That form came from another site or an earlier sign-in. Reload the page and try again."}
+	errForged     = refusal{http.StatusForbidden, "That form came from another site or an earlier sign-in. Nothing was done. Reload the page and try again."}
 	errNotAPerson = refusal{http.StatusForbidden, "The console is for people. An agent's or a monitor's token cannot use it."}
 )
 
@@ -119,6 +132,8 @@ func (c *console) functions() template.FuncMap {
 	return template.FuncMap{
 		"base":           func() string { return c.Base },
 		"hasConnections": func() bool { return len(c.Connections.Sources()) > 0 },
+		"outlook":        func(def helve.Definition) policy.Outlook { return ledger.Of(c.Governor).Policy().OutlookFor(def) },
+		"forPeople":      forPeople,
 		"list":           func(items ...string) []string { return items },
 		"show":           show, "prose": prose, "words": words, "tone": tone, "meaning": meaning,
 		"stamp": stamp, "relative": relative, "duration": duration, "count": count,

@@ -8,10 +8,13 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"path"
 	"strings"
 
 	"github.com/helve/helve/internal/access"
 )
+
+const sessionEnded = "Nothing was done, because your session has ended. Sign in, and try again."
 
 type formTokenKey struct{}
 
@@ -28,11 +31,7 @@ func (c *console) admit(next http.Handler) func(http.ResponseWriter, *http.Reque
 		caller, token, err := c.identify(r)
 		switch {
 		case errors.Is(err, access.ErrUnauthenticated):
-			back := "/"
-			if r.Method == http.MethodGet {
-				back = r.URL.RequestURI()
-			}
-			c.askToSignIn(w, r, http.StatusUnauthorized, back, "")
+			c.turnAway(w, r)
 			return nil
 		case err != nil:
 			return c.signInFailed(w, r, "/", err)
@@ -50,6 +49,21 @@ func (c *console) admit(next http.Handler) func(http.ResponseWriter, *http.Reque
 		r.Header.Del("Authorization") // nothing behind here can pass it on
 		next.ServeHTTP(w, r.WithContext(context.WithValue(access.Admit(w, r, caller), formTokenKey{}, token)))
 		return nil
+	}
+}
+
+// turnAway asks someone who has no session to sign in. If they sent a form, it says that the
+// form did nothing.
+func (c *console) turnAway(w http.ResponseWriter, r *http.Request) {
+	switch {
+	case r.Method == http.MethodGet:
+		c.askToSignIn(w, r, http.StatusUnauthorized, r.URL.RequestURI(), "")
+	case r.URL.Path == "/sign-out":
+		c.askToSignIn(w, r, http.StatusUnauthorized, "/", "")
+	case strings.HasPrefix(r.URL.Path, "/operations/"):
+		c.askToSignIn(w, r, http.StatusUnauthorized, path.Dir(r.URL.EscapedPath()), sessionEnded)
+	default:
+		c.askToSignIn(w, r, http.StatusUnauthorized, "/", sessionEnded)
 	}
 }
 

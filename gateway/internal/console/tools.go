@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
+	"slices"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/access"
+	"github.com/helve/helve/internal/ledger"
+	"github.com/helve/helve/internal/selector"
 	"github.com/helve/helve/lint"
 )
 
@@ -13,19 +17,27 @@ func (c *console) tools(w http.ResponseWriter, r *http.Request) error {
 	query := r.URL.Query()
 	p, status := page{Name: "tools", Section: "tools", Title: "Tools"}, http.StatusOK
 	var found []helve.Definition
-	_, err := helve.Select(c.Authorizer.Tools, query.Get("select"))
+	picked, err := selector.Parse(query.Get("select"))
 	if err != nil {
 		p.Problem, status = sentence(err.Error()), http.StatusBadRequest
 	} else if found, err = c.Authorizer.Find(r.Context(), query.Get("select"), query.Get("q")); err != nil {
 		return err
 	}
+	// An agent gets Helve's own tools with any selector. A person has asked only for what matches.
+	found = slices.DeleteFunc(found, func(def helve.Definition) bool {
+		return def.Builtin && !picked.Matches(def.Name, def.Risk.String(), def.Metadata)
+	})
 	// A tool has no number of its own, so its page is named by how many come before.
 	start := min(before(r), int64(len(found)))
 	data := struct {
-		Tools []helve.Definition
-		Total int
-		Next  int64
+		Tools     []helve.Definition
+		Total     int
+		Next      int64
+		Forbidden int
 	}{Tools: found[start:], Total: len(found)}
+	if access.From(r.Context()).Audits() {
+		data.Forbidden = len(ledger.Of(c.Governor).Forbidden())
+	}
 	if len(data.Tools) > pageSize {
 		data.Tools, data.Next = data.Tools[:pageSize], start+pageSize
 	}
