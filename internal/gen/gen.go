@@ -67,9 +67,11 @@ func Prepare(ctx context.Context, config load.Config, options Options) (Plan, er
 			}
 		}
 	}
-	if err := addTests(wanted, packages, options); err != nil {
+	warnings, err := addTests(wanted, packages, options)
+	if err != nil {
 		return plan, fmt.Errorf("helvegen: %w", err)
 	}
+	plan.Warnings = append(plan.Warnings, positioned(config.Dir, warnings, "warning: ")...)
 	slices.Sort(plan.Warnings)
 	plan.Warnings = slices.Compact(plan.Warnings) // each build of a package gives its own
 	for _, path := range slices.Sorted(maps.Keys(wanted)) {
