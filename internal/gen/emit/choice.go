@@ -1,11 +1,30 @@
 package emit
 
 import (
+	"regexp"
 	"strconv"
 
 	"github.com/helve/helve/internal/gotypes/shape"
 	"github.com/helve/helve/internal/jsontree"
 )
+
+// choiceVariable matches the variables that are in scope where a choice's helper names a type.
+var choiceVariable = regexp.MustCompile(`\b(r|w|v|chosen)\b`)
+
+// unshadowed returns the expression for a type inside a choice's helper. That is an alias if
+// a variable there would hide the name of the type, or of its package.
+func (f *file) unshadowed(g shape.GoType) string {
+	typeExpr := f.typeExpr(g)
+	if !choiceVariable.MatchString(typeExpr) {
+		return typeExpr
+	}
+	if f.aliases[typeExpr] == "" {
+		name := f.name("helveType" + identifier(typeExpr))
+		f.aliases[typeExpr] = name
+		f.pending = append(f.pending, func(b *block) { b.line("\ntype %s = %s", name, typeExpr) })
+	}
+	return f.aliases[typeExpr]
+}
 
 func (fn *function) decodeChoice(t *shape.Type, p place) {
 	chosen, release := fn.local("chosen")
@@ -15,7 +34,7 @@ func (fn *function) decodeChoice(t *shape.Type, p place) {
 	}
 	fn.line("switch r.Tag(%q) {", t.Tag)
 	for _, v := range t.Variants {
-		fn.line("case %s:\nvar %s %s", strconv.Quote(v.Name), chosen, fn.typeExpr(v.Go))
+		fn.line("case %s:\nvar %s %s", strconv.Quote(v.Name), chosen, fn.unshadowed(v.Go))
 		fn.decodeTagged(v.Type, t.Tag, place{value: chosen})
 		if v.NeedsPointer {
 			fn.line("%s = &%s", p.value, chosen)
@@ -31,9 +50,9 @@ func (fn *function) encodeChoice(t *shape.Type, p place) {
 	defer release()
 	fn.line("switch %s := %s.(type) {\ncase nil:\nw.Null()", chosen, p.operand())
 	for _, v := range t.Variants {
-		typeExpr := fn.typeExpr(v.Go)
+		typeExpr := fn.unshadowed(v.Go)
 		if !v.NeedsPointer {
-			fn.line("case %s:\n%s(w, new(%s(&%s)))", typeExpr, fn.helper(encoding, t, "", ""), fn.typeExpr(t.Go), chosen)
+			fn.line("case %s:\n%s(w, new(%s(&%s)))", typeExpr, fn.helper(encoding, t, "", ""), fn.unshadowed(t.Go), chosen)
 		}
 		fn.line("case *%s:\nif %s == nil {\nw.Null()\nreturn\n}", typeExpr, chosen)
 		fn.line("w.Byte('{')\nw.Field(%s)", literal(jsontree.Quote(t.Tag)+":"+jsontree.Quote(v.Name)))

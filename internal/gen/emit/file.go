@@ -44,6 +44,7 @@ func File(pkg *model.Package) ([]byte, error) {
 		helpers:       map[helperKey]string{},
 		patterns:      map[string]string{},
 		singles:       map[string]string{},
+		aliases:       map[string]string{},
 		pinned:        map[any]bool{},
 		propertyUses:  map[string]int{},
 		propertyNames: map[string]string{},
@@ -96,6 +97,7 @@ type file struct {
 	patterns map[string]string
 	pending  []func(*block)    // declarations that follow the tools
 	singles  map[string]string // the names of the functions that once has written
+	aliases  map[string]string // by the expression of the type
 
 	pinned map[any]bool // by the type's ID
 	pins   block
