@@ -12,8 +12,9 @@ import (
 func TestHelveGenIsCurrent(t *testing.T) {
 	gentest.Check(t, ".", "1c04b3e5cbce81b4", `
 		Client Client.read Client.restore Connect Server`)
-	gentest.Check(t, "notes", "20821b49b756ecdc", `
-		Color Key Note Note_Email Note_TeamId NotesClient NotesServer`)
-	gentest.Check(t, "notes/notesconnect", "1d985b1c626a7cd7", `
-		NotesHandler`)
+	gentest.Check(t, "notes", "d343b055d613da34", `
+		Color Key Note Note_Email Note_TeamId NotesClient.Count NotesClient.Fail NotesClient.Get
+		NotesClient.Put NotesServer.Count NotesServer.Fail NotesServer.Get NotesServer.Put`)
+	gentest.Check(t, "notes/notesconnect", "9aa65e3c91898618", `
+		NotesHandler.Count NotesHandler.Fail NotesHandler.Get NotesHandler.Put`)
 }

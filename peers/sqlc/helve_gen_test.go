@@ -12,9 +12,10 @@ import (
 func TestHelveGenIsCurrent(t *testing.T) {
 	gentest.Check(t, ".", "846252630b562af5", `
 		Crew Crew.restoreBio Pilots Pilots.restoreBio`)
-	gentest.Check(t, "pgxdb", "a3496e427d9b02c4", `
+	gentest.Check(t, "pgxdb", "66ce179831f5934d", `
 		CreatePilotParams NullRank Pilot Queries.CreatePilot Queries.DeletePilot Queries.FindByBio
 		Queries.GetPilot Queries.ListPilots Queries.SetBio Rank SetBioParams`)
-	gentest.Check(t, "sqldb", "24c3bc36cb4601f3", `
-		CreatePilotParams NullRank Pilot Querier Rank SetBioParams`)
+	gentest.Check(t, "sqldb", "c9cbe5e8c3ad8784", `
+		CreatePilotParams NullRank Pilot Querier.CreatePilot Querier.DeletePilot Querier.FindByBio
+		Querier.GetPilot Querier.ListPilots Querier.SetBio Rank SetBioParams`)
 }

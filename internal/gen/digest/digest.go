@@ -4,6 +4,7 @@
 package digest
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"go/ast"
@@ -15,8 +16,12 @@ import (
 	"strings"
 )
 
+// InChoice follows the name of a struct that is one of a choice. Its doc comment then matters,
+// as does any struct that embeds it, since that joins the choice.
+const InChoice = "+choice"
+
 // Of returns the digest of the directives in a folder, and of the named declarations there:
-// types, functions, and methods as Type.Method.
+// types, constants, functions, and methods as Type.Method.
 func Of(dir string, names []string) (string, error) {
 	files, err := parse(dir)
 	if err != nil {
@@ -78,12 +83,61 @@ func (s *summary) addTypesAndConstants(file *ast.File) {
 		if !ok {
 			continue
 		}
-		if decl.Tok == token.CONST && s.mentionsNamed(decl) {
-			s.add("const", spell(decl))
+		if decl.Tok == token.CONST {
+			s.addConstants(decl)
 		}
 		for _, spec := range decl.Specs {
 			if spec, ok := spec.(*ast.TypeSpec); ok {
 				s.addType(spec, slices.Concat(directives(decl.Doc), directives(spec.Doc)))
+				s.addChoiceMember(spec, decl)
+				s.addInterfaceMethods(spec)
+			}
+		}
+	}
+}
+
+// addConstants adds those of a group that are named or of a named type. If the group counts
+// with iota, each value depends on its place, so the whole group is added.
+func (s *summary) addConstants(decl *ast.GenDecl) {
+	isNamed := func(name string) bool { return s.isNamed[name] }
+	if !mentions(decl, isNamed) {
+		return
+	}
+	usesIota := mentions(decl, func(name string) bool { return name == "iota" })
+	words := []string{"const"}
+	for _, spec := range decl.Specs {
+		if usesIota || mentions(spec, isNamed) {
+			words = append(words, spell(spec))
+		}
+	}
+	s.add(words...)
+}
+
+// addChoiceMember adds the description of a choice's struct, and what else would join its choice.
+func (s *summary) addChoiceMember(spec *ast.TypeSpec, decl *ast.GenDecl) {
+	isInChoice := func(name string) bool { return s.isNamed[name+InChoice] }
+	if isInChoice(spec.Name.Name) {
+		s.add("doc", spec.Name.Name, prose(cmp.Or(spec.Doc, decl.Doc)))
+	}
+	if fields, ok := spec.Type.(*ast.StructType); ok {
+		for _, field := range fields.Fields.List {
+			if field.Names == nil && mentions(field.Type, isInChoice) {
+				s.add("embeds", spec.Name.Name, spell(field.Type))
+			}
+		}
+	}
+}
+
+// addInterfaceMethods adds only the named ones, so that a service may gain others.
+func (s *summary) addInterfaceMethods(spec *ast.TypeSpec) {
+	iface, ok := spec.Type.(*ast.InterfaceType)
+	if !ok {
+		return
+	}
+	for _, method := range iface.Methods.List {
+		for _, name := range method.Names {
+			if full := spec.Name.Name + "." + name.Name; s.isNamed[full] {
+				s.add("func", full, spell(method.Type), prose(method.Doc))
 			}
 		}
 	}
@@ -110,9 +164,9 @@ func (s *summary) addType(spec *ast.TypeSpec, own []string) {
 	}
 }
 
-func (s *summary) mentionsNamed(decl ast.Decl) bool {
-	for node := range ast.Preorder(decl) {
-		if name, ok := node.(*ast.Ident); ok && s.isNamed[name.Name] {
+func mentions(root ast.Node, isWanted func(name string) bool) bool {
+	for node := range ast.Preorder(root) {
+		if name, ok := node.(*ast.Ident); ok && isWanted(name.Name) {
 			return true
 		}
 	}

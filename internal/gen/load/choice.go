@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helve/helve/internal/gen/digest"
 	"github.com/helve/helve/internal/gen/directive"
 	"github.com/helve/helve/internal/gotypes/shape"
 	"github.com/helve/helve/internal/naming"
@@ -93,6 +94,9 @@ func (g goType) addVariant(choice *shape.GoChoice, name string, t types.Type, a 
 		v := shape.GoVariant{Name: name, Go: variant, NeedsPointer: !types.Implements(t, iface)}
 		if docs := variant.docs(); len(docs) > 0 {
 			v.Description = description(variant.object().Name(), docs[0])
+		}
+		if object := variant.object(); object != nil {
+			g.r.noteName(object, object.Name()+digest.InChoice)
 		}
 		choice.Variants = append(choice.Variants, v)
 	}

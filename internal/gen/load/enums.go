@@ -92,6 +92,7 @@ func (g goType) members() (members []*types.Const) {
 	constants := g.r.constantsOf(named)
 	var values []*jsontree.Value
 	for _, c := range constants {
+		g.r.notePartsOf(c)
 		v := valueOf(c)
 		isNew := !slices.ContainsFunc(values, func(known *jsontree.Value) bool { return known.Text == v.Text })
 		if isNew && (c.Exported() || word != exportedEnum) {

@@ -153,6 +153,7 @@ func (g goType) StatedSchema() (string, error) {
 	if decl, ok := enclosing[*ast.FuncDecl](g.r.source, pos); ok && decl.Body != nil && len(decl.Body.List) == 1 {
 		if ret, ok := decl.Body.List[0].(*ast.ReturnStmt); ok && len(ret.Results) == 1 {
 			if v := g.r.fileAt(pos).pkg.TypesInfo.Types[ret.Results[0]].Value; v != nil && v.Kind() == constant.String {
+				g.r.noteConstantsIn(ret)
 				return constant.StringVal(v), nil
 			}
 		}

@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"go/ast"
 	"go/types"
 	"maps"
 	"path/filepath"
@@ -28,33 +29,62 @@ func (g goType) note() {
 		t = pointer.Elem()
 	}
 	if alias, ok := t.(*types.Alias); ok {
-		g.r.noteName(alias.Obj(), alias.Obj().Name())
+		g.r.noteType(alias.Obj())
 	}
 	if object := g.r.goType(t).object(); object != nil {
-		g.r.noteName(object, object.Name())
+		g.r.noteType(object)
+	}
+}
+
+// noteType also records the type that another is declared as, which has its fields.
+func (r *reader) noteType(object *types.TypeName) {
+	if !r.noteName(object, object.Name()) {
+		return
+	}
+	if spec, ok := enclosing[*ast.TypeSpec](r.source, object.Pos()); ok {
+		r.goType(r.fileAt(spec.Pos()).pkg.TypesInfo.TypeOf(spec.Type)).note()
+	}
+}
+
+// noteConstantsIn records the constants that some syntax uses, and those that they are made of.
+func (r *reader) noteConstantsIn(root ast.Node) {
+	info := r.fileAt(root.Pos()).pkg.TypesInfo
+	for node := range ast.Preorder(root) {
+		name, _ := node.(*ast.Ident)
+		if c, ok := info.Uses[name].(*types.Const); ok && r.noteName(c, c.Name()) {
+			r.notePartsOf(c)
+		}
+	}
+}
+
+// notePartsOf records the constants that a constant is made of.
+func (r *reader) notePartsOf(c *types.Const) {
+	if spec, ok := enclosing[*ast.ValueSpec](r.source, c.Pos()); ok {
+		r.noteConstantsIn(spec)
 	}
 }
 
 func (r *reader) noteMethod(f *types.Func) {
 	receiver := receiverOf(f)
-	switch {
-	case receiver == nil:
+	if receiver == nil {
 		r.noteName(f, f.Name())
-	case types.IsInterface(receiver):
-		r.goType(receiver).note()
-	default:
+	} else {
 		r.noteName(f, receiver.Obj().Name()+"."+f.Name())
 	}
 }
 
-func (r *reader) noteName(object types.Object, name string) {
+// noteName records a declaration of the module, and reports whether that is the first time.
+func (r *reader) noteName(object types.Object, name string) bool {
 	if !r.isInModule(object) {
-		return
+		return false
 	}
 	dir, err := filepath.Rel(r.pkg.Dir, r.packages[object.Pkg()].Dir)
-	if err == nil {
-		r.used[model.Declaration{Dir: filepath.ToSlash(dir), Name: name}] = true
+	declaration := model.Declaration{Dir: filepath.ToSlash(dir), Name: name}
+	if err != nil || r.used[declaration] {
+		return false
 	}
+	r.used[declaration] = true
+	return true
 }
 
 // isInModule reports whether a declaration changes only together with the tools' package.
