@@ -49,8 +49,8 @@ func (g goType) ConstantNames() (names []string) {
 
 func (g goType) EnumDoubt() string {
 	members := g.members()
-	if g.enumWord() != "" || !g.r.isInModule(g.object()) {
-		return ""
+	if g.enumWord() != "" || !g.r.isInModule(g.object()) || !g.r.isEditable(g.object().Pos()) {
+		return "" // the advice would be to edit the type
 	}
 	isUnexported := func(c *types.Const) bool { return !c.Exported() }
 	if i := slices.IndexFunc(members, isUnexported); i >= 0 && slices.ContainsFunc(members, (*types.Const).Exported) {

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -70,6 +71,9 @@ func (g goType) oneofMembers(f shape.GoField, oneof string) (members []shape.Mes
 	return members
 }
 
+// oneofMarker matches the comments that protoc-gen-go puts around a oneof in a builder.
+var oneofMarker = regexp.MustCompile(`Fields of oneof \w+:|-- end of \w+`)
+
 // builderDoc returns the comment of a field in the opaque API, which is on the message's builder.
 func (g goType) builderDoc(field string) string {
 	builder := g.object().Pkg().Scope().Lookup(g.object().Name() + "_builder")
@@ -78,7 +82,7 @@ func (g goType) builderDoc(field string) string {
 	}
 	object, _, _ := types.LookupFieldOrMethod(builder.Type(), false, nil, field)
 	if v, ok := object.(*types.Var); ok {
-		return g.r.fieldDoc(v)
+		return strings.TrimSpace(oneofMarker.ReplaceAllString(g.r.fieldDoc(v), ""))
 	}
 	return ""
 }

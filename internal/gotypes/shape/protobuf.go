@@ -3,6 +3,7 @@ package shape
 import (
 	"cmp"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -64,17 +65,29 @@ func (b *Builder) message(g GoType) *Type {
 	return t
 }
 
-func (b *Builder) messageField(at MessageField) *Field {
-	options := strings.Split(at.Tag.Get("protobuf"), ",")
-	option := func(key string) string {
-		i := slices.IndexFunc(options, func(o string) bool { return strings.HasPrefix(o, key+"=") })
-		if i < 0 {
-			return ""
+// afterJSONName matches the options that can follow json= in a protobuf tag.
+var afterJSONName = regexp.MustCompile(`(,proto3)?(,enum=[^,]*)?(,oneof)?$`)
+
+// parseProtobufTag returns a field's name in JSON, and the tag's options. A default value and
+// a json_name are free text, so their commas do not separate options.
+func parseProtobufTag(tag string) (name string, options []string) {
+	tag, _, _ = strings.Cut(tag, ",def=")
+	tag, rest, _ := strings.Cut(tag, ",json=")
+	last := afterJSONName.FindString(rest)
+	options = strings.Split(tag+last, ",")
+	name = strings.TrimSuffix(rest, last)
+	for _, option := range options {
+		if protoName, ok := strings.CutPrefix(option, "name="); ok {
+			name = cmp.Or(name, protoName)
 		}
-		return options[i][len(key)+1:]
 	}
+	return name, options
+}
+
+func (b *Builder) messageField(at MessageField) *Field {
+	name, options := parseProtobufTag(at.Tag.Get("protobuf"))
 	f := &Field{
-		Name:        cmp.Or(option("json"), option("name")),
+		Name:        name,
 		Path:        []GoField{at.GoField},
 		Type:        b.protoValue(at.Type),
 		Description: at.Doc,
