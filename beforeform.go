@@ -2,10 +2,12 @@ package helve
 
 import (
 	"encoding/json"
+	"slices"
 	"sync"
 
 	"github.com/helve/helve/codec"
 	"github.com/helve/helve/internal/arguments"
+	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/gotypes/reflected"
 	"github.com/helve/helve/internal/gotypes/shape"
 	"github.com/helve/helve/internal/jsontree"
@@ -32,12 +34,36 @@ func givenBeforeForm[Before any](binding any) (beforeForm[Before], bool) {
 	return form, isGiven
 }
 
-func beforeEncoder[Before any](binding any) (func(*codec.Writer, *Before), error) {
+// beforeEncoder returns a function that writes what a before function returns, and the schema of that.
+func beforeEncoder[Before any](binding any) (func(*codec.Writer, *Before), *jsontree.Value, error) {
 	if form, isGiven := givenBeforeForm[Before](binding); isGiven {
-		return form.encode, nil
+		schema, err := jsontree.Parse(string(form.schema))
+		return form.encode, schema, err
 	}
 	written, err := reflected.Shape[Before](shape.Output)
-	return reflected.Encoder[Before](written), err
+	if err != nil {
+		return nil, nil, err
+	}
+	return reflected.Encoder[Before](written), shape.Schema(written, shape.Output), nil
+}
+
+// declaredFields is [change.FieldsByName] for a subject with a schema. A field that its JSON
+// leaves out, as it does an unset member of a oneof, is still one that an argument sets.
+func declaredFields(schema *jsontree.Value) func(arguments, before *jsontree.Value) []change.Field {
+	properties := schema.Get("properties").Fields()
+	return func(arguments, before *jsontree.Value) []change.Field {
+		if !before.Is(jsontree.Object) {
+			return change.FieldsByName(arguments, before)
+		}
+		whole := jsontree.NewObject()
+		whole.Members = slices.Clone(before.Members)
+		for _, property := range properties {
+			if before.Get(property.Key) == nil {
+				whole.Set(property.Key, jsontree.MustParse("null"))
+			}
+		}
+		return change.FieldsByName(arguments, whole)
+	}
 }
 
 // beforeDecoder returns a function that reads back what a before function returned.

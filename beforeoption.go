@@ -24,9 +24,9 @@ func WithBefore[In, Before any](read func(ctx context.Context, args In) (Before,
 		if !ok {
 			return fmt.Errorf("the before takes a %s, which is not the tool's argument type", reflect.TypeFor[In]())
 		}
-		encode, err := beforeEncoder[Before](binding)
+		encode, schema, err := beforeEncoder[Before](binding)
 		plan := b.editPlan()
-		plan.Fields = change.FieldsByName
+		plan.Fields = declaredFields(schema)
 		plan.BeforeNote = "a Go function"
 		plan.Before = &change.Read{
 			Tool:      naming.Fit(def.Name+"_before", naming.MaxLength),

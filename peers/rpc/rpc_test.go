@@ -170,6 +170,13 @@ func TestAMessageIsPreviewedAndRestored(t *testing.T) {
 	expect.JSON(t, schemas.Call(t, reg, "client_get", `{"id":"9007199254740993"}`), full)
 }
 
+func TestAPreviewShowsFieldsThatWereUnset(t *testing.T) {
+	reg, _ := overGRPC(t)
+	schemas.Call(t, reg, "client_put", `{"id":"1"}`)
+	changes := helvetest.Preview(t, reg, "client_put", `{"id":"1","weight":2,"email":"a"}`).Changes
+	expect.JSON(t, expect.Text(changes), `[{"path":"/weight","after":2},{"path":"/email","after":"a"}]`)
+}
+
 func TestCommentsDescribeFields(t *testing.T) {
 	def, _ := helvetest.Registry(t, Server{}.HelveTools()...).Lookup(t.Context(), "server_put")
 	expect.Equal(t, def.Description, "Stores a note.")
