@@ -182,6 +182,8 @@ type reader struct {
 
 	mistakes []model.Mistake
 	general  *swag.General // once it has been looked for
+	// resultWarnings are about results that a tool leaves out.
+	resultWarnings []model.Mistake
 	// routeBefores are checked once all of the package's handlers are known.
 	routeBefores []routeBefore
 }

@@ -64,7 +64,7 @@ func (r *reader) read(files toolFiles, v variant) *model.Package {
 	}
 	r.checkRouteBefores(pkg.Sets)
 	pkg.Used = r.usedDeclarations()
-	pkg.Warnings = r.warnings()
+	pkg.Warnings = append(r.warnings(), r.resultWarnings...)
 	for t, defaults := range toolTypes {
 		switch {
 		case sets[t] != nil, pkg.Excluded:

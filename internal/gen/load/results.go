@@ -1,6 +1,7 @@
 package load
 
 import (
+	"fmt"
 	"go/types"
 	"slices"
 
@@ -27,11 +28,25 @@ func (r *reader) readResults(object *types.Func, f *model.Func) (value *types.Va
 	f.Value = true
 	f.Unused = len(results) - 1
 	value = results[0]
+	if mayLeaveOut {
+		r.warnOfLostResults(object, results[1:])
+	}
 	if message := insideConnect(value.Type(), "Response"); message != nil {
 		f.InResponse = true
 		value = types.NewVar(value.Pos(), nil, "", message)
 	}
 	return value, !isError(value.Type()) && (f.Unused == 0 || mayLeaveOut)
+}
+
+// warnOfLostResults warns if a result that is left out may be an answer, as the listing of a
+// folder is in go-github's GetContents.
+func (r *reader) warnOfLostResults(object *types.Func, leftOut []*types.Var) {
+	for _, v := range leftOut {
+		if !isHTTPResponse(v.Type()) {
+			message := fmt.Sprintf("%s also returns %s, which is left out; to keep it, declare a method that returns one struct", object.Name(), r.show(v.Type()))
+			r.resultWarnings = append(r.resultWarnings, model.Mistake{Position: r.fset.Position(r.current.pos), Message: message})
+		}
+	}
 }
 
 func isError(t types.Type) bool { return isType(t, "", "error") }
