@@ -6,6 +6,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"errors"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -234,7 +235,8 @@ func helvePilotsSetBio(recv Pilots) helve.Tool {
 			"required": ["id","name","bio","rank","hours","pay","licensed","seen_at","active","badge"]
 		}`), helveEncodePgxdbPilot, helveRestorePgxdbPilot),
 			helve.WithBefore(func(ctx context.Context, in pgxdb.SetBioParams) (pgxdb.Pilot, error) {
-				return recv.GetPilot(ctx, in.ID)
+				result, err := recv.GetPilot(ctx, in.ID)
+				return result, helveNoRows(err)
 			}),
 			helve.WithBeforeName("pilots_get_pilot", "id"),
 			helve.WithRestore(func(ctx context.Context, out struct{}, in pgxdb.SetBioParams, before pgxdb.Pilot) error {
@@ -458,7 +460,8 @@ func helveCrewSetBio(recv Crew) helve.Tool {
 			"required": ["id","name","bio","rank","hours","pay","licensed","seen_at","active","badge"]
 		}`), helveEncodeSqldbPilot, helveRestoreSqldbPilot),
 			helve.WithBefore(func(ctx context.Context, in sqldb.SetBioParams) (sqldb.Pilot, error) {
-				return recv.GetPilot(ctx, in.ID)
+				result, err := recv.GetPilot(ctx, in.ID)
+				return result, helveNoRows(err)
 			}),
 			helve.WithBeforeName("crew_get_pilot", "id"),
 			helve.WithRestore(func(ctx context.Context, out struct{}, in sqldb.SetBioParams, before sqldb.Pilot) error {
@@ -672,6 +675,13 @@ func helveRestorePgxdbPilot(r *codec.Reader, v *pgxdb.Pilot) {
 			r.Unknown()
 		}
 	}
+}
+
+func helveNoRows(err error) error {
+	if errors.Is(err, sql.ErrNoRows) {
+		return helve.ErrNotFound
+	}
+	return err
 }
 
 func helveDecodeCrewListPilotsArgs(r *codec.Reader, v *struct{}) {

@@ -1,6 +1,7 @@
 package sqlc
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"testing"
@@ -32,6 +33,21 @@ func TestQueriesThroughPgx(t *testing.T) {
 func TestQueriesThroughDatabaseSQL(t *testing.T) {
 	reg := helvetest.Registry(t, Crew{sqldb.New(dbtest.Connect(t, database(t)))}.HelveTools()...)
 	checkQueries(t, reg, "crew_", `"pay":"123456789012345678.25","licensed":"2020-02-29T00:00:00Z"`)
+}
+
+func TestAWriteToAMissingRowIsPutToNoOne(t *testing.T) {
+	location := database(t)
+	conn := expect.Must(pgx.Connect(t.Context(), location))
+	defer conn.Close(t.Context())
+	reg := helve.NewRegistry(helve.WithGate(helve.Confirm(func(ctx context.Context, req *helve.Request) (bool, error) {
+		_, err := req.Preview(ctx)
+		return false, err
+	})))
+	expect.OK(t, reg.Add(Pilots{pgxdb.New(conn)}.HelveTools()...))
+	expect.OK(t, reg.Add(Crew{sqldb.New(dbtest.Connect(t, location))}.HelveTools()...))
+	for _, name := range []string{"pilots_set_bio", "crew_set_bio"} {
+		expect.Contains(t, helvetest.Fail(t, reg, name, `{"id":9,"bio":"Lost."}`, helve.CodeToolError), "does not exist")
+	}
 }
 
 // checkQueries is given the columns whose Go types differ between the two drivers.

@@ -37,3 +37,14 @@ func (f *file) beforeOptions(b *block, t *model.Tool, stem, ctx, in, out string)
 	}
 	b.line("},")
 }
+
+// noRowsConverter returns the name of a function that makes helve.ErrNotFound of sql.ErrNoRows,
+// which pgx's error wraps too.
+func (f *file) noRowsConverter() string {
+	return f.once("helveNoRows", func(b *block, name string) {
+		b.line("\nfunc %s(%s error) error {", name, f.err)
+		b.line("if %s.Is(%s, %s.ErrNoRows) {", f.use("errors"), f.err, f.use("database/sql"))
+		b.line("return %s.ErrNotFound\n}", f.helve())
+		b.line("return %s\n}", f.err)
+	})
+}

@@ -48,6 +48,9 @@ func (fn *function) encodeMessage(p place) {
 
 // errorOf returns the expression for the error that fn has returned in the variable err.
 func (f *file) errorOf(fn *model.Func) string {
+	if fn.NoRows {
+		return f.noRowsConverter() + "(" + f.err + ")"
+	}
 	statuses := fn.Statuses
 	if statuses == (model.Statuses{}) {
 		return f.err

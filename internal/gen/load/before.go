@@ -83,6 +83,9 @@ func (r *reader) subject(object *types.Func, before *model.Before, pos token.Pos
 		r.mistake(pos, "the before %s returns %s, which cannot be stored and read back; return a struct that this package can name", object.Name(), r.show(value.Type()))
 		return nil
 	}
+	// No one can make a query that sqlc has written return helve.ErrNotFound.
+	mayBeQuery := !r.isEditable(object.Pos()) && r.dependencies()["database/sql"]
+	before.Func.NoRows = mayBeQuery && before.Func.Err && before.Func.Statuses == model.Statuses{}
 	before.Type = r.goType(value.Type())
 	value = types.NewVar(pos, nil, "", value.Type())
 	before.Written = r.shape(shape.Output, value)

@@ -122,6 +122,8 @@ type Func struct {
 	// InResponse says that the value comes in a connect.Response.
 	InResponse bool
 	Statuses   Statuses
+	// NoRows says that its sql.ErrNoRows stands for helve.ErrNotFound.
+	NoRows bool
 	// IsPromoted says that a //helve:method names it.
 	IsPromoted bool
 }
