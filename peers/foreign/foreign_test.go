@@ -30,3 +30,10 @@ func TestCommonTypesNeedNoDirective(t *testing.T) {
 		expect.Contains(t, helvetest.Fail(t, reg, name, wrong, helve.CodeInvalidArguments), "/note", "/total")
 	}
 }
+
+func TestATimeOfDayNamesItsUnit(t *testing.T) {
+	reg := helvetest.Registry(t, HelveTools()...)
+	expect.JSON(t, schemas.Call(t, reg, "clock", `{"at":{"Microseconds":5}}`), `{"Microseconds":5}`)
+	expect.JSON(t, schemas.Call(t, reg, "clock", `{"at":null}`), `null`)
+	helvetest.Fail(t, reg, "clock", `{"at":930}`, helve.CodeInvalidArguments)
+}

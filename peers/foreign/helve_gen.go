@@ -23,6 +23,7 @@ const _ = codec.SupportsGeneratedCodeVersion2
 func HelveTools() []helve.Tool {
 	return []helve.Tool{
 		helveEcho(),
+		helveClock(),
 	}
 }
 
@@ -80,6 +81,45 @@ func helveEcho() helve.Tool {
 			return Echo(*in), nil
 		},
 		Encode: helveEncodeOrder,
+	})
+}
+
+type helveClockArgs struct {
+	at pgtype.Time
+}
+
+func helveClock() helve.Tool {
+	return helve.Bind(helve.Definition{
+		Name:        "clock",
+		Description: "Returns a time of day.",
+		Risk:        helve.R0,
+		InputSchema: json.RawMessage(`{
+			"type": "object",
+			"properties": {
+				"at": {
+					"type": ["object","null"],
+					"properties": {
+						"Microseconds": {"type":"integer","description":"Number of microseconds since midnight"}
+					},
+					"required": ["Microseconds"],
+					"additionalProperties": false
+				}
+			},
+			"additionalProperties": false
+		}`),
+		OutputSchema: json.RawMessage(`{
+			"type": ["object","null"],
+			"properties": {
+				"Microseconds": {"type":"integer","description":"Number of microseconds since midnight"}
+			},
+			"required": ["Microseconds"]
+		}`),
+	}, helve.Binding[helveClockArgs, pgtype.Time]{
+		Decode: helveDecodeClockArgs,
+		Run: func(ctx context.Context, in *helveClockArgs) (pgtype.Time, error) {
+			return Clock(in.at), nil
+		},
+		Encode: helveEncodeClockResult,
 	})
 }
 
@@ -187,6 +227,51 @@ func helveEncodeOrder(w *codec.Writer, v *Order) {
 	w.Byte(']')
 	w.Field(`"place":`)
 	w.JSON(&v.Place)
+	w.Byte('}')
+}
+
+func helveDecodeClockArgs(r *codec.Reader, v *helveClockArgs) {
+	var seen [1]bool
+	for more := r.Object(); more; more = r.NextField() {
+		switch r.Key() {
+		case "at":
+			r.Once(&seen[0])
+			if !r.Null() {
+				v.at.Valid = true
+				helveDecodePgtypeTime(r, &v.at)
+			}
+		default:
+			r.Unknown()
+		}
+	}
+}
+
+func helveEncodeClockResult(w *codec.Writer, v *pgtype.Time) {
+	if !v.Valid {
+		w.Null()
+	} else {
+		helveEncodePgtypeTime(w, v)
+	}
+}
+
+func helveDecodePgtypeTime(r *codec.Reader, v *pgtype.Time) {
+	var seen [1]bool
+	for more := r.Object(); more; more = r.NextField() {
+		switch r.Key() {
+		case "Microseconds":
+			r.Once(&seen[0])
+			codec.Int(r, &v.Microseconds)
+		default:
+			r.Unknown()
+		}
+	}
+	r.Check(seen[0])
+}
+
+func helveEncodePgtypeTime(w *codec.Writer, v *pgtype.Time) {
+	w.Byte('{')
+	w.Field(`"Microseconds":`)
+	w.Int(v.Microseconds)
 	w.Byte('}')
 }
 

@@ -12,6 +12,8 @@ import (
 
 //go:generate go tool helvegen
 
+//helve:types sql
+
 // Order has a field of each type.
 type Order struct {
 	gorm.Model
@@ -32,3 +34,8 @@ type Order struct {
 //
 //helve:tool risk=R0
 func Echo(order Order) Order { return order }
+
+// Clock returns a time of day.
+//
+//helve:tool risk=R0
+func Clock(at pgtype.Time) pgtype.Time { return at }

@@ -112,7 +112,8 @@ func (b *Builder) sqlNull(g GoType, at GoField) *Type {
 		return nil
 	}
 	values := slices.DeleteFunc(g.Fields(), isValidFlag)
-	if len(values) == 1 {
+	// A time of day as a bare number would not say its unit, so it keeps its field Microseconds.
+	if len(values) == 1 && knownName(g) != [2]string{pgtype, "Time"} {
 		return &Type{Kind: Null, Go: g, Inner: values[0].Name, Elem: b.build(values[0].Type, at)}
 	}
 	whole := b.structure(g, at)
