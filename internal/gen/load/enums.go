@@ -49,8 +49,8 @@ func (g goType) ConstantNames() (names []string) {
 
 func (g goType) EnumDoubt() string {
 	members := g.members()
-	if g.enumWord() != "" || !g.r.isInModule(g.object()) {
-		return ""
+	if g.enumWord() != "" || !g.r.isInModule(g.object()) || !g.r.isEditable(g.object().Pos()) {
+		return "" // the advice would be to edit the type
 	}
 	isUnexported := func(c *types.Const) bool { return !c.Exported() }
 	if i := slices.IndexFunc(members, isUnexported); i >= 0 && slices.ContainsFunc(members, (*types.Const).Exported) {
@@ -92,6 +92,7 @@ func (g goType) members() (members []*types.Const) {
 	constants := g.r.constantsOf(named)
 	var values []*jsontree.Value
 	for _, c := range constants {
+		g.r.notePartsOf(c)
 		v := valueOf(c)
 		isNew := !slices.ContainsFunc(values, func(known *jsontree.Value) bool { return known.Text == v.Text })
 		if isNew && (c.Exported() || word != exportedEnum) {
