@@ -62,7 +62,7 @@ func step[Response, Message any](history *[]Message, stream bool, whole func() (
 			t = answer(response)
 		}
 		*history = append(*history, t.Messages...)
-		return turn{Results: t.Results, Text: t.Text, Paused: t.Paused}, err
+		return turn{Results: t.Results, Text: t.Text, Paused: t.Paused, Stop: t.Stop, StopDetail: t.StopDetail}, err
 	}
 }
 

@@ -8,6 +8,8 @@
 // An offer holds the tools as they were when it was made, in a stable order.
 // Keep one for a whole conversation, which keeps the prompt cache warm; calls
 // still go to the live toolset. It is safe for concurrent use.
+//
+// For an agent framework that talks to the model itself, see [Functions].
 package provider
 
 import (
@@ -48,7 +50,24 @@ type Turn[Message any] struct {
 	Text string
 	// Paused says that the API stopped midway, and goes on if it is asked again.
 	Paused bool
+	// Stop says why the response ended, in the same terms for every API.
+	Stop Stop
+	// StopDetail is the API's own word for that, such as "SAFETY".
+	StopDetail string
 }
+
+// Stop is the reason why a response ended. A turn that is done has the model's
+// whole answer only if it is [StopComplete].
+type Stop string
+
+// The reasons why a response ends.
+const (
+	StopComplete  Stop = "complete"  // the model finished its text or its calls
+	StopLimit     Stop = "limit"     // it reached a limit, such as that on tokens
+	StopRefused   Stop = "refused"   // the model refused, or a filter blocked the request or the response
+	StopMalformed Stop = "malformed" // the API could not read what the model wrote
+	StopOther     Stop = "other"     // the API gave another reason, or none
+)
 
 // Done reports whether the model has nothing to go on with: it made no call, or
 // a result is for the user.

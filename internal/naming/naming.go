@@ -23,6 +23,17 @@ func Fit(name string, limit int) string {
 	return fmt.Sprintf("%s_%.4x", name[:limit-9], sha256.Sum256([]byte(name)))
 }
 
+var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+
+// Legal replaces each character that a tool's name cannot have.
+func Legal(name string) string {
+	name = Fit(notInName.ReplaceAllString(name, "_"), MaxLength)
+	if Check(name) != nil {
+		name = Fit("_"+name, MaxLength)
+	}
+	return name
+}
+
 // MatchesGlob reports whether a glob matches a tool's name, or its former name if it has one.
 func MatchesGlob(glob, name, formerName string) bool {
 	matched, _ := path.Match(glob, name)

@@ -3,30 +3,18 @@ package plugin
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/helve/helve/internal/naming"
 )
 
-var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
-
-// plainName replaces each character that a tool's name cannot have.
-func plainName(remote string) string {
-	name := naming.Fit(notInName.ReplaceAllString(remote, "_"), naming.MaxLength)
-	if naming.Check(name) != nil {
-		name = naming.Fit("_"+name, naming.MaxLength)
-	}
-	return name
-}
-
 // giveNames names tools after the server's names for them, whatever their order. A name gets
 // a hash if it is in another script, or if making it plain would make it another's.
 func giveNames(tools []Offered) {
 	sharing := map[string]map[string]bool{}
 	for _, o := range tools {
-		plain := plainName(o.remote)
+		plain := naming.Legal(o.remote)
 		if sharing[plain] == nil {
 			sharing[plain] = map[string]bool{}
 		}
@@ -34,7 +22,7 @@ func giveNames(tools []Offered) {
 	}
 	for i := range tools {
 		o := &tools[i]
-		plain := plainName(o.remote)
+		plain := naming.Legal(o.remote)
 		isShared := len(sharing[plain]) > 1
 		isASCII := !strings.ContainsFunc(o.remote, func(r rune) bool { return r > unicode.MaxASCII })
 		if plain == o.remote || isASCII && !isShared {

@@ -91,7 +91,13 @@ func (m *Messages) AnswerStream(ctx context.Context, stream *ssestream.Stream[an
 // answer runs a message's calls. inputs has the arguments as they were streamed, by the
 // index of their block, and takes precedence over what the SDK accumulated.
 func (m *Messages) answer(ctx context.Context, message *anthropic.Message, inputs map[int][]byte) (turn provider.Turn[anthropic.MessageParam]) {
-	if message == nil || len(message.Content) == 0 {
+	if message == nil {
+		turn.Stop = provider.StopOther
+		return turn
+	}
+	turn.Stop = cmp.Or(stops[message.StopReason], provider.StopOther)
+	turn.StopDetail = string(message.StopReason)
+	if len(message.Content) == 0 {
 		return turn // the API refuses an empty message in the history
 	}
 	var calls []offer.Call
@@ -113,8 +119,9 @@ func (m *Messages) answer(ctx context.Context, message *anthropic.Message, input
 	turn.Results = m.offer.Answer(ctx, message.ID, calls)
 	turn.Messages = append(turn.Messages, message.ToParam())
 	var answers []anthropic.ContentBlockParamUnion
+	media := offer.AnthropicMedia()
 	for _, result := range turn.Results {
-		answer := &anthropic.ToolResultBlockParam{ToolUseID: result.CallID, Content: content(result)}
+		answer := &anthropic.ToolResultBlockParam{ToolUseID: result.CallID, Content: content(result, media)}
 		if result.Failure != nil && result.Failure.Code != helve.CodePending {
 			answer.IsError = anthropic.Bool(true)
 		}
@@ -124,6 +131,16 @@ func (m *Messages) answer(ctx context.Context, message *anthropic.Message, input
 		turn.Messages = append(turn.Messages, anthropic.NewUserMessage(answers...))
 	}
 	return turn
+}
+
+var stops = map[anthropic.StopReason]provider.Stop{
+	anthropic.StopReasonEndTurn:                    provider.StopComplete,
+	anthropic.StopReasonToolUse:                    provider.StopComplete,
+	anthropic.StopReasonStopSequence:               provider.StopComplete,
+	anthropic.StopReasonMaxTokens:                  provider.StopLimit,
+	anthropic.StopReasonModelContextWindowExceeded: provider.StopLimit,
+	anthropic.StopReasonPauseTurn:                  provider.StopLimit,
+	anthropic.StopReasonRefusal:                    provider.StopRefused,
 }
 
 // isWhole reports whether a call is sure to be complete. When a response is cut short,
@@ -138,8 +155,8 @@ func isWhole(reason anthropic.StopReason, last bool, input []byte) bool {
 	return false
 }
 
-func content(result helve.Result) (blocks []anthropic.ToolResultBlockParamContentUnion) {
-	parts := offer.Parts(result, "image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf")
+func content(result helve.Result, media *offer.Media) (blocks []anthropic.ToolResultBlockParamContentUnion) {
+	parts, _ := media.Parts(result)
 	if parts == nil {
 		parts = []helve.Content{{Text: offer.Text(result)}}
 	}

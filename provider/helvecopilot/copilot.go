@@ -61,8 +61,8 @@ type BinaryResult struct{ Data, MIMEType, Type, Description string }
 // Tools returns the caller's tools as values of T: the SDK's Tool, or [Tool].
 // Fields are matched by name, and a T that lacks one is an error.
 //
-// The SDK gives a handler no context that ends, so calls run in ctx, with its
-// principal. It must last as long as the session.
+// Calls run in ctx, with its principal, so it must last as long as the session.
+// A call is also canceled when the SDK cancels its TraceContext.
 func Tools[T any](ctx context.Context, tools helve.Toolset, options ...provider.Option) ([]T, error) {
 	convert, err := converter(reflect.TypeFor[Tool](), reflect.TypeFor[T]())
 	if err != nil {
@@ -114,8 +114,10 @@ func declare(shown offer.Tool) (Tool, error) {
 	return tool, err
 }
 
+// resultTypes never has "rejected", after which Copilot may end the turn without
+// letting the model read the reason.
 var resultTypes = map[helve.Code]string{
-	helve.CodeDenied: "rejected", helve.CodeBlocked: "denied", helve.CodeApprovalRequired: "denied", helve.CodeTimeout: "timeout",
+	helve.CodeDenied: "denied", helve.CodeBlocked: "denied", helve.CodeApprovalRequired: "denied", helve.CodeTimeout: "timeout",
 }
 
 func handle(ctx context.Context, o *offer.Offer, name string, in Invocation) (_ Result, err error) {
@@ -126,7 +128,9 @@ func handle(ctx context.Context, o *offer.Offer, name string, in Invocation) (_ 
 		}
 	}
 	if in.TraceContext != nil {
-		ctx = traced{ctx, context.WithoutCancel(in.TraceContext)}
+		var release func()
+		ctx, release = follow(ctx, in.TraceContext)
+		defer release()
 	}
 	result := o.Call(ctx, call)
 	out := Result{TextResultForLLM: offer.Text(result), ResultType: "success"}
@@ -144,6 +148,19 @@ func handle(ctx context.Context, o *offer.Offer, name string, in Invocation) (_ 
 		}
 	}
 	return out, nil
+}
+
+// follow returns a context that has the values of both, and ends when either does.
+func follow(session, trace context.Context) (_ context.Context, release func()) {
+	ctx, cancel := context.WithCancel(traced{session, context.WithoutCancel(trace)})
+	stop := context.AfterFunc(trace, cancel)
+	if trace.Err() != nil {
+		cancel() // AfterFunc does so in a goroutine, by when the tool may have started
+	}
+	return ctx, func() {
+		stop()
+		cancel()
+	}
 }
 
 // traced is the session's context with the span of one invocation.

@@ -12,6 +12,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"google.golang.org/genai"
 
@@ -30,7 +31,8 @@ type Functions struct {
 	// Gemini has for a whole request, as the mode VALIDATED.
 	ToolConfig *genai.ToolConfig
 
-	offer *offer.Offer
+	offer     *offer.Offer
+	malformed atomic.Int32 // responses in a row
 }
 
 // Offer offers the caller's tools to Gemini, which takes 512.
@@ -58,7 +60,16 @@ func Offer(ctx context.Context, tools helve.Toolset, options ...provider.Option)
 }
 
 // Answer runs the calls in a response's first candidate.
+//
+// If Gemini could not read its own call, nothing runs, and the turn asks the model
+// to make the call again. The third such response in a row ends the turn, with
+// [provider.StopMalformed]. Conversations that share an offer share that count.
 func (f *Functions) Answer(ctx context.Context, response *genai.GenerateContentResponse) (turn provider.Turn[*genai.Content]) {
+	turn.Stop, turn.StopDetail = stop(response)
+	if turn.Stop == provider.StopMalformed {
+		return f.askAgain(turn)
+	}
+	f.malformed.Store(0)
 	if response == nil || len(response.Candidates) == 0 {
 		return turn
 	}
@@ -95,8 +106,9 @@ func (f *Functions) Answer(ctx context.Context, response *genai.GenerateContentR
 	turn.Results = f.offer.Answer(ctx, response.ResponseID, calls)
 	if calls != nil {
 		answers := &genai.Content{Role: genai.RoleUser}
+		media := offer.GeminiMedia()
 		for i, result := range turn.Results {
-			answers.Parts = append(answers.Parts, &genai.Part{FunctionResponse: reply(calls[i].Name, result)})
+			answers.Parts = append(answers.Parts, &genai.Part{FunctionResponse: reply(calls[i].Name, result, media)})
 		}
 		turn.Messages = append(turn.Messages, answers)
 	}
@@ -116,6 +128,7 @@ func (f *Functions) AnswerStream(ctx context.Context, stream iter.Seq2[*genai.Ge
 			watch(chunk)
 		}
 		whole.ResponseID = cmp.Or(whole.ResponseID, chunk.ResponseID)
+		whole.PromptFeedback = cmp.Or(whole.PromptFeedback, chunk.PromptFeedback)
 		for _, c := range chunk.Candidates {
 			if c.Index == 0 {
 				candidate.FinishReason = cmp.Or(c.FinishReason, candidate.FinishReason)
@@ -125,7 +138,7 @@ func (f *Functions) AnswerStream(ctx context.Context, stream iter.Seq2[*genai.Ge
 			}
 		}
 	}
-	if candidate.FinishReason == "" {
+	if candidate.FinishReason == "" && blockReason(whole) == "" {
 		return turn, offer.ErrUnfinished
 	}
 	// A stream often ends on an empty text, which would go back as a part with nothing in it.
@@ -136,14 +149,18 @@ func (f *Functions) AnswerStream(ctx context.Context, stream iter.Seq2[*genai.Ge
 	return f.Answer(ctx, whole), nil
 }
 
-func reply(name string, result helve.Result) *genai.FunctionResponse {
+func reply(name string, result helve.Result, media *offer.Media) *genai.FunctionResponse {
+	parts, notices := media.Parts(result)
 	r := &genai.FunctionResponse{ID: result.CallID, Name: name, Response: map[string]any{"output": offer.Text(result)}}
-	if result.Failure != nil && result.Failure.Code != helve.CodePending {
+	switch {
+	case result.Failure != nil && result.Failure.Code != helve.CodePending:
 		r.Response = map[string]any{"error": result.Text()}
-	} else if result.JSON() != nil && travelsAsJSON(result.Text()) {
+	case notices != "":
+		r.Response["output"] = offer.Text(result) + "\n" + notices
+	case result.JSON() != nil && travelsAsJSON(result.Text()):
 		r.Response["output"] = result.JSON()
 	}
-	for _, c := range offer.Parts(result, "image/png", "image/jpeg", "image/webp", "application/pdf") {
+	for _, c := range parts {
 		if c.Data != nil {
 			r.Parts = append(r.Parts, genai.NewFunctionResponsePartFromBytes(c.Data, c.MIMEType))
 		}

@@ -7,7 +7,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"strings"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/packages/ssestream"
@@ -41,7 +40,7 @@ func OfferChat(ctx context.Context, tools helve.Toolset, options ...provider.Opt
 	for _, tool := range o.Tools {
 		function := shared.FunctionDefinitionParam{Name: tool.Name}
 		if tool.Description != "" {
-			function.Description = openai.String(fitDescription(tool))
+			function.Description = openai.String(offer.FitDescription(tool))
 		}
 		if tool.Strict {
 			function.Strict = openai.Bool(true)
@@ -52,27 +51,12 @@ func OfferChat(ctx context.Context, tools helve.Toolset, options ...provider.Opt
 	return chat, nil
 }
 
-// fitDescription returns as much of a description as every deployment takes,
-// and moves the rest into the schema.
-func fitDescription(tool offer.Tool) string {
-	const most = 1024
-	runes := []rune(tool.Description)
-	if len(runes) <= most {
-		return tool.Description
-	}
-	head := string(runes[:most])
-	if end := max(strings.LastIndex(head, ". "), strings.LastIndexByte(head, '\n')); end > 0 {
-		head = head[:end+1]
-	}
-	tool.Schema.Describe(tool.Description[len(head):])
-	return head
-}
-
 // Answer runs the calls in a completion's first choice. The API takes only text
 // from a tool, so an image is named but not shown.
 func (c *Chat) Answer(ctx context.Context, completion *openai.ChatCompletion) provider.Turn[openai.ChatCompletionMessageParamUnion] {
 	var turn provider.Turn[openai.ChatCompletionMessageParamUnion]
 	if completion == nil || len(completion.Choices) == 0 {
+		turn.Stop = provider.StopOther
 		return turn
 	}
 	choice := completion.Choices[0]
@@ -89,7 +73,8 @@ func (c *Chat) Answer(ctx context.Context, completion *openai.ChatCompletion) pr
 		}
 		calls = append(calls, call)
 	}
-	turn.Text = choice.Message.Content
+	turn.Text = cmp.Or(choice.Message.Content, choice.Message.Refusal)
+	turn.Stop, turn.StopDetail = chatStop(choice)
 	turn.Results = c.offer.Answer(ctx, completion.ID, calls)
 	turn.Messages = append(turn.Messages, choice.Message.ToParam())
 	for _, result := range turn.Results {

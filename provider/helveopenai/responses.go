@@ -40,7 +40,7 @@ func OfferResponses(ctx context.Context, tools helve.Toolset, options ...provide
 		// Strict is always stated, because the server turns it on by default.
 		function := &responses.FunctionToolParam{Name: tool.Name, Strict: openai.Bool(tool.Strict)}
 		if tool.Description != "" {
-			function.Description = openai.String(fitDescription(tool))
+			function.Description = openai.String(offer.FitDescription(tool))
 		}
 		if tool.Deferred {
 			function.DeferLoading = openai.Bool(true)
@@ -61,6 +61,7 @@ func OfferResponses(ctx context.Context, tools helve.Toolset, options ...provide
 func (r *Responses) Answer(ctx context.Context, response *responses.Response) provider.Turn[responses.ResponseInputItemUnionParam] {
 	var turn provider.Turn[responses.ResponseInputItemUnionParam]
 	if response == nil {
+		turn.Stop = provider.StopOther
 		return turn
 	}
 	var calls []offer.Call
@@ -81,19 +82,21 @@ func (r *Responses) Answer(ctx context.Context, response *responses.Response) pr
 		}
 		calls = append(calls, call)
 	}
-	turn.Text = response.OutputText()
+	turn.Text = cmp.Or(response.OutputText(), refusal(response))
+	turn.Stop, turn.StopDetail = responseStop(response)
 	turn.Results = r.offer.Answer(ctx, response.ID, calls)
+	media := offer.OpenAIMedia()
 	for _, result := range turn.Results {
 		turn.Messages = append(turn.Messages, responses.ResponseInputItemUnionParam{OfFunctionCallOutput: &responses.ResponseInputItemFunctionCallOutputParam{
 			CallID: openai.String(result.CallID),
-			Output: output(result),
+			Output: output(result, media),
 		}})
 	}
 	return turn
 }
 
-func output(result helve.Result) (out responses.ResponseInputItemFunctionCallOutputOutputUnionParam) {
-	parts := offer.Parts(result, "image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf")
+func output(result helve.Result, media *offer.Media) (out responses.ResponseInputItemFunctionCallOutputOutputUnionParam) {
+	parts, _ := media.Parts(result)
 	if parts == nil {
 		out.OfString = openai.String(offer.Text(result))
 	}

@@ -80,6 +80,19 @@ func rename(root *schema, allowed *regexp.Regexp) map[string]string {
 	return aliases
 }
 
+// withAliases gives the properties of root the aliases that were chosen already.
+func withAliases(root *schema, aliases map[string]string) *schema {
+	jsonschema.Walk(root, func(s *schema) {
+		for i, p := range s.Get("properties").Fields() {
+			if alias := aliases[p.Key]; alias != "" {
+				s.Get("properties").Members[i].Key = alias
+			}
+		}
+	})
+	renameRequired(root, aliases)
+	return root
+}
+
 func renameRequired(root *schema, newNames map[string]string) {
 	jsonschema.Walk(root, func(s *schema) {
 		for _, name := range s.Get("required").List() {

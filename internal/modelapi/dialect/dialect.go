@@ -33,8 +33,10 @@ type Dialect struct {
 	oneType     bool // "type" is never a list
 	closed      bool // every value has a type, and every object lists all its keys
 	allRequired bool // null stands for an absent property
+	explicit    bool // the root has properties, and no schema is empty
 	fewMinItems bool // minItems is 0 or 1
 	floats      bool // the SDK reads numbers as float64
+	someExact   bool // with floats: other SDKs in its place keep every digit
 
 	// limit says why a rewritten schema is too much for the API, if it is.
 	limit func(*schema) error
@@ -82,14 +84,29 @@ var (
 	}
 	// Copilot passes a schema on to whichever model the user has chosen.
 	Copilot = &Dialect{Name: "Copilot", names: geminiNames, floats: true}
+	// Framework is what every API takes, for a framework that may pass a schema to any of
+	// them. It has no references, because some frameworks keep only the root's properties.
+	Framework = &Dialect{
+		Name:      "a framework",
+		keywords:  Gemini.keywords,
+		enums:     Gemini.enums,
+		names:     geminiNames,
+		maxDepth:  Gemini.maxDepth,
+		noRefs:    true,
+		oneType:   true,
+		floats:    true,
+		someExact: true,
+		explicit:  true,
+	}
 )
 
 // Schema is an input schema as one API is shown it.
 type Schema struct {
-	root    *schema
-	floats  bool
-	aliases map[string]string           // by the tool's own name for a property
-	absent  map[*schema]map[string]bool // for each object, the properties whose null means absent
+	root      *schema
+	floats    bool
+	someExact bool
+	aliases   map[string]string           // by the tool's own name for a property
+	absent    map[*schema]map[string]bool // for each object, the properties whose null means absent
 
 	applicable func() jsonschema.Set // compiled when the first call comes back
 }
@@ -98,11 +115,18 @@ type Schema struct {
 // reason why the schema cannot be strict. keepNulls says that the tool may tell
 // null from an absent value.
 func (d *Dialect) Rewrite(input json.RawMessage, keepNulls bool) (*Schema, error) {
-	s := &Schema{root: portable(input, !d.noRefs), floats: d.floats, absent: map[*schema]map[string]bool{}}
+	s := &Schema{root: portable(input, !d.noRefs), floats: d.floats, someExact: d.someExact, absent: map[*schema]map[string]bool{}}
 	s.applicable = sync.OnceValue(s.compile)
 	s.aliases = rename(s.root, d.names)
+	if d.noRefs && len(s.aliases) > 0 {
+		// A model goes on using an alias below the depth to which recursion is shown.
+		s.applicable = sync.OnceValue(func() jsonschema.Set { return compile(withAliases(portable(input, true), s.aliases)) })
+	}
 	r := rewriter{Dialect: d, keepNulls: keepNulls, absent: s.absent}
 	s.root = r.rewrite(s.root, "", 0)
+	if d.explicit {
+		makeExplicit(s.root)
+	}
 	if r.err == nil && d.limit != nil {
 		r.err = d.limit(s.root)
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
@@ -31,10 +32,12 @@ func (s *Schema) Restore(args json.RawMessage) (_ json.RawMessage, rounded []str
 	return value.Append(nil), r.rounded
 }
 
+func (s *Schema) compile() jsonschema.Set { return compile(s.root) }
+
 // compile returns the schemas that apply to the whole of the arguments. The tool's own
 // schema has compiled, so only a fault in the rewriting could leave the set empty.
-func (s *Schema) compile() jsonschema.Set {
-	compiled, err := jsonschema.CompileLoosely(s.root)
+func compile(root *schema) jsonschema.Set {
+	compiled, err := jsonschema.CompileLoosely(root)
 	if err != nil {
 		return nil
 	}
@@ -58,7 +61,7 @@ func (r *restorer) restore(v *jsontree.Value, candidates jsonschema.Set, path []
 	}
 	switch v.Kind {
 	case jsontree.Number:
-		if f, _ := strconv.ParseFloat(v.Text, 64); !r.exact && math.Abs(f) >= 1<<53 && !allows("number") {
+		if r.mayBeRounded(v.Text) && !allows("number") {
 			r.rounded = append(r.rounded, jsontree.Pointer(path...))
 		}
 	case jsontree.String:
@@ -77,6 +80,19 @@ func (r *restorer) restore(v *jsontree.Value, candidates jsonschema.Set, path []
 	case jsontree.Object:
 		r.restoreObject(v, candidates, path)
 	}
+}
+
+// mayBeRounded reports whether a number may have lost digits as a float64.
+func (r *restorer) mayBeRounded(number string) bool {
+	f, _ := strconv.ParseFloat(number, 64)
+	if r.exact || math.Abs(f) < 1<<53 {
+		return false
+	}
+	if !r.someExact || strings.ContainsAny(number, ".eE") {
+		return true
+	}
+	// Digits that no float64 prints as cannot have passed through one.
+	return number == strconv.FormatFloat(f, 'f', -1, 64) || number == strconv.FormatFloat(f, 'f', 0, 64)
 }
 
 func (r *restorer) restoreObject(v *jsontree.Value, candidates jsonschema.Set, path []string) {

@@ -34,3 +34,16 @@ func portable(input json.RawMessage, keepRefs bool) *schema {
 	}
 	return root
 }
+
+// makeExplicit fills in what is empty. OpenAI requires the root's properties, and
+// Eino writes an empty schema as true, which APIs refuse.
+func makeExplicit(root *schema) {
+	if root.Get("properties") == nil {
+		root.Set("properties", jsontree.NewObject())
+	}
+	jsonschema.Walk(root, func(s *schema) {
+		if s.Is(jsontree.Object) && len(s.Members) == 0 {
+			jsonschema.Describe(s, "Any value.")
+		}
+	})
+}

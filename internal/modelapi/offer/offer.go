@@ -5,9 +5,7 @@ package offer
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/helve/helve"
@@ -99,23 +97,18 @@ func Text(result helve.Result) string {
 	return "(no output)"
 }
 
-// Parts returns a result's content if it has media of a type that the API takes,
-// with the rest turned into text. Otherwise it returns nil, and the caller uses [Text].
-func Parts(result helve.Result, takes ...string) (parts []helve.Content) {
-	media := false
-	for _, c := range result.Content() {
-		if len(c.Data) > 0 && slices.Contains(takes, c.MIMEType) {
-			parts = append(parts, c)
-			media = true
-		} else if text := c.String(); strings.TrimSpace(text) != "" {
-			parts = append(parts, helve.Content{Kind: helve.KindText, Text: text})
-		}
+// FitDescription returns as much of a description as every deployment of OpenAI takes,
+// and moves the rest into the schema.
+func FitDescription(tool Tool) string {
+	const most = 1024
+	runes := []rune(tool.Description)
+	if len(runes) <= most {
+		return tool.Description
 	}
-	if !media {
-		return nil
+	head := string(runes[:most])
+	if end := max(strings.LastIndex(head, ". "), strings.LastIndexByte(head, '\n')); end > 0 {
+		head = head[:end+1]
 	}
-	return parts
+	tool.Schema.Describe(tool.Description[len(head):])
+	return head
 }
-
-// Base64 returns the data of content as text.
-func Base64(c helve.Content) string { return base64.StdEncoding.EncodeToString(c.Data) }

@@ -1,7 +1,10 @@
 package apitest
 
 import (
+	"cmp"
+	"encoding/base64"
 	"fmt"
+	"image/png"
 	"slices"
 	"strings"
 )
@@ -42,14 +45,23 @@ func (messages) check(c *checker, request *value) {
 				mediaType := part.At("source", "media_type").Str()
 				c.refuseIf(part.Get("type").Str() == "text" && strings.TrimSpace(part.Get("text").Str()) == "", "a text block is empty")
 				c.refuseIf(part.Get("type").Str() == "image" && !slices.Contains(strings.Fields("image/jpeg image/png image/gif image/webp"), mediaType), "an image is %s", mediaType)
+				if part.Get("type").Str() == "image" {
+					c.anthropicImage(part.At("source", "data").Str())
+				}
 			}
 		}
 	}
 	c.refuseIf(len(open) > 0, "calls without an answer: %s", open)
 }
 
+func (c *checker) anthropicImage(data string) {
+	c.refuseIf(len(data) > 5<<20, "an image exceeds 5 MB")
+	size, _ := png.DecodeConfig(base64.NewDecoder(base64.StdEncoding, strings.NewReader(data)))
+	c.refuseIf(max(size.Width, size.Height) > 8000, "an image's dimensions exceed 8000 pixels")
+}
+
 func (messages) stop(r Reply) string {
-	return pick(r.Cut, "max_tokens", pick(r.Calls != nil, "tool_use", "end_turn"))
+	return cmp.Or(r.Stop, pick(r.Cut, "max_tokens", pick(r.Calls != nil, "tool_use", "end_turn")))
 }
 
 func (a messages) whole(r Reply, turn int) any {

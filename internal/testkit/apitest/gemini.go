@@ -1,6 +1,7 @@
 package apitest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,6 +32,8 @@ func (gemini) check(c *checker, request *value) {
 				for _, media := range response.Get("parts").List() {
 					mimeType := media.At("inlineData", "mimeType").Str()
 					c.refuseIf(!slices.Contains(strings.Fields("image/png image/jpeg image/webp application/pdf text/plain"), mimeType), "media is %q", mimeType)
+					data := media.At("inlineData", "data").Str()
+					c.refuseIf(strings.HasPrefix(mimeType, "image/") && len(data)/4*3 > 7<<20, "an image is over 7 MB")
 				}
 			}
 		}
@@ -59,13 +62,15 @@ func (gemini) response(turn int, reason string, parts ...object) object {
 	return object{"responseId": fmt.Sprint("gen_", turn), "candidates": []object{candidate}}
 }
 
+func (gemini) finish(r Reply) string { return cmp.Or(r.Stop, pick(r.Cut, "MAX_TOKENS", "STOP")) }
+
 func (a gemini) whole(r Reply, turn int) any {
-	return a.response(turn, pick(r.Cut, "MAX_TOKENS", "STOP"), a.parts(r)...)
+	return a.response(turn, a.finish(r), a.parts(r)...)
 }
 
 func (a gemini) events(r Reply, turn int) (events []object) {
 	for _, part := range a.parts(r) {
 		events = append(events, a.response(turn, "", part))
 	}
-	return append(events, a.response(turn, pick(r.Cut, "MAX_TOKENS", "STOP"), object{"text": ""}))
+	return append(events, a.response(turn, a.finish(r), object{"text": ""}))
 }

@@ -1,6 +1,7 @@
 package apitest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -32,7 +33,7 @@ func (chat) check(c *checker, request *value) {
 }
 
 func (chat) finish(r Reply) string {
-	return pick(r.Cut, "length", pick(r.Calls != nil, "tool_calls", "stop"))
+	return cmp.Or(r.Stop, pick(r.Cut, "length", pick(r.Calls != nil, "tool_calls", "stop")))
 }
 
 func (a chat) whole(r Reply, turn int) any {
@@ -95,6 +96,9 @@ func (responses) check(c *checker, request *value) {
 			c.refuseIf(!slices.Contains(open, id) || item.Get("output") == nil, "an output answers no call: %s", item)
 			open = slices.DeleteFunc(open, func(o string) bool { return o == id })
 			reasoned = false
+			for _, part := range item.Get("output").List() {
+				c.refuseIf(len(part.Get("image_url").Str()) > 20<<20, "an image's URL is too long")
+			}
 		}
 	}
 	c.refuseIf(len(open) > 0, "calls without an answer: %s", open)
@@ -116,8 +120,8 @@ func (responses) output(r Reply, turn int) []object {
 
 func (a responses) whole(r Reply, turn int) any {
 	response := object{"id": fmt.Sprint("resp_", turn), "status": "completed", "output": a.output(r, turn)}
-	if r.Cut {
-		response["status"], response["incomplete_details"] = "incomplete", object{"reason": "max_output_tokens"}
+	if r.Cut || r.Stop != "" {
+		response["status"], response["incomplete_details"] = "incomplete", object{"reason": cmp.Or(r.Stop, "max_output_tokens")}
 	}
 	return response
 }

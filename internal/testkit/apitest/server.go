@@ -24,6 +24,8 @@ type Reply struct {
 	Calls []Call
 	// Cut ends the reply at the token limit, and Broken ends its stream with no reason.
 	Cut, Broken bool
+	// Stop is the reason why the reply ends, in the API's own word, if it is not the usual one.
+	Stop string
 }
 
 // Call is a call, whose arguments may be cut off.
