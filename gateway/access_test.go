@@ -60,8 +60,8 @@ var routes = map[string]string{ //nolint:gosec // statuses, not credentials
 	"GET /operations/{id}":                       "401 401 403 200 403 404 200 200 403",
 	"GET /audit":                                 "401 401 403 403 403 403 403 200 403",
 	"GET /status":                                "401 401 403 403 403 403 403 200 403",
-	"GET /decisions/new":                         "401 401 403 200 404 404 200 200 403",
-	"POST /decisions":                            "401 401 403 303 303 303 303 303 403",
+	"GET /decisions/new":                         "401 401 403 200 403 404 200 200 403",
+	"POST /decisions":                            "401 401 403 303 403 303 303 303 403",
 	"GET /operations":                            "401 401 403 200 403 200 200 200 403",
 	"POST /operations/{id}/deny":                 "401 401 403 303 403 403 303 303 403",
 	"POST /operations/{id}/revise":               "401 401 403 409 403 404 409 409 403",
@@ -156,8 +156,6 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 				switch route {
 				case "POST /v1/undos":
 					body = `{"operations":["` + id + `"]}`
-				case "POST /decisions":
-					body = "verb=deny&version=1&operation=" + id
 				case "POST /undos":
 					body = "operation=" + id
 				case "GET /v1/undos/{id}", "GET /undos/{id}":
@@ -165,6 +163,8 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 				}
 			case strings.Contains(route, "revise"):
 				body = fmt.Sprintf(`{"arguments":{"n":%d}}`, -n)
+			case route == "POST /decisions":
+				body = "verb=deny&version=1&operation=" + id
 			case strings.Contains(route, "settle"):
 				body = `{"tookEffect":true}`
 			case strings.Contains(route, "mcp"):
