@@ -67,7 +67,8 @@ func outcome(operation string, result helve.Result) []openai.ChatCompletionMessa
 	return []openai.ChatCompletionMessageParamUnion{{OfAssistant: &asked}, openai.ToolMessage(result.Text(), call.ID)}
 }
 
-// answer runs the model until it is done, and then saves the conversation.
+// answer runs the model until it is done. It saves the conversation after each turn, so that
+// a call that has run or is waiting is not forgotten if a later request fails.
 func (c *chat) answer(ctx context.Context, conv *conversation, out io.Writer) error {
 	offer, err := helveopenai.OfferChat(ctx, c.tools, provider.WithConversation(conv.ID))
 	if err != nil {
@@ -75,7 +76,7 @@ func (c *chat) answer(ctx context.Context, conv *conversation, out io.Writer) er
 	}
 	show := func(chunk openai.ChatCompletionChunk) {
 		for _, choice := range chunk.Choices {
-			fmt.Fprint(out, choice.Delta.Content)
+			fmt.Fprint(out, choice.Delta.Content, choice.Delta.Refusal)
 		}
 	}
 	for range maxTurns {
@@ -89,9 +90,16 @@ func (c *chat) answer(ctx context.Context, conv *conversation, out io.Writer) er
 			conv.Waiting = append(conv.Waiting, result.Operation)
 			fmt.Fprintf(out, "\n[waiting for approval: %s]\n", result.Operation)
 		}
+		if err := conv.save(); err != nil {
+			return err
+		}
 		if turn.Done() {
-			break
+			if turn.Stop != provider.StopComplete {
+				fmt.Fprintf(out, "\n[stopped: %s]\n", turn.Stop)
+			}
+			return nil
 		}
 	}
-	return conv.save()
+	fmt.Fprintf(out, "\n[stopped after %d turns]\n", maxTurns)
+	return nil
 }

@@ -105,3 +105,21 @@ func TestADenialWhileTheBackendIsDownReachesTheModel(t *testing.T) {
 	expect.Contains(t, model.Last().String(), "it has shipped")
 	expect.Lacks(t, model.Last().String(), "is refunded")
 }
+
+func TestAWaitingCallIsRememberedWhenTheNextRequestFails(t *testing.T) {
+	model := apitest.Serve(t,
+		apitest.Reply{Calls: []apitest.Call{{Name: "refund", Arguments: `{"order":7}`}}},
+		apitest.Reply{Text: "Please", Broken: true},
+		apitest.Reply{Text: "That is settled."})
+	b := startBackend(t, t.TempDir(), model)
+	answer := b.request(http.MethodPost, "/chats/c1", "Refund order 7.")
+	expect.Contains(t, answer, "[failed: ")
+	operation := regexp.MustCompile(`op_\w+`).FindString(answer)
+	expect.Equal(t, b.request(http.MethodPost, "/operations/"+operation+"/approve", ""), "")
+	expect.Contains(t, b.await(t, "That is settled."), "Refund order 7.", "Order 7 is refunded.")
+}
+
+func TestAnAnswerThatIsCutShortSaysSo(t *testing.T) {
+	b := startBackend(t, t.TempDir(), apitest.Serve(t, apitest.Reply{Text: "Ye", Cut: true}))
+	expect.Equal(t, b.request(http.MethodPost, "/chats/c1", "Is it?"), "Ye\n[stopped: limit]\n")
+}
