@@ -39,12 +39,22 @@ func Functions(ctx context.Context, tools helve.Toolset, options ...Option) ([]F
 
 // Call runs the tool through its toolset, for the principal of ctx. The arguments are the
 // text that the model wrote for InputSchema. The id is the model's, and may be empty.
+// A result with no text becomes "(no output)", because APIs refuse an empty one.
 //
 // A framework may have read the arguments as float64. So an integer that could be the
 // result of rounding does not run, and the model is told to send it as a string.
 func (f Function) Call(ctx context.Context, id, arguments string) helve.Result {
 	call := helve.Call{ID: id, Name: f.Name, Arguments: []byte(arguments), Conversation: f.offer.Conversation}
-	return f.offer.Call(ctx, call)
+	result := f.offer.Call(ctx, call)
+	if strings.TrimSpace(result.Text()) != "" {
+		return result
+	}
+	worded, _ := helve.NewResult(offer.Text(result)) // a string is always a result
+	worded.CallID = result.CallID
+	worded.Repairs = result.Repairs
+	worded.ReturnDirect = result.ReturnDirect
+	worded.Operation = result.Operation
+	return worded
 }
 
 // Properties returns the parts of InputSchema, for a framework that takes them apart.
@@ -61,5 +71,6 @@ func (f Function) Properties() (properties map[string]any, required []string) {
 }
 
 // ToolName returns a legal name for a tool of another framework. A name that is legal
-// stays as it is; "Web Search" becomes "Web_Search".
+// stays as it is; "Web Search" becomes "Web_Search". Two names can become the same one,
+// which a registry refuses.
 func ToolName(name string) string { return naming.Legal(name) }

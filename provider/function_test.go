@@ -52,3 +52,11 @@ func TestToolNamesAreMadeLegal(t *testing.T) {
 		expect.Equal(t, provider.ToolName(name), want)
 	}
 }
+
+func TestAnEmptyResultHasAText(t *testing.T) {
+	reg := answering(t, map[string]any{"quiet": ""}, helve.Definition{Name: "quiet", Risk: helve.R1, ReturnDirect: true})
+	result := expect.Must(provider.Functions(t.Context(), reg))[0].Call(t.Context(), "call_1", `{}`)
+	expect.Equal(t, result.Text(), "(no output)")
+	expect.Equal(t, result.CallID, "call_1")
+	expect.Equal(t, result.ReturnDirect, true)
+}

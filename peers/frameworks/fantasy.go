@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 
 	"charm.land/fantasy"
 
@@ -21,7 +22,10 @@ type fantasyTool struct {
 
 func (t *fantasyTool) Info() fantasy.ToolInfo {
 	properties, required := t.Properties()
-	return fantasy.ToolInfo{Name: t.Name, Description: t.Description, Parameters: properties, Required: required, Parallel: t.Risk.IsRead()}
+	var root struct{ Description string }
+	_ = json.Unmarshal(t.InputSchema, &root) // Helve wrote the schema
+	description := strings.TrimSpace(t.Description + " " + root.Description)
+	return fantasy.ToolInfo{Name: t.Name, Description: description, Parameters: properties, Required: required, Parallel: t.Risk.IsRead()}
 }
 
 func (t *fantasyTool) Run(ctx context.Context, call fantasy.ToolCall) (fantasy.ToolResponse, error) {

@@ -2,11 +2,13 @@ package frameworks
 
 import (
 	"context"
+	"strings"
 	"testing"
 
 	"charm.land/fantasy"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/testkit/expect"
 	"github.com/helve/helve/provider"
 )
 
@@ -37,6 +39,14 @@ func TestHelveGovernsFantasysTools(t *testing.T) {
 		return FromFantasy(fantasy.NewAgentTool(name, "", run), risk)
 	}
 	scenario{agent: runFantasy, tool: tool}.run(t)
+}
+
+func TestFantasyIsShownAllOfALongDescription(t *testing.T) {
+	description := strings.Repeat("It quotes a price. ", 60) + "Never quote twice."
+	reg := helve.NewRegistry()
+	expect.OK(t, reg.Add(expect.Must(helve.Func(helve.Definition{Name: "quote", Description: description}, describe))))
+	function := expect.Must(provider.Functions(t.Context(), reg))[0]
+	expect.Equal(t, ToFantasy(function).Info().Description, description)
 }
 
 // fantasyModel connects fantasy's agent to Chat Completions. It stands in for fantasy's own

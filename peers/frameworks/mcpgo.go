@@ -18,7 +18,11 @@ func ToMCPGo(f provider.Function) server.ServerTool {
 	tool := mcp.NewToolWithRawSchema(f.Name, f.Description, f.InputSchema)
 	tool.Annotations.ReadOnlyHint = new(f.Risk.IsRead())
 	handler := func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		result := f.Call(ctx, "", string(request.Params.RawArguments))
+		arguments, err := json.Marshal(request.GetRawArguments())
+		if err != nil {
+			return nil, err
+		}
+		result := f.Call(ctx, "", string(arguments))
 		answer := mcp.NewToolResultText(result.Text())
 		answer.IsError = result.Failure != nil && result.Failure.Code != helve.CodePending
 		return answer, nil
@@ -41,11 +45,15 @@ func FromMCPGo(t server.ServerTool, risk helve.Risk) (_ helve.Tool, err error) {
 			return nil, err
 		}
 		result, err := t.Handler(ctx, mcp.CallToolRequest{Params: params})
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
-		}
-		if result.IsError {
+		case result.NeedsInput():
+			return nil, errors.New("the tool did not finish: it asked for input, which cannot be given here")
+		case result.IsError:
 			return nil, errors.New(textOf(result))
+		case textOf(result) == "" && result.StructuredContent != nil:
+			return result.StructuredContent, nil
 		}
 		return textOf(result), nil
 	})

@@ -70,3 +70,25 @@ func TestAToolBuiltWithMCPGosOptionsIsValidated(t *testing.T) {
 	expect.Equal(t, reg.Call(t.Context(), helve.Call{Name: "greet", Arguments: []byte(`{"name":"Ada"}`)}).Text(), "Hello, Ada")
 	expect.Contains(t, reg.Call(t.Context(), helve.Call{Name: "greet"}).Text(), "invalid_arguments")
 }
+
+func TestAHandlerOfMCPGoCanBeCalledWithoutAServer(t *testing.T) {
+	reg := helve.NewRegistry()
+	expect.OK(t, reg.Add(expect.Must(helveTool("quote", helve.R1))))
+	handler := ToMCPGo(expect.Must(provider.Functions(t.Context(), reg))[0]).Handler
+
+	var request mcp.CallToolRequest
+	expect.Contains(t, textOf(expect.Must(handler(t.Context(), request))), "invalid_arguments", "account_id")
+	request.Params.Arguments = map[string]any{"account_id": 7, "item": map[string]any{"name": "bell"}}
+	expect.Equal(t, textOf(expect.Must(handler(t.Context(), request))), "7: bell")
+}
+
+func TestAResultOfMCPGoThatHasNoTextIsNotAnEmptySuccess(t *testing.T) {
+	call := func(result *mcp.CallToolResult) string {
+		handler := func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) { return result, nil }
+		reg := helve.NewRegistry()
+		expect.OK(t, reg.Add(expect.Must(FromMCPGo(server.ServerTool{Tool: mcp.NewTool("ship"), Handler: handler}, helve.R1))))
+		return reg.Call(t.Context(), helve.Call{Name: "ship"}).Text()
+	}
+	expect.Contains(t, call(server.NewInputRequestBuilder("asked").ToolResult()), "tool_error", "did not finish")
+	expect.Equal(t, call(&mcp.CallToolResult{StructuredContent: map[string]int{"parcel": 7}}), `{"parcel":7}`)
+}
