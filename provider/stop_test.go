@@ -56,6 +56,26 @@ func TestGeminiIsAskedAgainTwiceAfterAMalformedCall(t *testing.T) {
 	}
 }
 
+func TestEachHistoryHasItsOwnCountOfMalformedCalls(t *testing.T) {
+	shared := expect.Must(helvegemini.Offer(t.Context(), helve.NewRegistry()))
+	malformed := &genai.GenerateContentResponse{Candidates: []*genai.Candidate{{FinishReason: genai.FinishReasonMalformedFunctionCall}}}
+	answer := func(history *[]*genai.Content) (done bool) {
+		turn := shared.After(*history).Answer(t.Context(), malformed)
+		*history = append(*history, turn.Messages...)
+		return turn.Done()
+	}
+	first := genai.Text("Go.")
+	second := genai.Text("Go.")
+	for _, want := range []bool{false, false, true} {
+		expect.Equal(t, answer(&first), want)
+		expect.Equal(t, answer(&second), want)
+	}
+
+	// The user's next message starts the count again.
+	first = append(first, genai.Text("Once more.")...)
+	expect.Equal(t, answer(&first), false)
+}
+
 func TestABlockedPromptIsARefusal(t *testing.T) {
 	offer := expect.Must(helvegemini.Offer(t.Context(), helve.NewRegistry()))
 	blocked := &genai.GenerateContentResponse{PromptFeedback: &genai.GenerateContentResponsePromptFeedback{BlockReason: "BLOCKLIST"}}

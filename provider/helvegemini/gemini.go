@@ -63,7 +63,7 @@ func Offer(ctx context.Context, tools helve.Toolset, options ...provider.Option)
 //
 // If Gemini could not read its own call, nothing runs, and the turn asks the model
 // to make the call again. The third such response in a row ends the turn, with
-// [provider.StopMalformed]. Conversations that share an offer share that count.
+// [provider.StopMalformed]. The offer keeps that count; see [Functions.After].
 func (f *Functions) Answer(ctx context.Context, response *genai.GenerateContentResponse) (turn provider.Turn[*genai.Content]) {
 	turn.Stop, turn.StopDetail = stop(response)
 	if turn.Stop == provider.StopMalformed {

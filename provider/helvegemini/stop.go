@@ -2,6 +2,7 @@ package helvegemini
 
 import (
 	"cmp"
+	"slices"
 
 	"google.golang.org/genai"
 
@@ -57,6 +58,26 @@ func blockReason(response *genai.GenerateContentResponse) string {
 		return ""
 	}
 	return string(response.PromptFeedback.BlockReason)
+}
+
+// After returns the offer for answering the response to a history. It counts malformed
+// responses from that history. Use it if conversations share an offer, or if each request
+// has a new one:
+//
+//	turn := offer.After(history).Answer(ctx, response)
+func (f *Functions) After(history []*genai.Content) *Functions {
+	next := &Functions{Tools: f.Tools, ToolConfig: f.ToolConfig, offer: f.offer}
+	for _, message := range slices.Backward(history) {
+		if !isRetryRequest(message) {
+			break
+		}
+		next.malformed.Add(1)
+	}
+	return next
+}
+
+func isRetryRequest(message *genai.Content) bool {
+	return message != nil && len(message.Parts) == 1 && message.Parts[0] != nil && message.Parts[0].Text == retryRequest
 }
 
 // askAgain answers a malformed response, which itself stays out of the history.
