@@ -12,6 +12,7 @@ import (
 	"github.com/helve/helve/internal/arguments"
 	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/rpcstatus"
 )
 
 // This file reads the subject of a write. Such a read is a call like any other: the views
@@ -86,6 +87,7 @@ func (r *Request) readerFor(read *change.Read) (*entry, change.Reading) {
 		Convert:  func(_ context.Context, out any) (any, error) { return out, nil },
 	})
 	own.tool.schema = anyObject
+	own.tool.secretOutput = func() (*arguments.Schema, error) { return compileIfSecret(read.OutputSchema) }
 	return &entry{tool: own.tool, def: own.tool.def}, change.Reading{}
 }
 
@@ -98,9 +100,10 @@ var passingCodes = []Code{CodeInvalidArguments, CodeInternal, CodeTimeout, CodeC
 func (r *Request) readingOf(read *Request, result Result) change.Reading {
 	if failure := result.Failure; failure != nil {
 		reading := change.Reading{Status: change.Failed, Problem: fmt.Sprintf("%.500s", r.Scrub(failure.Error()))}
-		if errors.Is(failure, change.ErrNotFound) {
+		hasRun := read.used.Load()
+		if errors.Is(failure, change.ErrNotFound) || hasRun && rpcstatus.IsNotFound(failure) {
 			reading.Status = change.Absent
-		} else if !read.used.Load() && !slices.Contains(passingCodes, failure.Code) {
+		} else if !hasRun && !slices.Contains(passingCodes, failure.Code) {
 			// Middleware or the gate has refused it.
 			reading.Status = change.Forbidden
 		}

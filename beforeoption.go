@@ -25,12 +25,16 @@ func WithBefore[In, Before any](read func(ctx context.Context, args In) (Before,
 			return fmt.Errorf("the before takes a %s, which is not the tool's argument type", reflect.TypeFor[In]())
 		}
 		encode, schema, err := beforeEncoder[Before](binding)
+		if err != nil {
+			return err
+		}
 		plan := b.editPlan()
 		plan.Fields = declaredFields(schema)
 		plan.BeforeNote = "a Go function"
 		plan.Before = &change.Read{
-			Tool:      naming.Fit(def.Name+"_before", naming.MaxLength),
-			Arguments: pickArguments(nil),
+			Tool:         naming.Fit(def.Name+"_before", naming.MaxLength),
+			Arguments:    pickArguments(nil),
+			OutputSchema: schema.Append(nil),
 			Run: func(ctx context.Context, write *jsontree.Value) (any, error) {
 				before, err := read(ctx, b.decodeArguments(write))
 				if err != nil {
@@ -42,7 +46,7 @@ func WithBefore[In, Before any](read func(ctx context.Context, args In) (Before,
 				return Converted(&before, encode)
 			},
 		}
-		return err
+		return nil
 	}}
 }
 

@@ -1,6 +1,7 @@
 package helve
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -30,6 +31,14 @@ func (r *Request) MaskedResult(result Result) string {
 		result.text = maskOutput(result.output, schema)
 	}
 	return cut(r.Scrub(result.Text()), limit)
+}
+
+// compileIfSecret compiles an output schema if it may mark a secret, and returns nil otherwise.
+func compileIfSecret(schema []byte) (*arguments.Schema, error) {
+	if !bytes.Contains(schema, []byte(`"writeOnly"`)) {
+		return nil, nil
+	}
+	return compile(schema)
 }
 
 // isWatched reports whether anyone gets the request, and so can ask for a masked result.

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+
+	"github.com/helve/helve/internal/rpcstatus"
 )
 
 // run runs the tool. Nothing stands between here and its effects.
@@ -97,7 +99,6 @@ func (r *Request) unshown() Result {
 func (r *Request) toolFailure(ctx context.Context, err error) *Failure {
 	f := &Failure{Code: CodeToolError}
 	chosen, isFailure := errors.AsType[*Failure](err)
-	status, _ := errors.AsType[*statusError](err)
 	switch {
 	case isFailure && chosen != nil:
 		f.Message = err.Error()
@@ -118,15 +119,15 @@ func (r *Request) toolFailure(ctx context.Context, err error) *Failure {
 				f.Problems = append(f.Problems, Problem{Path: p.Path, Message: r.Scrub(p.Message)})
 			}
 		}
-	case status != nil && status.leavesInDoubt() && !r.entry.def.Risk.IsRead():
+	case !r.entry.def.Risk.IsRead() && rpcstatus.LeavesInDoubt(err):
 		f.Code = CodeOutcomeUnknown
-		f.Message = fmt.Sprintf("%s may or may not have taken effect (%v). Do not repeat it; check first, or tell the user", r.name(), status)
+		f.Message = fmt.Sprintf("%s may or may not have taken effect (%s). Do not repeat it; check first, or tell the user", r.name(), rpcstatus.Text(err))
 	case ctx.Err() != nil:
 		f = r.interrupted(ctx.Err())
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
 		f = r.interrupted(err)
 	default:
-		f.Message = err.Error()
+		f.Message = rpcstatus.Text(err)
 	}
 	f.Message = r.Scrub(f.Message)
 	f.cause = err

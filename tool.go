@@ -149,12 +149,7 @@ func newTool(def Definition, undoable bool) *tool {
 		t.err = toolError(def.Name, err)
 	}
 	t.fingerprint = sync.OnceValue(t.def.fingerprint)
-	t.secretOutput = sync.OnceValues(func() (*arguments.Schema, error) {
-		if !bytes.Contains(t.def.OutputSchema, []byte(`"writeOnly"`)) {
-			return nil, nil
-		}
-		return compile(t.def.OutputSchema)
-	})
+	t.secretOutput = sync.OnceValues(func() (*arguments.Schema, error) { return compileIfSecret(t.def.OutputSchema) })
 	t.schema = sync.OnceValues(func() (*arguments.Schema, error) {
 		schema, err := compile(t.def.InputSchema)
 		if err == nil && (!schema.AllowsObject() || bytes.TrimSpace(t.def.InputSchema)[0] != '{') {

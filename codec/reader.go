@@ -23,6 +23,7 @@ type Reader struct {
 	arena     strings.Builder
 
 	gaveUp  bool
+	stored  bool // see IsStored
 	rounded bool // the last float may differ from its literal
 
 	// reject is set only during a Review. The text has passed the schema by then, so the
@@ -57,6 +58,14 @@ func (r *Reader) finished() bool {
 func Review[T any](text string, v *T, decode func(*Reader, *T), reject func(end int, expected string, cause error)) {
 	decode(&Reader{text: text, depthLeft: jsontree.DefaultDepth, reject: reject}, v)
 }
+
+// ReviewStored is [Review] for a value that was stored, perhaps by an older version of its type.
+func ReviewStored[T any](text string, v *T, decode func(*Reader, *T), reject func(end int, expected string, cause error)) {
+	decode(&Reader{text: text, depthLeft: jsontree.DefaultDepth, reject: reject, stored: true}, v)
+}
+
+// IsStored reports whether the text is a stored value, and not the arguments of a new call.
+func (r *Reader) IsStored() bool { return r.stored }
 
 // GiveUp leaves the text to the careful path. In a review it does nothing.
 func (r *Reader) GiveUp() {

@@ -10,7 +10,7 @@ import (
 
 // TestHelveGenIsCurrent fails if the source of the tools has changed since helvegen read it.
 func TestHelveGenIsCurrent(t *testing.T) {
-	gentest.Check(t, ".", "3a474d86b5e7b126", `
+	gentest.Check(t, ".", "v1:3a474d86b5e7b126", `
 		CRM.CancelFollowup CRM.CreateFollowup CRM.DeleteCustomer CRM.ListCustomers
 		CRM.ListFollowups Customer Followup`)
 }

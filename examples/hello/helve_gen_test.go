@@ -10,6 +10,6 @@ import (
 
 // TestHelveGenIsCurrent fails if the source of the tools has changed since helvegen read it.
 func TestHelveGenIsCurrent(t *testing.T) {
-	gentest.Check(t, ".", "b6164b73966e5439", `
+	gentest.Check(t, ".", "v1:b6164b73966e5439", `
 		Greet`)
 }

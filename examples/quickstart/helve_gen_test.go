@@ -10,6 +10,6 @@ import (
 
 // TestHelveGenIsCurrent fails if the source of the tools has changed since helvegen read it.
 func TestHelveGenIsCurrent(t *testing.T) {
-	gentest.Check(t, ".", "c7f6686042174464", `
+	gentest.Check(t, ".", "v1:c7f6686042174464", `
 		CRM.CreateFollowup CRM.ListCustomers Customer Followup NewFollowup Priority`)
 }

@@ -10,6 +10,6 @@ import (
 
 // TestHelveGenIsCurrent fails if the source of the tools has changed since helvegen read it.
 func TestHelveGenIsCurrent(t *testing.T) {
-	gentest.Check(t, ".", "1b9920148f1bfbcc", `
+	gentest.Check(t, ".", "v1:1b9920148f1bfbcc", `
 		Climate GetClimate`)
 }

@@ -17,7 +17,11 @@ import (
 // constraints may be narrower. It fails if v would hold something else than was stored.
 // Its error quotes no value.
 func Restore[T any](s *Schema, stored *jsontree.Value, v *T, decode func(*codec.Reader, *T)) error {
-	for _, rejection := range Review(stored.String(), v, decode) {
+	var rejections []Rejection
+	codec.ReviewStored(stored.String(), v, decode, func(_ int, expected string, _ error) {
+		rejections = append(rejections, Rejection{Reason: expected})
+	})
+	for _, rejection := range rejections {
 		if !rejection.isOutOfBounds() {
 			return fmt.Errorf("expected %s", rejection.Reason)
 		}

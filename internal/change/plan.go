@@ -55,6 +55,8 @@ type Read struct {
 	// Run reads, given the write's arguments, if Tool need not be in the registry. An error
 	// that is [ErrNotFound] says that the subject does not exist.
 	Run func(ctx context.Context, write *jsontree.Value) (any, error)
+	// OutputSchema is that of what Run returns. It may mark secrets.
+	OutputSchema []byte
 }
 
 // ErrNotConnected matches the error of a call that cannot run until its person connects their account.

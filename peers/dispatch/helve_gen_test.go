@@ -10,7 +10,7 @@ import (
 
 // TestHelveGenIsCurrent fails if the source of the tools has changed since helvegen read it.
 func TestHelveGenIsCurrent(t *testing.T) {
-	gentest.Check(t, ".", "fce39fe9ca51013b", `
+	gentest.Check(t, ".", "v1:fce39fe9ca51013b", `
 		Batch BatchCreateFollowups Contact CreateFollowup Created Followup GetWeather Weather
 		WeatherQuery`)
 }

@@ -10,6 +10,6 @@ import (
 
 // TestHelveGenIsCurrent fails if the source of the tools has changed since helvegen read it.
 func TestHelveGenIsCurrent(t *testing.T) {
-	gentest.Check(t, ".", "70b7996f7e840e62", `
+	gentest.Check(t, ".", "v1:70b7996f7e840e62", `
 		Clock Echo Order`)
 }

@@ -10,6 +10,6 @@ import (
 
 // TestHelveGenIsCurrent fails if the source of the tools has changed since helvegen read it.
 func TestHelveGenIsCurrent(t *testing.T) {
-	gentest.Check(t, ".", "1f5d9b6da3429c1a", `
+	gentest.Check(t, ".", "v1:1f5d9b6da3429c1a", `
 		GitHub`)
 }

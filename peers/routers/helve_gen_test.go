@@ -10,7 +10,7 @@ import (
 
 // TestHelveGenIsCurrent fails if the source of the tools has changed since helvegen read it.
 func TestHelveGenIsCurrent(t *testing.T) {
-	gentest.Check(t, ".", "a9294917fc72f74a", `
+	gentest.Check(t, ".", "v1:a9294917fc72f74a", `
 		Filter FindShelves GetInvoice Gin.PlaceOrder Gin.SearchOrders Gin.UploadLabel Label Lookup
 		Order ReadNote Rename RenameShelf`)
 }

@@ -5,13 +5,11 @@ package rpc
 import (
 	"context"
 	"encoding/json"
-	"errors"
 
 	"connectrpc.com/connect"
 	"github.com/helve/helve"
 	"github.com/helve/helve/codec"
 	"github.com/helve/helve/peers/rpc/notes"
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
@@ -55,8 +53,7 @@ func helveClientGet(recv Client) helve.Tool {
 	}, helve.Binding[*notes.Key, *notes.Note]{
 		Decode: helveDecodeClientGetArgs,
 		Run: func(ctx context.Context, in **notes.Key) (*notes.Note, error) {
-			result, err := recv.Get(ctx, *in)
-			return result, helveStatusError(err)
+			return recv.Get(ctx, *in)
 		},
 		Encode: helveEncodeClientGetResult,
 	})
@@ -72,8 +69,7 @@ func helveClientCount(recv Client) helve.Tool {
 	}, helve.Binding[*emptypb.Empty, *wrapperspb.Int64Value]{
 		Decode: helveDecodeClientCountArgs,
 		Run: func(ctx context.Context, in **emptypb.Empty) (*wrapperspb.Int64Value, error) {
-			result, err := recv.Count(ctx, *in)
-			return result, helveStatusError(err)
+			return recv.Count(ctx, *in)
 		},
 		Encode: helveEncodeClientCountResult,
 	})
@@ -98,8 +94,7 @@ func helveClientFail(recv Client) helve.Tool {
 	}, helve.Binding[helveClientFailArgs, *emptypb.Empty]{
 		Decode: helveDecodeClientFailArgs,
 		Run: func(ctx context.Context, in *helveClientFailArgs) (*emptypb.Empty, error) {
-			result, err := recv.Fail(ctx, in.value)
-			return result, helveStatusError(err)
+			return recv.Fail(ctx, in.value)
 		},
 		Encode: helveEncodeClientFailResult,
 	})
@@ -143,8 +138,7 @@ func helveClientPut(recv Client) helve.Tool {
 	}, helve.Binding[*notes.Note, *notes.Note]{
 		Decode: helveDecodeClientPutArgs,
 		Run: func(ctx context.Context, in **notes.Note) (*notes.Note, error) {
-			result, err := recv.Put(ctx, *in)
-			return result, helveStatusError(err)
+			return recv.Put(ctx, *in)
 		},
 		Encode:  helveEncodeClientGetResult,
 		Restore: helveRestoreClientPutResult,
@@ -160,13 +154,11 @@ func helveClientPut(recv Client) helve.Tool {
 			}
 		}`), helveEncodeClientGetResult, helveRestoreClientPutResult),
 			helve.WithBefore(func(ctx context.Context, in *notes.Note) (*notes.Note, error) {
-				result, err := recv.read(ctx, in.Id)
-				return result, helveStatusError(err)
+				return recv.read(ctx, in.Id)
 			}),
 			helve.WithBeforeName("client_put_before", "id"),
 			helve.WithRestore(func(ctx context.Context, out *notes.Note, in *notes.Note, before *notes.Note) error {
-				err := recv.restore(ctx, before)
-				return helveStatusError(err)
+				return recv.restore(ctx, before)
 			}),
 		},
 	})
@@ -205,8 +197,7 @@ func helveServerGet(recv Server) helve.Tool {
 	}, helve.Binding[*notes.Key, *notes.Note]{
 		Decode: helveDecodeClientGetArgs,
 		Run: func(ctx context.Context, in **notes.Key) (*notes.Note, error) {
-			result, err := recv.Get(ctx, *in)
-			return result, helveStatusError(err)
+			return recv.Get(ctx, *in)
 		},
 		Encode: helveEncodeClientGetResult,
 	})
@@ -222,8 +213,7 @@ func helveServerCount(recv Server) helve.Tool {
 	}, helve.Binding[*emptypb.Empty, *wrapperspb.Int64Value]{
 		Decode: helveDecodeClientCountArgs,
 		Run: func(ctx context.Context, in **emptypb.Empty) (*wrapperspb.Int64Value, error) {
-			result, err := recv.Count(ctx, *in)
-			return result, helveStatusError(err)
+			return recv.Count(ctx, *in)
 		},
 		Encode: helveEncodeClientCountResult,
 	})
@@ -248,8 +238,7 @@ func helveServerFail(recv Server) helve.Tool {
 	}, helve.Binding[helveServerFailArgs, *emptypb.Empty]{
 		Decode: helveDecodeServerFailArgs,
 		Run: func(ctx context.Context, in *helveServerFailArgs) (*emptypb.Empty, error) {
-			result, err := recv.Fail(ctx, in.value)
-			return result, helveStatusError(err)
+			return recv.Fail(ctx, in.value)
 		},
 		Encode: helveEncodeClientFailResult,
 	})
@@ -293,8 +282,7 @@ func helveServerPut(recv Server) helve.Tool {
 	}, helve.Binding[*notes.Note, *notes.Note]{
 		Decode: helveDecodeClientPutArgs,
 		Run: func(ctx context.Context, in **notes.Note) (*notes.Note, error) {
-			result, err := recv.Put(ctx, *in)
-			return result, helveStatusError(err)
+			return recv.Put(ctx, *in)
 		},
 		Encode: helveEncodeClientGetResult,
 	})
@@ -335,7 +323,7 @@ func helveConnectGet(recv Connect) helve.Tool {
 		Run: func(ctx context.Context, in **notes.Key) (*notes.Note, error) {
 			result, err := recv.Get(ctx, connect.NewRequest(*in))
 			if err != nil {
-				return nil, helveStatusError(err)
+				return nil, err
 			}
 			return result.Msg, nil
 		},
@@ -355,7 +343,7 @@ func helveConnectCount(recv Connect) helve.Tool {
 		Run: func(ctx context.Context, in **emptypb.Empty) (*wrapperspb.Int64Value, error) {
 			result, err := recv.Count(ctx, connect.NewRequest(*in))
 			if err != nil {
-				return nil, helveStatusError(err)
+				return nil, err
 			}
 			return result.Msg, nil
 		},
@@ -384,7 +372,7 @@ func helveConnectFail(recv Connect) helve.Tool {
 		Run: func(ctx context.Context, in *helveConnectFailArgs) (*emptypb.Empty, error) {
 			result, err := recv.Fail(ctx, connect.NewRequest(in.value))
 			if err != nil {
-				return nil, helveStatusError(err)
+				return nil, err
 			}
 			return result.Msg, nil
 		},
@@ -432,11 +420,173 @@ func helveConnectPut(recv Connect) helve.Tool {
 		Run: func(ctx context.Context, in **notes.Note) (*notes.Note, error) {
 			result, err := recv.Put(ctx, connect.NewRequest(*in))
 			if err != nil {
-				return nil, helveStatusError(err)
+				return nil, err
 			}
 			return result.Msg, nil
 		},
 		Encode: helveEncodeClientGetResult,
+	})
+}
+
+// HelveTools returns the methods of Own that are tools.
+func (recv Own) HelveTools() []helve.Tool {
+	return []helve.Tool{
+		helveOwnPutAll(recv),
+		helveOwnClear(recv),
+		helveOwnSetLogin(recv),
+	}
+}
+
+type helveOwnPutAllArgs struct {
+	all []*notes.Note
+}
+
+func helveOwnPutAll(recv Own) helve.Tool {
+	return helve.Bind(helve.Definition{
+		Name:        "put_all",
+		Description: "Has messages only inside other types.",
+		Risk:        helve.R2,
+		InputSchema: json.RawMessage(`{
+			"type": "object",
+			"properties": {
+				"all": {"type":"array","items":{"anyOf":[{"$ref":"#/$defs/Note"},{"type":"null"}]}}
+			},
+			"required": ["all"],
+			"additionalProperties": false,
+			"$defs": {
+				"Note": {
+					"type": "object",
+					"properties": ` + helveProperties2 + `,
+					"additionalProperties": false,
+					"dependentSchemas": {
+						"email": {"properties":{"teamId":{"not":{}}}},
+						"teamId": {"properties":{"email":{"not":{}}}}
+					}
+				}
+			}
+		}`),
+		OutputSchema: json.RawMessage(`{
+			"type": "array",
+			"items": {"anyOf":[{"$ref":"#/$defs/Note"},{"type":"null"}]},
+			"$defs": {
+				"Note": {
+					"type": "object",
+					"properties": ` + helveProperties + `
+				}
+			}
+		}`),
+	}, helve.Binding[helveOwnPutAllArgs, []*notes.Note]{
+		Decode: helveDecodeOwnPutAllArgs,
+		Run: func(ctx context.Context, in *helveOwnPutAllArgs) ([]*notes.Note, error) {
+			return recv.PutAll(ctx, in.all)
+		},
+		Encode: helveEncodeOwnPutAllResult,
+	})
+}
+
+type helveOwnClearArgs struct {
+	id int64
+}
+
+func helveOwnClear(recv Own) helve.Tool {
+	return helve.Bind(helve.Definition{
+		Name:        "clear",
+		Description: "Has no message in its signature.",
+		Risk:        helve.R2,
+		InputSchema: json.RawMessage(`{
+			"type": "object",
+			"properties": {"id":{"type":"integer"}},
+			"required": ["id"],
+			"additionalProperties": false
+		}`),
+	}, helve.Binding[helveOwnClearArgs, struct{}]{
+		Decode: helveDecodeOwnClearArgs,
+		Run: func(ctx context.Context, in *helveOwnClearArgs) (struct{}, error) {
+			return struct{}{}, recv.Clear(ctx, in.id)
+		},
+		Options: []helve.ToolOption{
+			helve.WithBeforeCodec(json.RawMessage(`{
+			"type": ["object","null"],
+			"properties": `+helveProperties+`,
+			"$defs": {
+				"Note": {
+					"type": "object",
+					"properties": `+helveProperties+`
+				}
+			}
+		}`), helveEncodeClientGetResult, helveRestoreClientPutResult),
+			helve.WithBefore(func(ctx context.Context, in helveOwnClearArgs) (*notes.Note, error) {
+				return recv.subject(ctx, in.id)
+			}),
+			helve.WithBeforeName("clear_before", "id"),
+		},
+	})
+}
+
+func helveOwnSetLogin(recv Own) helve.Tool {
+	return helve.Bind(helve.Definition{
+		Name:        "set_login",
+		Description: "Has secrets in its arguments, its subject and its result.",
+		Risk:        helve.R2,
+		InputSchema: json.RawMessage(`{
+			"type": "object",
+			"properties": {
+				"user": {"type":"string"},
+				"phrase": {"type":"string","writeOnly":true},
+				"factors": {
+					"type": "array",
+					"items": {
+						"type": "object",
+						"properties": {"oneTimeCode":{"type":"string","writeOnly":true}},
+						"additionalProperties": false
+					}
+				},
+				"answer": {"type":"string","description":"Deprecated: Marked as deprecated in notes.proto.","writeOnly":true}
+			},
+			"additionalProperties": false
+		}`),
+		OutputSchema: json.RawMessage(`{
+			"type": ["object","null"],
+			"properties": {
+				"user": {"type":"string"},
+				"phrase": {"type":"string","writeOnly":true},
+				"factors": {
+					"type": "array",
+					"items": {
+						"type": "object",
+						"properties": {"oneTimeCode":{"type":"string","writeOnly":true}}
+					}
+				},
+				"answer": {"type":"string","description":"Deprecated: Marked as deprecated in notes.proto.","writeOnly":true}
+			}
+		}`),
+	}, helve.Binding[*notes.Login, *notes.Login]{
+		Decode: helveDecodeOwnSetLoginArgs,
+		Run: func(ctx context.Context, in **notes.Login) (*notes.Login, error) {
+			return recv.SetLogin(*in), nil
+		},
+		Encode: helveEncodeOwnSetLoginResult,
+		Options: []helve.ToolOption{
+			helve.WithBeforeCodec(json.RawMessage(`{
+			"type": ["object","null"],
+			"properties": {
+				"user": {"type":"string"},
+				"phrase": {"type":"string","writeOnly":true},
+				"factors": {
+					"type": "array",
+					"items": {
+						"type": "object",
+						"properties": {"oneTimeCode":{"type":"string","writeOnly":true}}
+					}
+				},
+				"answer": {"type":"string","description":"Deprecated: Marked as deprecated in notes.proto.","writeOnly":true}
+			}
+		}`), helveEncodeOwnSetLoginResult, helveRestoreOwnSetLoginBefore),
+			helve.WithBefore(func(ctx context.Context, in *notes.Login) (*notes.Login, error) {
+				return recv.currentLogin(), nil
+			}),
+			helve.WithBeforeName("set_login_before"),
+		},
 	})
 }
 
@@ -461,16 +611,6 @@ const helveProperties = `{
 
 func helveDecodeClientGetArgs(r *codec.Reader, v **notes.Key) {
 	helveDecodeMessage(r, codec.New(v))
-}
-
-func helveStatusError(err error) error {
-	if out, ok := errors.AsType[*connect.Error](err); ok {
-		return helve.StatusError(uint32(out.Code()), out.Message(), err)
-	}
-	if out, ok := status.FromError(err); ok && err != nil {
-		return helve.StatusError(uint32(out.Code()), out.Message(), err)
-	}
-	return err
 }
 
 func helveEncodeClientGetResult(w *codec.Writer, v **notes.Note) {
@@ -594,9 +734,76 @@ func helveDecodeConnectFailArgs(r *codec.Reader, v *helveConnectFailArgs) {
 	r.Check(seen[0])
 }
 
+func helveDecodeOwnPutAllArgs(r *codec.Reader, v *helveOwnPutAllArgs) {
+	var seen [1]bool
+	for more := r.Object(); more; more = r.NextField() {
+		switch r.Key() {
+		case "all":
+			r.Once(&seen[0])
+			codec.MakeSlice(&v.all)
+			for more := r.Array(); more; more = r.NextItem() {
+				item := codec.Append(r, &v.all)
+				if !r.Null() {
+					p := codec.New(item)
+					helveDecodeMessage(r, p)
+				}
+			}
+		default:
+			r.Unknown()
+		}
+	}
+	r.Check(seen[0])
+}
+
+func helveEncodeOwnPutAllResult(w *codec.Writer, v *[]*notes.Note) {
+	w.Byte('[')
+	for i := range *v {
+		w.Comma()
+		if (*v)[i] == nil {
+			w.Null()
+		} else {
+			helveEncodeMessage(w, (*v)[i])
+		}
+	}
+	w.Byte(']')
+}
+
+func helveDecodeOwnClearArgs(r *codec.Reader, v *helveOwnClearArgs) {
+	var seen [1]bool
+	for more := r.Object(); more; more = r.NextField() {
+		switch r.Key() {
+		case "id":
+			r.Once(&seen[0])
+			codec.Int(r, &v.id)
+		default:
+			r.Unknown()
+		}
+	}
+	r.Check(seen[0])
+}
+
+func helveDecodeOwnSetLoginArgs(r *codec.Reader, v **notes.Login) {
+	helveDecodeMessage(r, codec.New(v))
+}
+
+func helveEncodeOwnSetLoginResult(w *codec.Writer, v **notes.Login) {
+	if *v == nil {
+		w.Null()
+	} else {
+		helveEncodeMessage(w, *v)
+	}
+}
+
+func helveRestoreOwnSetLoginBefore(r *codec.Reader, v **notes.Login) {
+	if !r.Null() {
+		p := codec.New(v)
+		helveDecodeMessage(r, p)
+	}
+}
+
 func helveDecodeMessage(r *codec.Reader, m proto.Message) {
-	// The schema has refused unknown fields, except in a value that an older version stored.
-	options := protojson.UnmarshalOptions{DiscardUnknown: true}
+	// A value that an older version stored may have fields that the message has since lost.
+	options := protojson.UnmarshalOptions{DiscardUnknown: r.IsStored()}
 	codec.Through(r, func(data []byte) error { return options.Unmarshal(data, m) })
 }
 

@@ -10,11 +10,13 @@ import (
 
 // TestHelveGenIsCurrent fails if the source of the tools has changed since helvegen read it.
 func TestHelveGenIsCurrent(t *testing.T) {
-	gentest.Check(t, ".", "1c04b3e5cbce81b4", `
-		Client Client.read Client.restore Connect Server`)
-	gentest.Check(t, "notes", "d343b055d613da34", `
-		Color Key Note Note_Email Note_TeamId NotesClient.Count NotesClient.Fail NotesClient.Get
-		NotesClient.Put NotesServer.Count NotesServer.Fail NotesServer.Get NotesServer.Put`)
-	gentest.Check(t, "notes/notesconnect", "9aa65e3c91898618", `
+	gentest.Check(t, ".", "v1:761ba469ca47e860", `
+		Client Client.read Client.restore Connect Own.Clear Own.PutAll Own.SetLogin
+		Own.currentLogin Own.subject Server`)
+	gentest.Check(t, "notes", "v1:285576a1eadf87ca", `
+		Color Key Login Login_Answer Login_SecondFactor Note Note_Email Note_TeamId
+		NotesClient.Count NotesClient.Fail NotesClient.Get NotesClient.Put NotesServer.Count
+		NotesServer.Fail NotesServer.Get NotesServer.Put`)
+	gentest.Check(t, "notes/notesconnect", "v1:9aa65e3c91898618", `
 		NotesHandler.Count NotesHandler.Fail NotesHandler.Get NotesHandler.Put`)
 }

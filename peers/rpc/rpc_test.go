@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"sync"
 	"testing"
 
@@ -89,7 +90,9 @@ func overGRPC(t *testing.T) (*helve.Registry, *grpc.Server) {
 	t.Cleanup(server.Stop)
 	conn := expect.Must(grpc.NewClient(listener.Addr().String(), grpc.WithTransportCredentials(insecure.NewCredentials())))
 	t.Cleanup(func() { conn.Close() })
-	return helvetest.Registry(t, Client{notes.NewNotesClient(conn)}.HelveTools()...), server
+	client := notes.NewNotesClient(conn)
+	tools := slices.Concat(Client{client}.HelveTools(), Own{client: client}.HelveTools())
+	return helvetest.Registry(t, tools...), server
 }
 
 func everyWay(t *testing.T, test func(t *testing.T, reg *helve.Registry, prefix string)) {
@@ -128,11 +131,13 @@ func TestMessagesFollowProtoJSON(t *testing.T) {
 		expect.Contains(t, string(schemas.Call(t, reg, prefix+"put", `{"shortTitle":"B","email":"a","teamId":null}`)), `"shortTitle":"B"`, `"email":"a"`)
 
 		for arguments, problem := range map[string]string{
-			`{"email":"a","teamId":"1"}`:               "teamId",
-			`{"replies":[{"email":"a","teamId":"1"}]}`: "/replies/0",
-			`{"color":"BLUE"}`:                         "COLOR_RED",
-			`{"id":"9223372036854775808"}`:             "id",
-			`{"remind":"1h"}`:                          "/remind",
+			`{"email":"a","teamId":"1"}`:                             "teamId",
+			`{"replies":[{"email":"a","teamId":"1"}]}`:               "/replies/0",
+			`{"color":"BLUE"}`:                                       "COLOR_RED",
+			`{"id":"9223372036854775808"}`:                           "id",
+			`{"attachment":{"@type":"a/notes.Key","idd":"7"}}`:       "idd",
+			`{"attachment":{"@type":"a/notes.Note","color":"BLUE"}}`: "BLUE",
+			`{"remind":"1h"}`:                                        "/remind",
 		} {
 			expect.Contains(t, helvetest.Fail(t, reg, prefix+"put", arguments, helve.CodeInvalidArguments), problem)
 		}
@@ -159,6 +164,8 @@ func TestOnlyAWriteIsInDoubtWhenTheServerIsGone(t *testing.T) {
 	server.Stop()
 	expect.Contains(t, helvetest.Fail(t, reg, "client_get", `{}`, helve.CodeToolError), "UNAVAILABLE")
 	helvetest.Fail(t, reg, "client_fail", `{"value":0}`, helve.CodeOutcomeUnknown)
+	expect.Contains(t, helvetest.Fail(t, reg, "put_all", `{"all":[{}]}`, helve.CodeOutcomeUnknown), "note 0: UNAVAILABLE: ")
+	helvetest.Fail(t, reg, "clear", `{"id":1}`, helve.CodeOutcomeUnknown)
 }
 
 func TestAMessageIsPreviewedAndRestored(t *testing.T) {

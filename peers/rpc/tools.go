@@ -4,6 +4,7 @@ package rpc
 
 import (
 	"context"
+	"fmt"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -55,3 +56,40 @@ type Server struct{ notes.NotesServer }
 //helve:method Fail
 //helve:method Put
 type Connect struct{ notesconnect.NotesHandler }
+
+// Own offers methods of the program's own, which call a service or use its messages.
+//
+//helve:tool risk=R2
+type Own struct {
+	client notes.NotesClient
+	login  *notes.Login
+}
+
+// PutAll has messages only inside other types.
+func (o Own) PutAll(ctx context.Context, all []*notes.Note) ([]*notes.Note, error) {
+	for i, note := range all {
+		if _, err := o.client.Put(ctx, note); err != nil {
+			return nil, fmt.Errorf("note %d: %w", i, err)
+		}
+	}
+	return all, nil
+}
+
+// Clear has no message in its signature.
+//
+//helve:before subject
+func (o Own) Clear(ctx context.Context, id int64) error {
+	_, err := o.client.Put(ctx, &notes.Note{Id: id})
+	return err
+}
+
+func (o Own) subject(ctx context.Context, id int64) (*notes.Note, error) {
+	return o.client.Get(ctx, &notes.Key{Id: id})
+}
+
+// SetLogin has secrets in its arguments, its subject and its result.
+//
+//helve:before currentLogin
+func (o Own) SetLogin(*notes.Login) *notes.Login { return o.login }
+
+func (o Own) currentLogin() *notes.Login { return o.login }

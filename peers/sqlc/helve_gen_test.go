@@ -10,12 +10,12 @@ import (
 
 // TestHelveGenIsCurrent fails if the source of the tools has changed since helvegen read it.
 func TestHelveGenIsCurrent(t *testing.T) {
-	gentest.Check(t, ".", "846252630b562af5", `
+	gentest.Check(t, ".", "v1:846252630b562af5", `
 		Crew Crew.restoreBio Pilots Pilots.restoreBio`)
-	gentest.Check(t, "pgxdb", "66ce179831f5934d", `
+	gentest.Check(t, "pgxdb", "v1:66ce179831f5934d", `
 		CreatePilotParams NullRank Pilot Queries.CreatePilot Queries.DeletePilot Queries.FindByBio
 		Queries.GetPilot Queries.ListPilots Queries.SetBio Rank SetBioParams`)
-	gentest.Check(t, "sqldb", "c9cbe5e8c3ad8784", `
+	gentest.Check(t, "sqldb", "v1:c9cbe5e8c3ad8784", `
 		CreatePilotParams NullRank Pilot Querier.CreatePilot Querier.DeletePilot Querier.FindByBio
 		Querier.GetPilot Querier.ListPilots Querier.SetBio Rank SetBioParams`)
 }

@@ -10,7 +10,7 @@ import (
 
 // TestHelveGenIsCurrent fails if the source of the tools has changed since helvegen read it.
 func TestHelveGenIsCurrent(t *testing.T) {
-	gentest.Check(t, ".", "86bc87bcc5aa9c7e", `
+	gentest.Check(t, ".", "v1:86bc87bcc5aa9c7e", `
 		Address CustomerChanges NewCustomer NewFollowup customerAPI.CreateCustomer
 		customerAPI.DeleteCustomer customerAPI.GetCustomer customerAPI.ListCustomers
 		customerAPI.UpdateCustomer followupAPI.BatchCreateFollowups followupAPI.CancelFollowup

@@ -14,7 +14,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/helve/helve/internal/gen/redact"
 )
+
+// Version starts every digest. Users commit digests in their generated tests, so any change to
+// what Of returns for the same source needs a new version.
+const Version = "v1"
+
+// IsComparable reports whether a digest was computed as Of computes one.
+func IsComparable(digest string) bool { return strings.HasPrefix(digest, Version+":") }
 
 // InChoice follows the name of a struct that is one of a choice. Its doc comment then matters,
 // as does any struct that embeds it, since that joins the choice.
@@ -39,7 +48,8 @@ func Of(dir string, names []string) (string, error) {
 		s.addFunctions(file)
 	}
 	slices.Sort(s.lines)
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(s.lines, "\n")))), nil
+	sum := sha256.Sum256([]byte(strings.Join(s.lines, "\n")))
+	return fmt.Sprintf("%s:%.8x", Version, sum), nil
 }
 
 // parse reads a folder's files for every build, apart from tests and what helvegen writes.
@@ -78,6 +88,7 @@ func (s *summary) addTypesAndConstants(file *ast.File) {
 	for _, group := range file.Comments {
 		s.lines = append(s.lines, directives(group)...)
 	}
+	redacted := redact.In(file)
 	for _, decl := range file.Decls {
 		decl, ok := decl.(*ast.GenDecl)
 		if !ok {
@@ -91,8 +102,19 @@ func (s *summary) addTypesAndConstants(file *ast.File) {
 				s.addType(spec, slices.Concat(directives(decl.Doc), directives(spec.Doc)))
 				s.addChoiceMember(spec, decl)
 				s.addInterfaceMethods(spec)
+				s.addRedacted(spec.Name.Name, redacted)
 			}
 		}
+	}
+}
+
+// addRedacted adds the secret fields of a protobuf message, which its struct does not show.
+func (s *summary) addRedacted(name string, redacted redact.Fields) {
+	if !s.isNamed[name] {
+		return
+	}
+	for _, field := range redacted.Of(name) {
+		s.add("redacted", name, field)
 	}
 }
 

@@ -38,6 +38,14 @@ func (f *file) beforeOptions(b *block, t *model.Tool, stem, ctx, in, out string)
 	b.line("},")
 }
 
+// errorOf returns the expression for the error that fn has returned in the variable err.
+func (f *file) errorOf(fn *model.Func) string {
+	if fn.NoRows {
+		return f.noRowsConverter() + "(" + f.err + ")"
+	}
+	return f.err
+}
+
 // noRowsConverter returns the name of a function that makes helve.ErrNotFound of sql.ErrNoRows,
 // which pgx's error wraps too.
 func (f *file) noRowsConverter() string {

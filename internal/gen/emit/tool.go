@@ -156,7 +156,7 @@ func (f *file) run(b *block, fn *model.Func, call string) {
 
 // isAdapted reports whether what fn returns cannot be returned as it is.
 func isAdapted(fn *model.Func) bool {
-	return fn.Unused > 0 || fn.InResponse || fn.NoRows || fn.Statuses != model.Statuses{}
+	return fn.Unused > 0 || fn.InResponse || fn.NoRows
 }
 
 func (f *file) runAdapted(b *block, fn *model.Func, call string) {

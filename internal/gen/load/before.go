@@ -85,7 +85,7 @@ func (r *reader) subject(object *types.Func, before *model.Before, pos token.Pos
 	}
 	// No one can make a query that sqlc has written return helve.ErrNotFound.
 	mayBeQuery := !r.isEditable(object.Pos()) && r.dependencies()["database/sql"]
-	before.Func.NoRows = mayBeQuery && before.Func.Err && before.Func.Statuses == model.Statuses{}
+	before.Func.NoRows = mayBeQuery && before.Func.Err
 	before.Type = r.goType(value.Type())
 	value = types.NewVar(pos, nil, "", value.Type())
 	before.Written = r.shape(shape.Output, value)

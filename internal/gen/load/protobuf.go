@@ -9,15 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helve/helve/internal/gen/model"
+	"github.com/helve/helve/internal/gen/redact"
 	"github.com/helve/helve/internal/gotypes/shape"
 )
 
 // This file reads what protoc-gen-go writes, without importing protobuf.
 
 const (
-	connectPath    = "connectrpc.com/connect"
-	grpcStatusPath = "google.golang.org/grpc/status"
+	connectPath = "connectrpc.com/connect"
 	// hiddenPrefix starts the fields of a message in the opaque API.
 	hiddenPrefix = "xxx_hidden_"
 )
@@ -46,10 +45,23 @@ func (g goType) MessageFields() (fields []shape.MessageField, _ bool) {
 			fields = append(fields, shape.MessageField{GoField: f})
 		}
 	}
+	redacted := g.redactedFields()
 	for i, f := range fields {
+		fields[i].Redacted = slices.Contains(redacted, f.ProtoName())
 		fields[i].Doc = cmp.Or(f.Doc, g.builderDoc(strings.TrimPrefix(f.Name, hiddenPrefix)))
 	}
 	return fields, true
+}
+
+// redactedFields returns the names of a message's fields that are marked debug_redact.
+func (g goType) redactedFields() []string {
+	file := g.r.fileAt(g.object().Pos()).syntax
+	fields, isRead := g.r.redacted[file]
+	if !isRead {
+		fields = redact.In(file)
+		g.r.redacted[file] = fields
+	}
+	return fields.Of(g.object().Name())
 }
 
 // oneofMembers returns the one field of each struct that can fill a oneof.
@@ -117,17 +129,4 @@ func insideConnect(t types.Type, wrapper string) types.Type {
 		return nil
 	}
 	return types.NewPointer(types.Unalias(pointer.Elem()).(*types.Named).TypeArgs().At(0))
-}
-
-// noteStatuses says which kinds of status error a function may return: those of the libraries
-// that the package builds on, if the function takes or returns a message.
-func (r *reader) noteStatuses(object *types.Func, f *model.Func) {
-	signature := object.Signature()
-	isRPC := func(v *types.Var) bool {
-		return isMessage(v.Type()) || insideConnect(v.Type(), "Request") != nil || insideConnect(v.Type(), "Response") != nil
-	}
-	variables := slices.Concat(slices.Collect(signature.Params().Variables()), slices.Collect(signature.Results().Variables()))
-	if slices.ContainsFunc(variables, isRPC) {
-		f.Statuses = model.Statuses{GRPC: r.dependencies()[grpcStatusPath], Connect: r.dependencies()[connectPath]}
-	}
 }

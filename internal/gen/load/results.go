@@ -15,7 +15,6 @@ func (r *reader) readResults(object *types.Func, f *model.Func) (value *types.Va
 	f.Err = len(results) > 0 && isError(results[len(results)-1].Type())
 	if f.Err {
 		results = results[:len(results)-1]
-		r.noteStatuses(object, f)
 	}
 	if len(results) == 0 {
 		return nil, true

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/helve/helve/internal/gen/redact"
 )
 
 // source leads from types back to their syntax, in every package that was loaded.
@@ -18,6 +20,7 @@ type source struct {
 	interned   typeutil.Map
 	declaredIn map[*packages.Package]*declaredIn
 	fieldDocs  map[*types.Var]string
+	redacted   map[*ast.File]redact.Fields
 }
 
 type sourceFile struct {
@@ -29,6 +32,7 @@ func newSource(fset *token.FileSet, roots []*packages.Package) *source {
 	s := &source{fset: fset, files: map[*token.File]sourceFile{}, packages: map[*types.Package]*packages.Package{}}
 	s.declaredIn = map[*packages.Package]*declaredIn{}
 	s.fieldDocs = map[*types.Var]string{}
+	s.redacted = map[*ast.File]redact.Fields{}
 	for pkg := range packages.Postorder(roots) {
 		s.packages[pkg.Types] = pkg
 		for _, file := range pkg.Syntax {

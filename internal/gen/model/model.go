@@ -121,15 +121,11 @@ type Func struct {
 	Unused int
 	// InResponse says that the value comes in a connect.Response.
 	InResponse bool
-	Statuses   Statuses
 	// NoRows says that its sql.ErrNoRows stands for helve.ErrNotFound.
 	NoRows bool
 	// IsPromoted says that a //helve:method names it.
 	IsPromoted bool
 }
-
-// Statuses says whose status errors a function may return.
-type Statuses struct{ GRPC, Connect bool }
 
 // Takes reports whether the function has a parameter from the source.
 func (f *Func) Takes(source Source) bool {

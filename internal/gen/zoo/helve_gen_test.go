@@ -10,11 +10,11 @@ import (
 
 // TestHelveGenIsCurrent fails if the source of the tools has changed since helvegen read it.
 func TestHelveGenIsCurrent(t *testing.T) {
-	gentest.Check(t, ".", "6e470ce35bf48343", `
+	gentest.Check(t, ".", "v1:6e470ce35bf48343", `
 		Access Audit Cents Count Credential Double Draw Echo.Numbers Echo.Shapes Echo.Texts
 		Echo.Tree Extra GetCRMSummary KB Lease Ledger.Book Ledger.Cancel Level Node Normal Numbers
 		Page Ping Priority Shapes Size Stamp Texts Tree Vault.Issue Vault.List Vault.Revoke Whoami
 		credential receipt`)
-	gentest.Check(t, "foreign", "c99e8fedccc74443", `
+	gentest.Check(t, "foreign", "v1:c99e8fedccc74443", `
 		Address Color Show point stamp`)
 }

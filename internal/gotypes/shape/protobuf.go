@@ -18,6 +18,15 @@ type MessageField struct {
 	GoField
 	// Oneof is the name of the oneof that it belongs to, if any.
 	Oneof string
+	// Redacted says that it is marked debug_redact, which makes it a secret.
+	Redacted bool
+}
+
+// ProtoName returns the name that the field has in the .proto.
+func (f MessageField) ProtoName() string {
+	_, rest, _ := strings.Cut(f.Tag.Get("protobuf"), ",name=")
+	name, _, _ := strings.Cut(rest, ",")
+	return name
 }
 
 const wellKnownProtos = "google.golang.org/protobuf/types/known/"
@@ -93,6 +102,8 @@ func (b *Builder) messageField(at MessageField) *Field {
 		Description: at.Doc,
 		Required:    slices.Contains(options, "req") && b.direction.fromModel(),
 		Oneof:       at.Oneof,
+		Secret:      at.Redacted,
+		Redacted:    at.Redacted,
 	}
 	// protojson writes null for a field that can be unset, and is.
 	canBeUnset := at.Type.Kind() == reflect.Pointer || !slices.Contains(options, "proto3") && !slices.Contains(options, "rep")

@@ -262,8 +262,9 @@ func (w schemaWriter) annotate(s *jsontree.Value, f *Field) *jsontree.Value {
 	if f.Default != nil {
 		s.Set("default", f.Default)
 	}
-	// In an output schema, writeOnly would tell clients that the field is never sent.
-	if f.Secret && w.input {
+	// In an output schema, writeOnly would tell clients that the field is never sent. So a
+	// result's secrets are found by their tags, except in a message, where only the schema can say.
+	if f.Secret && w.input || f.Redacted {
 		s.Set("writeOnly", jsontree.NewBool(true))
 	}
 	return s

@@ -128,8 +128,10 @@ type Field struct {
 	OmitEmpty   bool
 	OmitZero    bool
 	Secret      bool
-	Default     *jsontree.Value
-	Rules       Rules
+	// Redacted says that the secret is a field of a protobuf message, which has no tag to say so.
+	Redacted bool
+	Default  *jsontree.Value
+	Rules    Rules
 	// Oneof names the fields of a Message of which only one may be set.
 	Oneof string
 }

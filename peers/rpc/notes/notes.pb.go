@@ -74,6 +74,98 @@ func (Color) EnumDescriptor() ([]byte, []int) {
 	return file_notes_proto_rawDescGZIP(), []int{0}
 }
 
+type Login struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	User    string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
+	Phrase  string                 `protobuf:"bytes,2,opt,name=phrase,proto3" json:"phrase,omitempty"`
+	Factors []*Login_SecondFactor  `protobuf:"bytes,3,rep,name=factors,proto3" json:"factors,omitempty"`
+	// Types that are valid to be assigned to Recovery:
+	//
+	//	*Login_Answer
+	Recovery      isLogin_Recovery `protobuf_oneof:"recovery"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Login) Reset() {
+	*x = Login{}
+	mi := &file_notes_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Login) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Login) ProtoMessage() {}
+
+func (x *Login) ProtoReflect() protoreflect.Message {
+	mi := &file_notes_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Login.ProtoReflect.Descriptor instead.
+func (*Login) Descriptor() ([]byte, []int) {
+	return file_notes_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *Login) GetUser() string {
+	if x != nil {
+		return x.User
+	}
+	return ""
+}
+
+func (x *Login) GetPhrase() string {
+	if x != nil {
+		return x.Phrase
+	}
+	return ""
+}
+
+func (x *Login) GetFactors() []*Login_SecondFactor {
+	if x != nil {
+		return x.Factors
+	}
+	return nil
+}
+
+func (x *Login) GetRecovery() isLogin_Recovery {
+	if x != nil {
+		return x.Recovery
+	}
+	return nil
+}
+
+// Deprecated: Marked as deprecated in notes.proto.
+func (x *Login) GetAnswer() string {
+	if x != nil {
+		if x, ok := x.Recovery.(*Login_Answer); ok {
+			return x.Answer
+		}
+	}
+	return ""
+}
+
+type isLogin_Recovery interface {
+	isLogin_Recovery()
+}
+
+type Login_Answer struct {
+	// Deprecated: Marked as deprecated in notes.proto.
+	Answer string `protobuf:"bytes,4,opt,name=answer,proto3,oneof"`
+}
+
+func (*Login_Answer) isLogin_Recovery() {}
+
 type Key struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            int64                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -83,7 +175,7 @@ type Key struct {
 
 func (x *Key) Reset() {
 	*x = Key{}
-	mi := &file_notes_proto_msgTypes[0]
+	mi := &file_notes_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -95,7 +187,7 @@ func (x *Key) String() string {
 func (*Key) ProtoMessage() {}
 
 func (x *Key) ProtoReflect() protoreflect.Message {
-	mi := &file_notes_proto_msgTypes[0]
+	mi := &file_notes_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -108,7 +200,7 @@ func (x *Key) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Key.ProtoReflect.Descriptor instead.
 func (*Key) Descriptor() ([]byte, []int) {
-	return file_notes_proto_rawDescGZIP(), []int{0}
+	return file_notes_proto_rawDescGZIP(), []int{1}
 }
 
 func (x *Key) GetId() int64 {
@@ -148,7 +240,7 @@ type Note struct {
 
 func (x *Note) Reset() {
 	*x = Note{}
-	mi := &file_notes_proto_msgTypes[1]
+	mi := &file_notes_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -160,7 +252,7 @@ func (x *Note) String() string {
 func (*Note) ProtoMessage() {}
 
 func (x *Note) ProtoReflect() protoreflect.Message {
-	mi := &file_notes_proto_msgTypes[1]
+	mi := &file_notes_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -173,7 +265,7 @@ func (x *Note) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Note.ProtoReflect.Descriptor instead.
 func (*Note) Descriptor() ([]byte, []int) {
-	return file_notes_proto_rawDescGZIP(), []int{1}
+	return file_notes_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Note) GetId() int64 {
@@ -316,11 +408,64 @@ func (*Note_Email) isNote_Owner() {}
 
 func (*Note_TeamId) isNote_Owner() {}
 
+type Login_SecondFactor struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	OneTimeCode   string                 `protobuf:"bytes,1,opt,name=one_time_code,json=oneTimeCode,proto3" json:"one_time_code,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Login_SecondFactor) Reset() {
+	*x = Login_SecondFactor{}
+	mi := &file_notes_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Login_SecondFactor) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Login_SecondFactor) ProtoMessage() {}
+
+func (x *Login_SecondFactor) ProtoReflect() protoreflect.Message {
+	mi := &file_notes_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Login_SecondFactor.ProtoReflect.Descriptor instead.
+func (*Login_SecondFactor) Descriptor() ([]byte, []int) {
+	return file_notes_proto_rawDescGZIP(), []int{0, 0}
+}
+
+func (x *Login_SecondFactor) GetOneTimeCode() string {
+	if x != nil {
+		return x.OneTimeCode
+	}
+	return ""
+}
+
 var File_notes_proto protoreflect.FileDescriptor
 
 const file_notes_proto_rawDesc = "" +
 	"\n" +
-	"\vnotes.proto\x12\x05notes\x1a\x19google/protobuf/any.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1bgoogle/protobuf/empty.proto\x1a google/protobuf/field_mask.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egoogle/protobuf/wrappers.proto\"\x15\n" +
+	"\vnotes.proto\x12\x05notes\x1a\x19google/protobuf/any.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1bgoogle/protobuf/empty.proto\x1a google/protobuf/field_mask.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egoogle/protobuf/wrappers.proto\"\xda\x01\n" +
+	"\x05Login\x12\x17\n" +
+	"\x04user\x18\x01 \x01(\tB\x03\x80\x01\x00R\x04user\x12\x1b\n" +
+	"\x06phrase\x18\x02 \x01(\tB\x03\x80\x01\x01R\x06phrase\x124\n" +
+	"\afactors\x18\x03 \x03(\v2\x1a.notes.Login.Second_factorR\afactors\x12\x1f\n" +
+	"\x06answer\x18\x04 \x01(\tB\x05\x18\x01\x80\x01\x01H\x00R\x06answer\x1a8\n" +
+	"\rSecond_factor\x12'\n" +
+	"\rone_time_code\x18\x01 \x01(\tB\x03\x80\x01\x01R\voneTimeCodeB\n" +
+	"\n" +
+	"\brecovery\"\x15\n" +
 	"\x03Key\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\"\xbd\x05\n" +
 	"\x04Note\x12\x0e\n" +
@@ -373,46 +518,49 @@ func file_notes_proto_rawDescGZIP() []byte {
 }
 
 var file_notes_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_notes_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
+var file_notes_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_notes_proto_goTypes = []any{
 	(Color)(0),                     // 0: notes.Color
-	(*Key)(nil),                    // 1: notes.Key
-	(*Note)(nil),                   // 2: notes.Note
-	nil,                            // 3: notes.Note.MarksEntry
-	(*timestamppb.Timestamp)(nil),  // 4: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),    // 5: google.protobuf.Duration
-	(*wrapperspb.StringValue)(nil), // 6: google.protobuf.StringValue
-	(*structpb.Struct)(nil),        // 7: google.protobuf.Struct
-	(*fieldmaskpb.FieldMask)(nil),  // 8: google.protobuf.FieldMask
-	(*anypb.Any)(nil),              // 9: google.protobuf.Any
-	(*emptypb.Empty)(nil),          // 10: google.protobuf.Empty
-	(*wrapperspb.UInt32Value)(nil), // 11: google.protobuf.UInt32Value
-	(*wrapperspb.Int64Value)(nil),  // 12: google.protobuf.Int64Value
+	(*Login)(nil),                  // 1: notes.Login
+	(*Key)(nil),                    // 2: notes.Key
+	(*Note)(nil),                   // 3: notes.Note
+	(*Login_SecondFactor)(nil),     // 4: notes.Login.Second_factor
+	nil,                            // 5: notes.Note.MarksEntry
+	(*timestamppb.Timestamp)(nil),  // 6: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),    // 7: google.protobuf.Duration
+	(*wrapperspb.StringValue)(nil), // 8: google.protobuf.StringValue
+	(*structpb.Struct)(nil),        // 9: google.protobuf.Struct
+	(*fieldmaskpb.FieldMask)(nil),  // 10: google.protobuf.FieldMask
+	(*anypb.Any)(nil),              // 11: google.protobuf.Any
+	(*emptypb.Empty)(nil),          // 12: google.protobuf.Empty
+	(*wrapperspb.UInt32Value)(nil), // 13: google.protobuf.UInt32Value
+	(*wrapperspb.Int64Value)(nil),  // 14: google.protobuf.Int64Value
 }
 var file_notes_proto_depIdxs = []int32{
-	0,  // 0: notes.Note.color:type_name -> notes.Color
-	4,  // 1: notes.Note.due_at:type_name -> google.protobuf.Timestamp
-	5,  // 2: notes.Note.remind:type_name -> google.protobuf.Duration
-	6,  // 3: notes.Note.nickname:type_name -> google.protobuf.StringValue
-	7,  // 4: notes.Note.extra:type_name -> google.protobuf.Struct
-	8,  // 5: notes.Note.mask:type_name -> google.protobuf.FieldMask
-	9,  // 6: notes.Note.attachment:type_name -> google.protobuf.Any
-	3,  // 7: notes.Note.marks:type_name -> notes.Note.MarksEntry
-	2,  // 8: notes.Note.replies:type_name -> notes.Note
-	0,  // 9: notes.Note.MarksEntry.value:type_name -> notes.Color
-	2,  // 10: notes.Notes.Put:input_type -> notes.Note
-	1,  // 11: notes.Notes.Get:input_type -> notes.Key
-	10, // 12: notes.Notes.Count:input_type -> google.protobuf.Empty
-	11, // 13: notes.Notes.Fail:input_type -> google.protobuf.UInt32Value
-	2,  // 14: notes.Notes.Put:output_type -> notes.Note
-	2,  // 15: notes.Notes.Get:output_type -> notes.Note
-	12, // 16: notes.Notes.Count:output_type -> google.protobuf.Int64Value
-	10, // 17: notes.Notes.Fail:output_type -> google.protobuf.Empty
-	14, // [14:18] is the sub-list for method output_type
-	10, // [10:14] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	4,  // 0: notes.Login.factors:type_name -> notes.Login.Second_factor
+	0,  // 1: notes.Note.color:type_name -> notes.Color
+	6,  // 2: notes.Note.due_at:type_name -> google.protobuf.Timestamp
+	7,  // 3: notes.Note.remind:type_name -> google.protobuf.Duration
+	8,  // 4: notes.Note.nickname:type_name -> google.protobuf.StringValue
+	9,  // 5: notes.Note.extra:type_name -> google.protobuf.Struct
+	10, // 6: notes.Note.mask:type_name -> google.protobuf.FieldMask
+	11, // 7: notes.Note.attachment:type_name -> google.protobuf.Any
+	5,  // 8: notes.Note.marks:type_name -> notes.Note.MarksEntry
+	3,  // 9: notes.Note.replies:type_name -> notes.Note
+	0,  // 10: notes.Note.MarksEntry.value:type_name -> notes.Color
+	3,  // 11: notes.Notes.Put:input_type -> notes.Note
+	2,  // 12: notes.Notes.Get:input_type -> notes.Key
+	12, // 13: notes.Notes.Count:input_type -> google.protobuf.Empty
+	13, // 14: notes.Notes.Fail:input_type -> google.protobuf.UInt32Value
+	3,  // 15: notes.Notes.Put:output_type -> notes.Note
+	3,  // 16: notes.Notes.Get:output_type -> notes.Note
+	14, // 17: notes.Notes.Count:output_type -> google.protobuf.Int64Value
+	12, // 18: notes.Notes.Fail:output_type -> google.protobuf.Empty
+	15, // [15:19] is the sub-list for method output_type
+	11, // [11:15] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_notes_proto_init() }
@@ -420,7 +568,10 @@ func file_notes_proto_init() {
 	if File_notes_proto != nil {
 		return
 	}
-	file_notes_proto_msgTypes[1].OneofWrappers = []any{
+	file_notes_proto_msgTypes[0].OneofWrappers = []any{
+		(*Login_Answer)(nil),
+	}
+	file_notes_proto_msgTypes[2].OneofWrappers = []any{
 		(*Note_Email)(nil),
 		(*Note_TeamId)(nil),
 	}
@@ -430,7 +581,7 @@ func file_notes_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_notes_proto_rawDesc), len(file_notes_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   3,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

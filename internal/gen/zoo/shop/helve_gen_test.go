@@ -10,7 +10,7 @@ import (
 
 // TestHelveGenIsCurrent fails if the source of the tools has changed since helvegen read it.
 func TestHelveGenIsCurrent(t *testing.T) {
-	gentest.Check(t, ".", "f359bc9597199269", `
+	gentest.Check(t, ".", "v1:f359bc9597199269", `
 		Address Customer Key Renaming Shop.GetCustomer Shop.Remove Shop.Rename Shop.UpdateCustomer
 		Shop.find Shop.findByKey Shop.putBack Shop.renameBack Shop.restoreCustomer previewUpdate`)
 }
