@@ -106,7 +106,7 @@ var routes = map[string]string{ //nolint:gosec // statuses, not credentials
 // public are the only routes that answer without credentials.
 var public = []string{
 	"GET /healthz", "GET /.well-known/oauth-protected-resource", "GET /sign-in", "GET /sign-in/start", "GET /sign-in/callback",
-	"GET /static/console.css", "GET /static/console.js", "GET /static/icon.svg",
+	"GET /static/console.css", "GET /static/console.js", "GET /static/inbox.js", "GET /static/icon.svg",
 }
 
 // examples has the row that stands for a pattern, where the two are written differently.

@@ -1,10 +1,7 @@
 package browser
 
 import (
-	"fmt"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/gateway"
@@ -24,11 +21,12 @@ func TestBrowserApprovesUndoesAndVerifies(t *testing.T) {
 	p.sees(".card", "Can be undone")
 	expect.Lacks(t, s.call("list_followups", map[string]any{}), "onerror")
 
-	p.click("[action$=approve] button")
-	p.sees("#decided", "Succeeded")
+	p.press("[action$=approve] button")
+	p.sees(".outcome", "Succeeded")
 	expect.Contains(t, s.call("list_followups", map[string]any{}), "onerror")
 
-	p.click("#decided a")
+	p.click(".outcome a")
+	p.press(".undo summary")
 	p.click("[action$=undo] button")
 	p.sees(".card .badges", "Undone")
 	p.sees(".timeline", "ops-lead")
@@ -50,38 +48,11 @@ func TestBrowserNeedsTwoPeopleForR4(t *testing.T) {
 
 	approver := s.signIn("ops-lead", gateway.RoleApprover, "/")
 	approver.sees(".signatures", "Approved by u17")
-	approver.click("[action$=approve] button")
-	approver.sees("#decided", "Succeeded")
+	approver.press("[action$=approve] button")
+	approver.sees(".outcome", "Succeeded")
 	user.sees(".card .badges", "Succeeded")
 	user.sees(".signatures", "Approved by ops-lead")
 	expect.Contains(t, s.call("get_customer", map[string]any{"id": 1}), "404")
-}
-
-func TestBrowserMovesNoCardThatIsInUse(t *testing.T) {
-	s := newSite(t)
-	followup := func(title string) string {
-		return s.ask("create_followup", map[string]any{"customer_id": 1, "title": title})
-	}
-	decide := func(id string) { expect.Must(s.gov.Deny(t.Context(), id, helve.Principal{ID: "u17"}, "")) }
-	first, second := followup("First"), followup("Second")
-	p := s.signIn("u17", gateway.RoleUser, "/")
-	p.typeInto("#card-"+second+" [name=reason]", "Wrong customer")
-	top := "document.getElementById('card-" + second + "').offsetTop"
-	was := expect.Must(chromedp.Run(p.ctx, chromedp.Evaluate[int](top)))
-
-	decide(first)
-	third := followup("Third")
-	p.sees("#card-"+third, "Third")
-	p.until(fmt.Sprintf(`document.querySelector("#card-%s.stale button:disabled") && %s == %d`, first, top, was))
-	p.click("#card-" + second + " [action$=deny] button")
-	p.sees("#decided", "Denied")
-	expect.Contains(t, expect.Must(s.gov.Operation(t.Context(), second)).Reason, "Wrong customer")
-
-	p.moveMouse(700, 300)
-	decide(third)
-	p.until(`document.querySelector(".stale")`)
-	p.moveMouse(1, 1)
-	p.sees("#live", "All clear")
 }
 
 // With HELVE_SCREENSHOTS, this test saves a picture of each page in that directory.
@@ -99,11 +70,14 @@ func TestBrowserFitsEveryPageToEveryScreen(t *testing.T) {
 	done := s.ask("create_customer", map[string]any{"name": "Elmwick Glass", "email": "kiln@elmwick.example", "address": map[string]any{"city": "Bern", "country": "CH"}})
 	expect.Must(s.gov.Approve(t.Context(), done, u17))
 	expect.Must(s.gov.Wait(t.Context(), done))
-	s.ask("create_followup", map[string]any{"customer_id": 1, "title": "Send the renewal quote", "priority": "high"})
+	waiting := s.ask("create_followup", map[string]any{"customer_id": 1, "title": "Send the renewal quote", "priority": "high"})
 	expect.Must(s.gov.Approve(t.Context(), s.ask("delete_customer", map[string]any{"id": 4}), u17))
 
 	pages := map[string]string{
 		"inbox":      "/",
+		"compact":    "/?view=compact",
+		"several":    "/decisions/new?operation=" + waiting + "&operation=" + done,
+		"status":     "/status",
 		"operations": "/operations",
 		"operation":  "/operations/" + done,
 		"tools":      "/tools",

@@ -7,8 +7,8 @@
 //	s := newSite(t)
 //	s.ask("create_followup", map[string]any{"customer_id": 1, "title": "Call back"})
 //	p := s.signIn("u17", gateway.RoleUser, "/")
-//	p.click("[action$=approve] button")
-//	p.sees("#decided", "Succeeded")
+//	p.press("[action$=approve] button")
+//	p.sees(".outcome", "Succeeded")
 //
 // teams_test.go runs the helve command instead, with a Gitea at which people sign in.
 package browser

@@ -35,9 +35,10 @@ type person struct {
 }
 
 // signIn starts a browser, opens the path, and fills in the sign-in form that it gets.
-func (s *site) signIn(user string, role gateway.Role, path string) person {
+// See startBrowser for refusedAt.
+func (s *site) signIn(user string, role gateway.Role, path string, refusedAt ...string) person {
 	s.t.Helper()
-	p := s.startBrowser(path)
+	p := s.startBrowser(append(refusedAt, path)...)
 	p.open(path)
 	p.typeInto("#token", s.token(user, role))
 	p.click("main button")
@@ -71,7 +72,9 @@ func (s *site) startBrowser(refusedAt ...string) person {
 				return
 			}
 			isProblem := m.Type == "error" || m.Type == "warning" || m.IsException()
-			isExpected := strings.Contains(m.Text, "status of 40") && slices.Contains(refusedAt, strings.TrimPrefix(m.URL, s.url))
+			isExpected := strings.Contains(m.Text, "status of 40") && slices.ContainsFunc(refusedAt, func(path string) bool {
+				return isAt(strings.TrimPrefix(m.URL, s.url), path)
+			})
 			if isProblem && !isExpected {
 				t.Errorf("the browser complained at %s: %s", m.URL, m.Text)
 			}
@@ -86,6 +89,12 @@ func (s *site) startBrowser(refusedAt ...string) person {
 	p := person{site: s, ctx: ctx}
 	p.resize(desktopWidth)
 	return p
+}
+
+// isAt reports whether an address is a path, or starts with one that ends in a star.
+func isAt(address, path string) bool {
+	start, isOpen := strings.CutSuffix(path, "*")
+	return address == path || isOpen && strings.HasPrefix(address, start)
 }
 
 // do runs chromedp actions, for what the other methods do not cover.
@@ -123,13 +132,60 @@ func (p person) moveMouse(x, y float64) {
 }
 
 // click clicks a link or button, and waits for the page that it loads. It then moves
-// the mouse away, because the console does not update a card that is under the mouse.
+// the mouse away, because the console keeps a card that is under the mouse.
 func (p person) click(selector string) {
 	p.t.Helper()
 	p.until(fmt.Sprintf(`document.querySelector(%q) && !document.querySelector(".settling")`, selector))
 	_, err := chromedp.RunResponse(p.ctx, chromedp.Click(chromedp.CSS(selector)))
 	expect.OK(p.t, err)
 	p.moveMouse(1, 1)
+}
+
+// press clicks something that loads no page, such as a decision in the inbox.
+func (p person) press(selector string) {
+	p.t.Helper()
+	p.until(fmt.Sprintf(`document.querySelector(%q) && !document.querySelector(".settling")`, selector))
+	p.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+// spot is a place on the screen.
+type spot struct{ X, Y float64 }
+
+// pointAt rests the mouse on the middle of an element, and returns where that is.
+func (p person) pointAt(selector string) spot {
+	p.t.Helper()
+	p.until(fmt.Sprintf(`document.querySelector(%q) && !document.querySelector(".settling")`, selector))
+	at := read[spot](p, fmt.Sprintf(`(element => {
+		element.scrollIntoView({block: "nearest"})
+		const box = element.getBoundingClientRect()
+		return {X: box.x + box.width/2, Y: box.y + box.height/2}
+	})(document.querySelector(%q))`, selector))
+	p.moveMouse(at.X, at.Y)
+	return at
+}
+
+// clickAt clicks whatever is at a place now, and does not wait.
+func (p person) clickAt(at spot) {
+	p.t.Helper()
+	p.do(chromedp.MouseClickXY(at.X, at.Y))
+}
+
+// types presses keys, wherever the focus is.
+func (p person) types(keys string) {
+	p.t.Helper()
+	p.do(chromedp.KeyEvent(keys))
+}
+
+// read returns the value of a JavaScript expression.
+func read[T any](p person, expression string) T {
+	p.t.Helper()
+	return expect.Must(chromedp.Run(p.ctx, chromedp.Evaluate[T](expression)))
+}
+
+// counts waits until so many elements match the selector.
+func (p person) counts(selector string, n int) {
+	p.t.Helper()
+	p.until(fmt.Sprintf(`document.querySelectorAll(%q).length == %d`, selector, n))
 }
 
 // sees waits until the first element that matches the selector contains the text.
@@ -163,6 +219,7 @@ func (p person) fitsEveryScreen(name string) {
 		name, colors string
 		width        int64
 	}{
+		{"phone-dark", "dark", phoneWidth},
 		{"phone", "light", phoneWidth},
 		{"dark", "dark", desktopWidth},
 		{"light", "light", desktopWidth},

@@ -1,10 +1,13 @@
 package browser
 
 import (
+	"encoding/json"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -13,17 +16,19 @@ import (
 	"github.com/helve/helve/examples/crm/app"
 	"github.com/helve/helve/gateway"
 	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/testkit/dbtest"
 	"github.com/helve/helve/internal/testkit/expect"
 )
 
 // site is the example CRM behind a gateway, with the agent of user u17 connected over MCP.
 type site struct {
-	t     *testing.T
-	url   string
-	gov   *govern.Governor
-	tools helve.Toolset
-	gw    *gateway.Gateway
-	agent *mcp.ClientSession
+	t        *testing.T
+	url      string
+	gov      *govern.Governor
+	tools    *helve.Registry
+	database string
+	gw       *gateway.Gateway
+	agent    *mcp.ClientSession
 }
 
 func needChromium(t *testing.T) {
@@ -35,29 +40,46 @@ func needChromium(t *testing.T) {
 // test if there is no Chromium, or fails it under HELVE_NO_SKIP.
 func newSite(t *testing.T, more ...helve.Tool) *site {
 	t.Helper()
+	return startSite(t, dbtest.SQLite(t), 1, more)
+}
+
+// onEachDatabase runs a test on SQLite, and on two replicas that share PostgreSQL and answer
+// requests in turn.
+func onEachDatabase(t *testing.T, test func(*testing.T, *site), more ...helve.Tool) {
+	t.Run("sqlite", func(t *testing.T) { test(t, newSite(t, more...)) })
+	t.Run("postgres", func(t *testing.T) { test(t, startSite(t, dbtest.Postgres(t), 2, more)) })
+}
+
+func startSite(t *testing.T, database string, replicas int, more []helve.Tool) *site {
 	needChromium(t)
 
 	// The gateway needs its own URL, so the server listens before it has a handler.
 	server := httptest.NewUnstartedServer(nil)
-	s := &site{t: t, url: "http://" + server.Listener.Addr().String()}
-
+	t.Cleanup(server.Close)
+	s := &site{t: t, url: "http://" + server.Listener.Addr().String(), database: database}
 	crm := expect.Must(app.New(t.Context(), ":memory:"))
-	database := filepath.Join(t.TempDir(), "helve.db")
-	s.gov = expect.Must(govern.Open(t.Context(), database, gateway.Links(s.url)))
-	reg := helve.NewRegistry(helve.WithGate(s.gov))
-	expect.OK(t, reg.Add(crm.Tools...))
-	expect.OK(t, reg.Add(more...))
-	s.tools = reg
-	s.gw = expect.Must(gateway.New(s.gov, reg, gateway.Config{URL: s.url}))
+	t.Cleanup(func() { expect.OK(t, crm.Close()) })
 
-	server.Config.Handler = s.gw
-	server.Start()
-	t.Cleanup(func() {
-		s.gw.Close()
-		server.Close()
-		expect.OK(t, s.gov.Close())
-		expect.OK(t, crm.Close())
+	key := govern.WithKeyFile(filepath.Join(t.TempDir(), "helve.key"))
+	var gateways []*gateway.Gateway
+	for range replicas {
+		gov := expect.Must(govern.Open(t.Context(), database, key, gateway.Links(s.url)))
+		reg := helve.NewRegistry(helve.WithGate(gov))
+		expect.OK(t, reg.Add(slices.Concat(crm.Tools, more)...))
+		gw := expect.Must(gateway.New(gov, reg, gateway.Config{URL: s.url}))
+		t.Cleanup(func() {
+			gw.Close()
+			server.Close()
+			expect.OK(t, gov.Close())
+		})
+		gateways = append(gateways, gw)
+		s.gov, s.tools, s.gw = gov, reg, gw
+	}
+	var turn atomic.Int64
+	server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		gateways[int(turn.Add(1))%replicas].ServeHTTP(w, r)
 	})
+	server.Start()
 
 	s.agent = s.connectAgent(s.token("u17", gateway.RoleAgent))
 	return s
@@ -98,6 +120,21 @@ func (s *site) ask(tool string, arguments map[string]any) string {
 	expect.Contains(s.t, text, s.url+"/operations/"+newest.ID)
 	return newest.ID
 }
+
+// followUp asks for a write on someone's behalf, and returns its operation's id.
+func (s *site) followUp(user, conversation, title string) string {
+	arguments := expect.Must(json.Marshal(map[string]any{"customer_id": 1, "title": title}))
+	call := helve.Call{Name: "create_followup", Arguments: arguments, Conversation: conversation}
+	return s.tools.Call(helve.WithPrincipal(s.t.Context(), helve.Principal{ID: user}), call).Operation
+}
+
+// state returns an operation's, once no work on it is under way.
+func (s *site) state(id string) govern.State {
+	return expect.Must(s.gov.Wait(s.t.Context(), id)).State
+}
+
+// colleague decides operations behind the back of the person at the browser.
+var colleague = helve.Principal{ID: "kim", Roles: []string{govern.RoleApprover}}
 
 // bearer is an HTTP transport that sends itself as the token of each request.
 type bearer string

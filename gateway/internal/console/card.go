@@ -69,7 +69,6 @@ func (c *console) card(r *http.Request, op govern.Operation, at place) card {
 	k := card{
 		Operation:    op,
 		Title:        cmp.Or(def.Title, words(op.Tool)),
-		Description:  aboutTool(def),
 		CanDecide:    op.MayDecide(by),
 		CanApprove:   op.MayApprove(by),
 		CanGrant:     exists && op.MayGrant(by),
@@ -82,6 +81,7 @@ func (c *console) card(r *http.Request, op govern.Operation, at place) card {
 	k.WhyNoUndo = k.whyNoUndo(def)
 	preview := cmp.Or(op.Preview, &helve.Preview{})
 	k.Title = cmp.Or(preview.Subject, k.Title)
+	k.Description = aboutTool(def.Description, k.Title)
 
 	k.TooLong = !k.IsOnOwnPage() && (len(op.Arguments) > maxCardBytes || isLong(preview))
 	if k.TooLong || at.kind == inRow {
@@ -102,15 +102,19 @@ func (c *console) card(r *http.Request, op govern.Operation, at place) card {
 }
 
 // aboutTool returns a tool's description on one line, less any paragraph that only repeats
-// its title or the paragraph before.
-func aboutTool(def helve.Definition) string {
-	said := []string{cmp.Or(def.Title, words(def.Name))}
-	for paragraph := range strings.SplitSeq(def.Description, "\n\n") {
-		if paragraph != "" && !strings.EqualFold(sentence(paragraph), sentence(said[len(said)-1])) {
+// the card's title or another paragraph.
+func aboutTool(description, title string) string {
+	action, _, _ := strings.Cut(title, ": ") // what follows is the subject
+	said := []string{title, action}
+	var kept []string
+	for paragraph := range strings.SplitSeq(description, "\n\n") {
+		isRepeat := slices.ContainsFunc(said, func(text string) bool { return strings.EqualFold(sentence(text), sentence(paragraph)) })
+		if paragraph != "" && !isRepeat {
 			said = append(said, paragraph)
+			kept = append(kept, paragraph)
 		}
 	}
-	return strings.Join(said[1:], " · ")
+	return strings.Join(kept, " · ")
 }
 
 // Digest returns the start of the arguments, for a row.
