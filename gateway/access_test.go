@@ -64,6 +64,7 @@ var routes = map[string]string{ //nolint:gosec // statuses, not credentials
 	"POST /operations/{id}/revise":               "401 401 403 409 403 404 409 409 403",
 	"GET /operations/{id}/undo-conversation":     "401 401 403 200 403 403 200 200 403",
 	"POST /operations/{id}/undo-conversation":    "401 401 403 303 403 403 303 303 403",
+	"GET /operations/{id}/images/{part}":         "401 401 403 404 403 404 404 404 403",
 	"GET /undos/new":                             "401 401 403 200 403 403 200 200 403",
 	"POST /undos":                                "401 401 403 303 403 403 303 303 403",
 	"GET /undos/{id}":                            "401 401 403 200 403 404 200 200 403",
@@ -96,13 +97,14 @@ var routes = map[string]string{ //nolint:gosec // statuses, not credentials
 	"GET /sign-in":                               "200 200 200 200 200 200 200 200 200",
 	"GET /static/console.css":                    "200 200 200 200 200 200 200 200 200",
 	"GET /static/console.js":                     "200 200 200 200 200 200 200 200 200",
+	"GET /static/form.css":                       "200 200 200 200 200 200 200 200 200",
 	"GET /static/icon.svg":                       "200 200 200 200 200 200 200 200 200",
 }
 
 // public are the only routes that answer without credentials.
 var public = []string{
 	"GET /healthz", "GET /.well-known/oauth-protected-resource", "GET /sign-in", "GET /sign-in/start", "GET /sign-in/callback",
-	"GET /static/console.css", "GET /static/console.js", "GET /static/icon.svg",
+	"GET /static/console.css", "GET /static/console.js", "GET /static/form.css", "GET /static/icon.svg",
 }
 
 // examples has the row that stands for a pattern, where the two are written differently.

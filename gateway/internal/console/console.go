@@ -70,6 +70,7 @@ func New(config Config) Handler {
 		"POST /operations/{id}/undo-conversation": c.undoConversation,
 		"GET /operations/{id}/undo-conversation":  c.planConversationUndo,
 		"POST /operations/{id}/revise":            c.revise,
+		"GET /operations/{id}/images/{part}":      c.storedImage,
 		"GET /undos/new":                          c.planUndo,
 		"POST /undos":                             c.startUndo,
 		"GET /undos/{id}":                         c.undoReport,
@@ -104,7 +105,7 @@ func New(config Config) Handler {
 	mux.Handle("GET /sign-in/start", c.handle(c.beginSignIn))
 	mux.Handle("GET "+CallbackPath, c.handle(c.finishSignIn))
 	mux.HandleFunc("GET /sign-in", func(w http.ResponseWriter, r *http.Request) { c.askToSignIn(w, r, http.StatusOK, "/", "") })
-	for _, name := range []string{"static/console.css", "static/console.js", "static/icon.svg"} {
+	for _, name := range []string{"static/console.css", "static/console.js", "static/form.css", "static/icon.svg"} {
 		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, name) })
 	}
 

@@ -43,7 +43,7 @@ type editForm struct {
 	original *jsontree.Value
 }
 
-// editField is a field of the tool's form, filled in from an argument.
+// editField is a field that is filled in from an argument.
 type editField struct {
 	field
 	// IsGiven says that the call has this argument.
@@ -113,7 +113,7 @@ func (s schema) formOf(arguments json.RawMessage) *editForm {
 	if err != nil || !original.Is(jsontree.Object) || len(arguments) > maxEditBytes {
 		return nil
 	}
-	fields := s.fields(nil)
+	fields := s.fields()
 	for _, m := range original.Members {
 		if !slices.ContainsFunc(fields, func(f field) bool { return f.Key == m.Key }) {
 			fields = append(fields, field{Key: m.Key, Label: label(nil, m.Key), Type: "JSON"})
@@ -156,7 +156,12 @@ func (f field) filledWith(v *jsontree.Value) field {
 
 // isTypable reports whether a text area shows all of a text, and sends it back as it is.
 func isTypable(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return isHidden(r) && r != '\n' && r != '\t' })
+	for _, r := range hiddenIn(text) {
+		if r != '\n' && r != '\t' {
+			return false
+		}
+	}
+	return true
 }
 
 // escapeHidden writes the hidden characters in compact JSON as escapes.

@@ -124,5 +124,6 @@ func (c *console) functions() template.FuncMap {
 		"stamp": stamp, "relative": relative, "duration": duration, "count": count,
 		"indent": indent, "summary": summary, "metadata": metadata,
 		"capital": capital, "decoded": decoded, "beforeOf": beforeOf, "undoOf": undoOf,
+		"layOut": layOut, "storedImages": c.storedImages,
 	}
 }

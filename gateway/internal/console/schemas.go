@@ -13,7 +13,11 @@ import (
 
 // schema is a tool's input schema, from which labels and form fields are read. The zero
 // one is that of a tool that is gone, whose keys are then its labels.
-type schema struct{ root jsonschema.Set }
+type schema struct {
+	root jsonschema.Set
+	// layout works out the tool's form when it is first needed. It is nil in the zero schema.
+	layout func() *formLayout
+}
 
 func schemaOf(raw json.RawMessage) schema {
 	tree, err := jsontree.Parse(string(raw))
@@ -24,7 +28,16 @@ func schemaOf(raw json.RawMessage) schema {
 	if err != nil {
 		return schema{}
 	}
-	return schema{compiled.Root.Set()}
+	root := compiled.Root.Set()
+	return schema{root, sync.OnceValue(func() *formLayout { return layoutOf(root) })}
+}
+
+// formLayout returns the layout of the tool's form.
+func (s schema) formLayout() *formLayout {
+	if s.layout == nil {
+		return layoutOf(nil)
+	}
+	return s.layout()
 }
 
 // label names a property for people. The title is the property's own, since that of a

@@ -3,10 +3,8 @@ package console
 import (
 	"cmp"
 	"net/http"
-	"net/url"
 
 	"github.com/helve/helve"
-	"github.com/helve/helve/lint"
 )
 
 func (c *console) tools(w http.ResponseWriter, r *http.Request) error {
@@ -31,41 +29,6 @@ func (c *console) tools(w http.ResponseWriter, r *http.Request) error {
 	}
 	p.Data = data
 	c.render(w, r, status, p)
-	return nil
-}
-
-// tool shows a tool, and answers its form with a call through the gate.
-func (c *console) tool(w http.ResponseWriter, r *http.Request) error {
-	def, ok := c.Authorizer.Tools.Lookup(r.Context(), r.PathValue("name"))
-	if !ok {
-		return refusal{http.StatusNotFound, "There is no such tool, or it is not yours to see."}
-	}
-	data := struct {
-		helve.Definition
-		Fields   []field
-		Findings []lint.Finding
-		Size     int
-		Result   *helve.Result
-	}{Definition: def, Fields: c.schemas.of(def).fields(r.PostForm)}
-
-	if r.Method == http.MethodPost {
-		result := c.Authorizer.Tools.Call(r.Context(), helve.Call{Name: def.Name, Arguments: argumentsOf(data.Fields, r.PostForm)})
-		if result.Operation != "" { // and reloading the answer must not write again
-			c.redirect(w, "/operations/"+url.PathEscape(result.Operation))
-			return nil
-		}
-		data.Result = &result
-	}
-
-	// Some findings compare a tool with the others.
-	report := lint.Check(c.Authorizer.Tools.Definitions(r.Context()))
-	for _, finding := range report.Findings {
-		if finding.Tool == def.Name {
-			data.Findings = append(data.Findings, finding)
-		}
-	}
-	data.Size = report.Sizes[def.Name]
-	c.render(w, r, http.StatusOK, page{Name: "tool", Section: "tools", Title: def.Name, Data: data})
 	return nil
 }
 
