@@ -110,7 +110,7 @@ func stringKind(schemas jsonschema.Set, key string) controlKind {
 		return kindLine
 	case limit > 0 && limit <= longestLine:
 		return kindLine
-	case limit > longestLine || schemas.Keyword("contentMediaType") != nil || slices.Contains(longTextWords, lastWord):
+	case schemas.Keyword("contentMediaType") != nil || slices.Contains(longTextWords, lastWord):
 		return kindLongText
 	}
 	return kindText
