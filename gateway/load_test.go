@@ -60,7 +60,7 @@ func BenchmarkPages(b *testing.B) {
 	// Pages verify nothing, so the rows need no true MACs.
 	expect.Must(dbtest.Connect(b, database).ExecContext(b.Context(), `WITH RECURSIVE n (i) AS (SELECT 1000 UNION ALL SELECT i + 1 FROM n WHERE i < 1001000)
 		INSERT INTO helve_audit SELECT i, i, 'call', 'ok', 'u' || (i % 50), 'u' || (i % 50), 't' || (i % 97), 'R1', '', '', '', '{"n":1}', '', 0, 1, hex(randomblob(32)), 1, '' FROM n`))
-	for _, path := range []string{"/", "/audit", "/audit?tool=write", "/audit?principal=u7&tool=t3", "/audit?outcome=denied"} {
+	for _, path := range []string{"/", "/audit", "/audit?tool=write", "/audit?user=u7&tool=t3", "/audit?outcome=denied", "/audit?actor=nobody"} {
 		b.Run(path, func(b *testing.B) {
 			for b.Loop() {
 				expect.Equal(b, s.do(admin, "GET "+path, "").status, 200)
@@ -93,6 +93,25 @@ func BenchmarkTeamInbox(b *testing.B) {
 			lead := s.secretOf(access.Token{User: "lee", Role: access.User, Groups: []string{"team0"}})
 			for b.Loop() {
 				expect.Contains(b, s.do(lead, "GET /", "").text, oldest)
+			}
+		})
+	}
+}
+
+// BenchmarkFullInbox shows an approver's inbox while 500 operations of ten people wait.
+func BenchmarkFullInbox(b *testing.B) {
+	for name, database := range map[string]func(testing.TB) string{"sqlite": dbtest.SQLite, "postgres": dbtest.Postgres} {
+		b.Run(name, func(b *testing.B) {
+			s := open(b, database(b), gateway.Config{})
+			for user := range 10 {
+				agent := s.token(fmt.Sprint("u", user), gateway.RoleAgent)
+				for n := range 50 {
+					s.ask(agent, "write", n)
+				}
+			}
+			approver := s.token("lee", gateway.RoleApprover)
+			for b.Loop() {
+				expect.Contains(b, s.do(approver, "GET /", "").text, "500 waiting")
 			}
 		})
 	}

@@ -51,7 +51,7 @@ func TestOnlyRasterImagesAreShown(t *testing.T) {
 	expect.Equal(t, strings.Count(w.Body.String(), `src="data:`), 1)
 	expect.Contains(t, w.Body.String(), `src="data:image/png;base64,iVBOR`, "[image: image/svg+xml")
 	expect.Contains(t, w.Header().Get("Content-Security-Policy"), "img-src 'self' data:;")
-	expect.Equal(t, f.send(user, "POST /tools/read_note", nil).Header().Get("Content-Security-Policy"), policy)
+	expect.Equal(t, f.send(user, "POST /tools/read_note", nil).Header().Get("Content-Security-Policy"), contentPolicy)
 
 	path := f.send(user, "POST /tools/draw", nil).Header().Get("Location")
 	page := f.send(user, "GET "+path, nil).Body.String()
