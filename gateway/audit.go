@@ -20,7 +20,7 @@ func recordFilter(w http.ResponseWriter, r *http.Request) (_ govern.RecordFilter
 		Operation: query.Get("operation"),
 	}
 	var err error
-	f.From, f.To, err = auditlog.ParsePeriod(query.Get("from"), query.Get("to"))
+	f.Since, f.Until, err = auditlog.ParsePeriod(query.Get("since"), query.Get("until"))
 	if err != nil {
 		fail(w, http.StatusBadRequest, err.Error())
 	}

@@ -246,8 +246,8 @@ paths:
         - $ref: "#/components/parameters/outcome"
         - $ref: "#/components/parameters/operation"
         - $ref: "#/components/parameters/actor"
-        - $ref: "#/components/parameters/from"
-        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:
@@ -344,8 +344,8 @@ paths:
         - $ref: "#/components/parameters/outcome"
         - $ref: "#/components/parameters/operation"
         - $ref: "#/components/parameters/actor"
-        - $ref: "#/components/parameters/from"
-        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
         - {name: format, in: query, schema: {type: string, enum: [jsonl, csv], default: jsonl}}
       responses:
         "200": {description: One record to a line., content: {application/jsonl: {schema: {type: string}}, text/csv: {schema: {type: string}}}}
@@ -361,8 +361,8 @@ components:
     outcome: {name: outcome, in: query, description: Only with this outcome., schema: {type: string}}
     operation: {name: operation, in: query, description: Only of this operation., schema: {type: string}}
     actor: {name: actor, in: query, description: Only what this user or their agent did., schema: {type: string}}
-    from: {name: from, in: query, description: Only from this date or time on. It is in UTC unless it names a zone., schema: {type: string}}
-    to: {name: to, in: query, description: "Only up to the end of this day, minute or second.", schema: {type: string}}
+    since: {name: since, in: query, description: Only from this date or time on. It is in UTC unless it names a zone., schema: {type: string}}
+    until: {name: until, in: query, description: "Only up to the end of this day, minute or second.", schema: {type: string}}
   responses:
     Failure:
       description: A failure.

@@ -84,8 +84,8 @@ type RecordFilter struct {
 	// Actor picks what someone did, in person or through an agent. With " via " and a
 	// credential, as a record has it, it picks what was done with that alone.
 	Actor string
-	// From is the first time that is picked, and To the first that is not.
-	From, To time.Time
+	// Since is the first time that is picked, and Until the first that is not.
+	Since, Until time.Time
 	// Before is the Seq of the last record on the previous page.
 	Before int64
 	// Limit is 100 by default, and 1,000 at most.
@@ -99,8 +99,8 @@ func (f RecordFilter) stored() store.RecordFilter {
 		Outcome:     f.Outcome,
 		Operation:   f.Operation,
 		Actor:       f.Actor,
-		From:        bound(f.From),
-		To:          bound(f.To),
+		Since:       bound(f.Since),
+		Until:       bound(f.Until),
 		Before:      f.Before,
 		Limit:       pageSize(f.Limit),
 		WithDamaged: true,

@@ -51,8 +51,8 @@ func TestRecordsArePickedByActorAndTime(t *testing.T) {
 		expect.Equal(t, len(r.trail(govern.RecordFilter{Actor: "zo%"})), 0)
 
 		last := expect.Must(r.Records(r.ctx, govern.RecordFilter{}))[0].At
-		expect.Equal(t, r.trail(govern.RecordFilter{From: last, To: last.Add(time.Microsecond), Actor: "zoë2"}), []string{"note ok zoë2"})
-		expect.Equal(t, len(r.trail(govern.RecordFilter{To: last, Actor: "zoë2"})), 0)
-		expect.Equal(t, len(r.trail(govern.RecordFilter{To: time.Unix(0, 0)})), 0)
+		expect.Equal(t, r.trail(govern.RecordFilter{Since: last, Until: last.Add(time.Microsecond), Actor: "zoë2"}), []string{"note ok zoë2"})
+		expect.Equal(t, len(r.trail(govern.RecordFilter{Until: last, Actor: "zoë2"})), 0)
+		expect.Equal(t, len(r.trail(govern.RecordFilter{Until: time.Unix(0, 0)})), 0)
 	})
 }

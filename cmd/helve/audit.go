@@ -54,18 +54,18 @@ func (a *cli) verifyCommand() *cobra.Command {
 
 func (a *cli) exportCommand() *cobra.Command {
 	var f govern.RecordFilter
-	var from, to, formatName string
+	var since, until, formatName string
 	cmd := &cobra.Command{
 		Use:     "export",
 		Short:   "Print the log as JSON Lines or CSV",
 		Args:    cobra.NoArgs,
-		Example: "  helve audit export --actor ann --from 2026-03-01 --to 2026-03-31 --format csv",
+		Example: "  helve audit export --actor ann --since 2026-03-01 --until 2026-03-31 --format csv",
 		RunE: a.withGovernor(func(cmd *cobra.Command, gov *govern.Governor, _ []string) error {
 			format, err := access.ExportFormatNamed(formatName)
 			if err != nil {
 				return err
 			}
-			f.From, f.To, err = auditlog.ParsePeriod(from, to)
+			f.Since, f.Until, err = auditlog.ParsePeriod(since, until)
 			if err != nil {
 				return err
 			}
@@ -78,8 +78,8 @@ func (a *cli) exportCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.Operation, "operation", "", "only of this operation")
 	cmd.Flags().StringVar(&f.Outcome, "outcome", "", "only with this outcome")
 	cmd.Flags().StringVar(&f.Actor, "actor", "", "only what this user or their agent did")
-	cmd.Flags().StringVar(&from, "from", "", "only from this date or `time` on, in UTC unless it names a zone")
-	cmd.Flags().StringVar(&to, "to", "", "only up to the end of this date or `time`")
+	cmd.Flags().StringVar(&since, "since", "", "only from this date or `time` on, in UTC unless it names a zone")
+	cmd.Flags().StringVar(&until, "until", "", "only up to the end of this date or `time`")
 	cmd.Flags().StringVar(&formatName, "format", "jsonl", "jsonl or csv")
 	return cmd
 }

@@ -20,14 +20,14 @@ var timeForms = []struct {
 }
 
 // ParsePeriod reads the two ends of a period as people write them. Either can be empty, and
-// is then the zero time. The period includes all of the day, minute or second that to names,
+// is then the zero time. The period includes all of the day, minute or second that until names,
 // so end is the first time after it.
-func ParsePeriod(from, to string) (start, end time.Time, _ error) {
-	start, _, err := parseTime("from", from)
+func ParsePeriod(since, until string) (start, end time.Time, _ error) {
+	start, _, err := parseTime("its start", since)
 	if err != nil {
 		return start, end, err
 	}
-	last, span, err := parseTime("to", to)
+	last, span, err := parseTime("its end", until)
 	if err != nil {
 		return start, end, err
 	}
@@ -54,5 +54,5 @@ func parseTime(name, text string) (_ time.Time, span time.Duration, _ error) {
 			return t, form.span, nil
 		}
 	}
-	return time.Time{}, 0, fmt.Errorf("%s is %.40q; write a date or a time, as in 2026-03-01 or 2026-03-01T09:30:00Z", name, text)
+	return time.Time{}, 0, fmt.Errorf("the period has %.40q as %s; write a date or a time, as in 2026-03-01 or 2026-03-01T09:30:00Z", text, name)
 }

@@ -8,14 +8,14 @@ import (
 )
 
 func TestAPeriodIncludesAllThatItsEndNames(t *testing.T) {
-	for to, want := range map[string]string{
+	for until, want := range map[string]string{
 		"2026-03-01":                "2026-03-02T00:00:00Z",
 		" 2026-03-01 09:30 ":        "2026-03-01T09:31:00Z",
 		"2026-03-01 09:30:05 UTC":   "2026-03-01T09:30:06Z",
 		"2026-03-01T09:30:05+02:00": "2026-03-01T07:30:06Z",
 		"2026-03-01T09:30:05.5Z":    "2026-03-01T09:30:05.500001Z",
 	} {
-		_, end, err := ParsePeriod("2026-03-01", to)
+		_, end, err := ParsePeriod("2026-03-01", until)
 		expect.OK(t, err)
 		expect.Equal(t, end.UTC().Format(time.RFC3339Nano), want)
 	}
@@ -24,10 +24,10 @@ func TestAPeriodIncludesAllThatItsEndNames(t *testing.T) {
 func FuzzParsePeriod(f *testing.F) {
 	f.Add("2026-03-01", "2026-03-01 09:30:05 UTC")
 	f.Add("", "2026-03-01T09:30+02:00")
-	f.Fuzz(func(t *testing.T, from, to string) {
-		start, end, err := ParsePeriod(from, to)
+	f.Fuzz(func(t *testing.T, since, until string) {
+		start, end, err := ParsePeriod(since, until)
 		if err == nil && !end.IsZero() && !start.Before(end) {
-			t.Errorf("%q to %q is accepted, and holds no time", from, to)
+			t.Errorf("%q to %q is accepted, and holds no time", since, until)
 		}
 	})
 }

@@ -113,8 +113,8 @@ type RecordFilter struct {
 	Principal, Tool, Outcome, Operation string
 	// Actor picks the records of someone, whatever they came with.
 	Actor string
-	// From is the first time that is picked, and To the first that is not.
-	From, To int64
+	// Since is the first time that is picked, and Until the first that is not.
+	Since, Until int64
 	// After and Before bound the Seq.
 	After, Before int64
 	// Sealed picks only the records that have a seal.
@@ -137,11 +137,11 @@ func (db *DB) Records(ctx context.Context, f RecordFilter) ([]Record, error) {
 		const via = " via "
 		w.and("(actor = ? OR substr(actor, 1, ?) = ?)", actor, utf8.RuneCountInString(actor+via), actor+via)
 	}
-	if f.From != 0 {
-		w.and("at >= ?", f.From)
+	if f.Since != 0 {
+		w.and("at >= ?", f.Since)
 	}
-	if f.To != 0 {
-		w.and("at < ?", f.To)
+	if f.Until != 0 {
+		w.and("at < ?", f.Until)
 	}
 	if f.After != 0 {
 		w.and("seq > ?", f.After)

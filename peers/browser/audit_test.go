@@ -24,7 +24,8 @@ func (p person) download() [][]string {
 	p.t.Helper()
 	link := read[string](p, `document.querySelector("#export [href*=csv]").href`)
 	client := http.Client{Transport: bearer(p.token("auditor", gateway.RoleAdmin))}
-	response := expect.Must(client.Do(expect.Must(http.NewRequestWithContext(p.t.Context(), http.MethodGet, link, nil))))
+	response, err := client.Do(expect.Must(http.NewRequestWithContext(p.t.Context(), http.MethodGet, link, nil)))
+	expect.OK(p.t, err)
 	defer response.Body.Close()
 	return expect.Must(csv.NewReader(response.Body).ReadAll())
 }
@@ -37,7 +38,7 @@ func TestBrowserFiltersTheAuditLogAsPeopleType(t *testing.T) {
 		user := s.signIn("u17", gateway.RoleUser, "/operations/"+own)
 		user.click("[action$=deny] button")
 
-		p := s.signIn("ops-lead", gateway.RoleAdmin, "/audit", "/audit?from=yesterday")
+		p := s.signIn("ops-lead", gateway.RoleAdmin, "/audit", "/audit?since=yesterday")
 		p.typeInto("[name=outcome]", "Denied ")
 		p.typeInto("[name=tool]", " Create_FollowUp")
 		p.click(".filters[role=search] button")
@@ -52,9 +53,9 @@ func TestBrowserFiltersTheAuditLogAsPeopleType(t *testing.T) {
 
 		now := time.Now().UTC()
 		for query, want := range map[string]int{
-			"from=" + now.Add(-time.Hour).Format(time.DateOnly) + "&to=" + now.Format(time.DateOnly): 2,
-			"from=" + url.QueryEscape(now.Add(time.Hour).Format("2006-01-02 15:04")):                 0,
-			"to=" + now.AddDate(0, 0, -2).Format(time.DateOnly):                                      0,
+			"since=" + now.Add(-time.Hour).Format(time.DateOnly) + "&until=" + now.Format(time.DateOnly): 2,
+			"since=" + url.QueryEscape(now.Add(time.Hour).Format("2006-01-02 15:04")):                    0,
+			"until=" + now.AddDate(0, 0, -2).Format(time.DateOnly):                                       0,
 		} {
 			p.open("/audit?user=ann&" + query)
 			p.counts(auditRows, want)
@@ -63,7 +64,7 @@ func TestBrowserFiltersTheAuditLogAsPeopleType(t *testing.T) {
 		p.open("/audit?user=ann")
 		expect.Contains(t, strings.Join(p.download()[1], ","), ",'=HYPERLINK(1),")
 
-		p.open("/audit?from=yesterday")
+		p.open("/audit?since=yesterday")
 		p.sees("#problem", "write a date or a time")
 	})
 }

@@ -127,7 +127,7 @@ func TestBrowserShowsALateFailureToItsApprover(t *testing.T) {
 		}
 		return errors.New("the mail server refused it")
 	})
-	onEachDatabase(t, func(t *testing.T, s *site) {
+	onEachDatabase(t, func(_ *testing.T, s *site) {
 		s.ask("send_invoice", map[string]any{})
 		p := s.signIn("ops-lead", gateway.RoleApprover, "/")
 		p.clickAt(p.pointAt(approveButton))

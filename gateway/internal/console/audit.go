@@ -47,7 +47,7 @@ func (c *console) recordFilter(r *http.Request) (f govern.RecordFilter, err erro
 		Outcome:   outcomeNamed(query.Get("outcome")),
 		Operation: query.Get("operation"),
 	}
-	f.From, f.To, err = auditlog.ParsePeriod(query.Get("from"), query.Get("to"))
+	f.Since, f.Until, err = auditlog.ParsePeriod(query.Get("since"), query.Get("until"))
 	if err != nil {
 		return f, refusal{http.StatusBadRequest, sentence(err.Error())}
 	}
