@@ -46,7 +46,8 @@ func (a *cli) root() *cobra.Command {
 		Use:     "helve",
 		Short:   "Give the operations of an API to language models, as governed tools",
 		Version: version,
-		Example: `  helve list --openapi api.yaml
+		Example: `  helve init --openapi api.yaml
+  helve list --openapi api.yaml
   helve call list_customers '{"keyword":"acme"}' --config helve.yaml
   helve serve --config helve.yaml`,
 		SilenceErrors: true, SilenceUsage: true,
@@ -59,7 +60,7 @@ func (a *cli) root() *cobra.Command {
 	flags.StringVar(&a.openAPI, "openapi", "", "an OpenAPI description, as a `file` or URL, in place of a configuration")
 	flags.StringVar(&a.baseURL, "base-url", "", "with --openapi, the `URL` at which the API is")
 	flags.StringVar(&a.database, "database", "", "a SQLite `file` or postgres:// URL, in place of the configuration's")
-	root.AddCommand(a.listCommand(), a.callCommand(), a.searchCommand(), a.lintCommand(), diffCommand(),
+	root.AddCommand(a.initCommand(), a.listCommand(), a.callCommand(), a.searchCommand(), a.lintCommand(), diffCommand(),
 		a.serveCommand(), a.tokenCommand(), a.sessionCommand(), a.operationsCommand(), a.auditCommand(), a.keysCommand(),
 		a.policyCommand(), a.pluginsCommand())
 	return root

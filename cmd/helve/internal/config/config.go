@@ -12,23 +12,33 @@ import (
 
 // Config is the configuration, with its variables filled in.
 type Config struct {
+	// Listen is the address that the gateway serves on.
 	Listen string `json:"listen" helve:"default=127.0.0.1:8484"`
-	URL    string `json:"url,omitempty" helve:"pattern=^https?://"`
-	TLS    *struct {
+	// URL is where people reach the gateway. Set it behind a proxy.
+	URL string `json:"url,omitempty" helve:"pattern=^https?://"`
+	// TLS makes the gateway serve HTTPS.
+	TLS *struct {
 		CertFile string `json:"cert_file"`
-		KeyFile  string `json:"key_file"`
+		// KeyFile holds the key. It is made if it does not exist.
+		KeyFile string `json:"key_file"`
 	} `json:"tls"`
-	OIDC     *gateway.OIDC `json:"oidc"`
+	// OIDC lets people and MCP clients sign in with an identity provider.
+	OIDC *gateway.OIDC `json:"oidc"`
+	// Disclose makes MCP clients search for tools, in place of listing them all.
 	Disclose *struct {
+		// Pinned are the tools that are always listed.
 		Pinned []string `json:"pinned,omitempty"`
 	} `json:"disclose"`
+	// Search has synonyms and embeddings for every search.
 	Search Search `json:"search,omitzero"`
 	// SessionLifetime is how long someone stays signed in to the console.
 	SessionLifetime time.Duration `json:"session_lifetime,omitempty" helve:"min=1s"`
 
+	// Database is a SQLite file, helve.db by default, or a postgres:// URL.
 	Database string `json:"database,omitempty" helve:"secret"`
-	Key      string `json:"key,omitempty" helve:"secret,min=32"`
-	KeyFile  string `json:"key_file,omitempty"`
+	// Key encrypts what is stored, and seals the audit log.
+	Key     string `json:"key,omitempty" helve:"secret,min=32"`
+	KeyFile string `json:"key_file,omitempty"`
 	// PreviousKeys open the database until "helve keys rotate" has put it under the key.
 	PreviousKeys []string `json:"previous_keys,omitempty" helve:"secret,item_min=32"`
 	// Retention is how long records and ended operations are kept. Zero is for ever.
@@ -37,10 +47,14 @@ type Config struct {
 	// Tenant is the attribute of principals that keeps tenants apart.
 	Tenant string `json:"tenant,omitempty"`
 
-	Rules    []govern.Rule `json:"rules,omitempty"`
-	Approval Approval      `json:"approval,omitzero"`
-	Quotas   []Quota       `json:"quotas,omitempty"`
+	// Rules raise the risk of calls, deny them, hide tools and name approvers.
+	Rules []govern.Rule `json:"rules,omitempty"`
+	// Approval says how calls wait for people.
+	Approval Approval `json:"approval,omitzero"`
+	// Quotas limit calls. Each replica counts its own.
+	Quotas []Quota `json:"quotas,omitempty"`
 
+	// Sources are where the tools come from.
 	Sources []Source `json:"sources,omitempty"`
 	// Lock is the file that pins the tools of plugins.
 	Lock string `json:"lock,omitempty"`
@@ -52,47 +66,72 @@ type Config struct {
 
 // Approval says how calls wait for people.
 type Approval struct {
-	Wait       time.Duration `json:"wait,omitempty"`
-	Expiry     time.Duration `json:"expiry,omitempty"`
-	Lease      time.Duration `json:"lease,omitempty"`
-	MaxPending int           `json:"max_pending,omitempty" helve:"min=1"`
-	Webhooks   []Webhook     `json:"webhooks,omitempty"`
+	// Wait is how long a call waits for a decision before it answers "pending".
+	Wait time.Duration `json:"wait,omitempty"`
+	// Expiry is how long an operation can stay pending.
+	Expiry time.Duration `json:"expiry,omitempty"`
+	// Lease is how long a replica may be silent before its running calls count as unknown.
+	Lease time.Duration `json:"lease,omitempty"`
+	// MaxPending is how many operations one person can have waiting.
+	MaxPending int `json:"max_pending,omitempty" helve:"min=1"`
+	// Webhooks are told when an operation needs someone.
+	Webhooks []Webhook `json:"webhooks,omitempty"`
 }
 
 // Quota is a helve.Quota.
 type Quota struct {
-	Calls        int           `json:"calls,omitempty" helve:"min=1"`
-	Interval     time.Duration `json:"interval,omitempty"`
-	Concurrent   int           `json:"concurrent,omitempty" helve:"min=1"`
-	Wait         time.Duration `json:"wait,omitempty"`
-	Tools        []string      `json:"tools,omitempty"`
-	PerTool      bool          `json:"per_tool,omitempty"`
-	PerPrincipal bool          `json:"per_principal,omitempty"`
+	// Calls is how many may start in each interval.
+	Calls    int           `json:"calls,omitempty" helve:"min=1"`
+	Interval time.Duration `json:"interval,omitempty"`
+	// Concurrent is how many may run at once.
+	Concurrent int `json:"concurrent,omitempty" helve:"min=1"`
+	// Wait is how long a call waits for its turn.
+	Wait time.Duration `json:"wait,omitempty"`
+	// Tools names the tools that it is for. With none, it is for all.
+	Tools []string `json:"tools,omitempty"`
+	// PerTool counts each tool by itself.
+	PerTool bool `json:"per_tool,omitempty"`
+	// PerPrincipal counts each person by themselves.
+	PerPrincipal bool `json:"per_principal,omitempty"`
 }
 
 // Source is where some tools come from. It has exactly one kind.
 type Source struct {
-	Name   string `json:"name" helve:"pattern=^[A-Za-z0-9_.-]+$"`
+	// Name is in the metadata of its tools, as "source".
+	Name string `json:"name" helve:"pattern=^[A-Za-z0-9_.-]+$"`
+	// Prefix goes before each tool's name.
 	Prefix string `json:"prefix,omitempty" helve:"pattern=^[A-Za-z_][A-Za-z0-9_-]{0,31}$"`
 
-	OpenAPI    string    `json:"openapi,omitempty"`
-	KeelBase   string    `json:"keelbase,omitempty"`
-	MCP        *MCP      `json:"mcp"`
-	MCPServers string    `json:"mcp_servers,omitempty"`
-	Commands   []Command `json:"commands,omitempty"`
-	Shell      *Sandbox  `json:"shell"`
+	// OpenAPI is the file or URL of an OpenAPI description.
+	OpenAPI string `json:"openapi,omitempty"`
+	// KeelBase is the file or URL of a KeelBase configuration.
+	KeelBase string `json:"keelbase,omitempty"`
+	// MCP is an MCP server, as a command or a URL.
+	MCP *MCP `json:"mcp"`
+	// MCPServers is an MCP client's file of servers.
+	MCPServers string `json:"mcp_servers,omitempty"`
+	// Commands are programs that run in a sandbox.
+	Commands []Command `json:"commands,omitempty"`
+	// Shell gives a shell in a sandbox.
+	Shell *Sandbox `json:"shell"`
 
 	// Required keeps a server from starting, or from reloading, while the source is down.
 	Required bool `json:"required,omitempty"`
 	// Trusted lets a remote source lower the risk of its tools.
-	Trusted bool          `json:"trusted,omitempty"`
+	Trusted bool `json:"trusted,omitempty"`
+	// Timeout limits each call.
 	Timeout time.Duration `json:"timeout,omitempty"`
 
-	BaseURL          string            `json:"base_url,omitempty"`
-	Headers          map[string]string `json:"headers,omitempty" helve:"secret"`
-	Auth             *Auth             `json:"auth"`
-	Delegation       *Delegation       `json:"delegation"`
-	MaxResponseBytes int               `json:"max_response_bytes,omitempty" helve:"min=1"`
+	// BaseURL is where requests go, in place of the description's server.
+	BaseURL string `json:"base_url,omitempty"`
+	// Headers are sent with each request.
+	Headers map[string]string `json:"headers,omitempty" helve:"secret"`
+	// Auth has the credentials that requests carry.
+	Auth *Auth `json:"auth"`
+	// Delegation makes each request carry a signed token that names the person.
+	Delegation *Delegation `json:"delegation"`
+	// MaxResponseBytes limits what is read of a response.
+	MaxResponseBytes int `json:"max_response_bytes,omitempty" helve:"min=1"`
 	// PublicHeaders names those of Headers whose values are no secrets.
 	PublicHeaders []string `json:"public_headers,omitempty"`
 	// NoEffectStatuses are further HTTP statuses with which the source says that a write had no effect.
@@ -102,11 +141,14 @@ type Source struct {
 	Infer bool `json:"infer,omitempty"`
 
 	// Shape keeps results within MaxResultBytes, and schemas small.
-	Shape          bool `json:"shape,omitempty"`
-	MaxResultBytes int  `json:"max_result_bytes,omitempty" helve:"min=1024"`
+	Shape bool `json:"shape,omitempty"`
+	// MaxResultBytes limits a shaped result.
+	MaxResultBytes int `json:"max_result_bytes,omitempty" helve:"min=1024"`
 
-	Only       Filter `json:"only,omitzero"`
-	RemoteRefs bool   `json:"remote_refs,omitempty"`
+	// Only keeps some of the operations of a description.
+	Only Filter `json:"only,omitzero"`
+	// RemoteRefs lets a description refer to other hosts and folders.
+	RemoteRefs bool `json:"remote_refs,omitempty"`
 
 	// Sandbox confines a plugin's process.
 	Sandbox *Sandbox `json:"sandbox"`

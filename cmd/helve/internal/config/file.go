@@ -38,6 +38,20 @@ func Load(name string, without ...string) (*Config, error) {
 		return nil, err
 	}
 	f.tree.Delete(without...)
+	return f.config()
+}
+
+// Parse reads a configuration that is in no file. Its paths start at the working directory.
+func Parse(data []byte) (*Config, error) {
+	tree, err := document.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{data: data, tree: tree, filled: map[string][]string{}}
+	return f.config()
+}
+
+func (f *File) config() (*Config, error) {
 	// A section with nothing in it counts as absent, and a key that starts with x- is a place for anchors.
 	f.tree.Members = slices.DeleteFunc(f.tree.Members, func(m jsontree.Member) bool {
 		return m.Value.Is(jsontree.Null) || strings.HasPrefix(m.Key, "x-")
