@@ -47,12 +47,22 @@ func TestAStatusIsFoundInAnyToolsError(t *testing.T) {
 }
 
 func TestNotFoundFromABeforeMeansThatThereIsNoSubject(t *testing.T) {
-	noteAfter := func(err error) string {
+	preview := func(cause error) (shown helve.Preview, err error) {
 		save := func(context.Context, struct{}) (string, error) { return "", nil }
-		read := func(context.Context, struct{}) (string, error) { return "", err }
-		tool := expect.Must(helve.Func(helve.Definition{Name: "save", Risk: helve.R2}, save, helve.WithBefore(read)))
-		return helvetest.Preview(t, helvetest.Registry(t, tool), "save", `{}`).Note
+		read := func(context.Context, struct{}) (string, error) { return "", cause }
+		look := func(ctx context.Context, req *helve.Request, next helve.Next) helve.Result {
+			if req.Risk().IsRead() {
+				return next(ctx)
+			}
+			shown, err = req.Preview(ctx)
+			return helve.Result{}
+		}
+		reg := helve.NewRegistry(helve.WithMiddleware(look))
+		expect.OK(t, reg.Add(expect.Must(helve.Func(helve.Definition{Name: "save", Risk: helve.R2}, save, helve.WithBefore(read)))))
+		reg.Call(t.Context(), helve.Call{Name: "save"})
+		return shown, err
 	}
-	expect.Equal(t, noteAfter(status.Error(codes.NotFound, "missing")), noteAfter(helve.ErrNotFound))
-	expect.Contains(t, noteAfter(status.Error(codes.Unavailable, "gone")), "UNAVAILABLE: gone")
+	_, err := preview(status.Error(codes.NotFound, "missing"))
+	expect.Contains(t, fmt.Sprint(err), "does not exist (NOT_FOUND: missing)")
+	expect.Contains(t, expect.Must(preview(status.Error(codes.Unavailable, "gone"))).Note, "UNAVAILABLE: gone")
 }
