@@ -10,6 +10,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/ledger"
+	"github.com/helve/helve/internal/policy"
 )
 
 // Grant is one person's approval, in advance, of one principal's R3 calls to one tool. It
@@ -32,15 +33,12 @@ type Grant struct {
 	ExpiresAt time.Time `json:"expiresAt"`
 }
 
-// MaxGrant is how long a grant can last.
-const MaxGrant = 7 * 24 * time.Hour
-
 // ApproveAndGrant approves a pending R3 operation, and with it the later calls of its principal
-// to its tool: for some time, and for so many uses or, with 0, any number. The operation's Granted names the
-// grant. If none can be given, it approves nothing.
+// to its tool: for up to a week, and for so many uses or, with 0, any number. The operation's
+// Granted names the grant. If none can be given, it approves nothing.
 func (g *Governor) ApproveAndGrant(ctx context.Context, id string, by helve.Principal, life time.Duration, uses int) (Operation, error) {
-	if life <= 0 || life > MaxGrant || uses < 0 {
-		return Operation{}, fmt.Errorf("govern: a grant lasts for up to %v, and its uses cannot be negative", MaxGrant)
+	if life <= 0 || life > policy.MaxGrant || uses < 0 {
+		return Operation{}, fmt.Errorf("govern: a grant lasts for up to %v, and its uses cannot be negative", policy.MaxGrant)
 	}
 	given := Grant{ID: "grant_" + strings.ToLower(rand.Text()[:14]), By: by.ID, Operation: id, Uses: uses}
 	return g.decide(ctx, id, by, "approve with a grant", func(t *txn, op *operation) error {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/policy"
 )
 
 // GrantTerms say how far an approval reaches beyond its operation.
@@ -24,8 +25,8 @@ func ParseGrantTerms(life string, uses *int) (*GrantTerms, error) {
 	switch {
 	case life == "" && uses == nil:
 		return nil, errors.New("a grant needs a time, a number of uses or both")
-	case err != nil || d <= 0 || d > govern.MaxGrant:
-		return nil, fmt.Errorf("a grant's time is a duration such as 30m or 8h, of up to %.0fh", govern.MaxGrant.Hours())
+	case err != nil || d <= 0 || d > policy.MaxGrant:
+		return nil, fmt.Errorf("a grant's time is a duration such as 30m or 8h, of up to %.0fh", policy.MaxGrant.Hours())
 	case uses == nil:
 		return &GrantTerms{For: d}, nil
 	case *uses < 1:

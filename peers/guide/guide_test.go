@@ -123,13 +123,15 @@ func TestTheGuideFromGitea(t *testing.T) {
 	titleBecomes("Fix the login")
 	expect.Contains(t, r.run(verify), "intact")
 
+	call, _, _ := strings.Cut(ask, "--tool-arg")
+	listOrganizations := call + "--tool-arg name=admin_get_all_orgs"
+	r.run(listOrganizations)
 	config := filepath.Join(r.dir, "helve.yaml")
 	withRules := string(expect.Must(os.ReadFile(config))) + blocks("yaml")[0]
 	expect.OK(t, os.WriteFile(config, []byte(withRules), 0o600))
-	call, _, _ := strings.Cut(ask, "--tool-arg")
 	isHidden := func() bool {
-		answer, _ := r.try(call + "--tool-arg name=admin_get_all_orgs")
-		return strings.Contains(answer, "unknown_tool")
+		answer, _ := r.try(listOrganizations)
+		return strings.Contains(answer, "there is no tool named")
 	}
 	expect.Equal(t, rig.Eventually(time.Minute, isHidden), true)
 	answer, _ = r.try(call + `--tool-arg name=repo_delete --tool-arg 'arguments={"owner":"ann","repo":"shop"}'`)
