@@ -1,6 +1,6 @@
 package compat
 
-// This file saves new HTTP fixtures, when the -fixture flag asks for them.
+// This file saves new fixtures, when the -fixture flag asks for them.
 
 import (
 	"encoding/json"
@@ -15,22 +15,22 @@ import (
 	"github.com/helve/helve/internal/testkit/expect"
 )
 
-// saveHTTPFixtures stores both databases, in today's format, in a folder under testdata.
-func saveHTTPFixtures(t *testing.T, format string) {
+// saveFixtures stores a history in both databases, in today's format, under a name such as "format2/http".
+func saveFixtures[Notes any](t *testing.T, name string, fill func(*testing.T, string) Notes) {
 	if os.Getenv("HELVE_POSTGRES") == "" {
 		t.Fatal("a format needs a PostgreSQL fixture too; set HELVE_POSTGRES to a server's URL")
 	}
 	postgres := dbtest.Postgres(t)
-	postgresNotes := fillDatabase(t, postgres)
-	saveFixture(t, format+"/"+postgresFixture, postgresNotes, dumpFile, dumpPostgres(t, postgres))
+	postgresNotes := fill(t, postgres)
+	saveFixture(t, name+postgresFixture, postgresNotes, dumpFile, dumpPostgres(t, postgres))
 
 	// Closing the last connection moves the write-ahead log into the main file.
 	sqlite := dbtest.SQLite(t)
-	sqliteNotes := fillDatabase(t, sqlite)
-	saveFixture(t, format+"/"+sqliteFixture, sqliteNotes, sqliteFile, expect.Must(os.ReadFile(sqlite)))
+	sqliteNotes := fill(t, sqlite)
+	saveFixture(t, name+sqliteFixture, sqliteNotes, sqliteFile, expect.Must(os.ReadFile(sqlite)))
 }
 
-func saveFixture(t *testing.T, name string, notes fixtureNotes, file string, content []byte) {
+func saveFixture[Notes any](t *testing.T, name string, notes Notes, file string, content []byte) {
 	dir := filepath.Join("testdata", name)
 	expect.OK(t, os.MkdirAll(filepath.Dir(dir), 0o750))
 	expect.OK(t, os.Mkdir(dir, 0o750)) // which fails rather than replace a fixture

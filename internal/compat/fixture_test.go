@@ -1,10 +1,11 @@
 package compat
 
-// This file loads the HTTP fixtures. Each is a folder that holds a database as a release
+// This file loads the fixtures. Each is a folder that holds a database as a release
 // left it, and notes on what is in that database. None is ever changed.
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,10 +16,10 @@ import (
 	"github.com/helve/helve/internal/testkit/expect"
 )
 
-// The fixtures in the folder of each format.
+// How the names of a history's two fixtures end.
 const (
-	sqliteFixture   = "http-sqlite"
-	postgresFixture = "http-postgres"
+	sqliteFixture   = "-sqlite"
+	postgresFixture = "-postgres"
 )
 
 // The files of a fixture. It has either a SQLite file or a PostgreSQL dump.
@@ -75,12 +76,12 @@ type customer struct {
 	Succeeded, Denied, Failed, Undone string
 }
 
-// httpFixtures returns the names of the HTTP fixtures of every format.
-func httpFixtures() []string {
+// fixtures returns the names of a history's fixtures, from the first format that has it.
+func fixtures(history string, first int) []string {
 	var names []string
-	for _, dir := range expect.Must(filepath.Glob("testdata/format*")) {
-		format := filepath.Base(dir)
-		names = append(names, format+"/"+sqliteFixture, format+"/"+postgresFixture)
+	for format := first; format <= releasedFormats; format++ {
+		name := fmt.Sprintf("format%d/%s", format, history)
+		names = append(names, name+sqliteFixture, name+postgresFixture)
 	}
 	return names
 }
@@ -88,7 +89,7 @@ func httpFixtures() []string {
 // loadFixture copies a fixture, such as "format1/http-sqlite", to a database that lasts
 // for the test. Helve has not opened that database yet, so it is still in its old format.
 // Without a server, a test that loads a PostgreSQL fixture is skipped.
-func loadFixture(t *testing.T, name string) (database string, notes fixtureNotes) {
+func loadFixture[Notes any](t *testing.T, name string) (database string, notes Notes) {
 	t.Helper()
 	read := func(file string) []byte {
 		data, err := os.ReadFile(filepath.Join("testdata", name, file))
@@ -97,7 +98,7 @@ func loadFixture(t *testing.T, name string) (database string, notes fixtureNotes
 	}
 	expect.OK(t, json.Unmarshal(read(notesFile), &notes))
 
-	if filepath.Base(name) == postgresFixture {
+	if strings.HasSuffix(name, postgresFixture) {
 		database = dbtest.Postgres(t)
 		restoreDump(t, database, string(read(dumpFile)))
 	} else {

@@ -18,8 +18,8 @@ import (
 // eachFormat1 runs a test on a copy of each fixture of format 1 that has HTTP operations.
 func eachFormat1(t *testing.T, test func(t *testing.T, database string, notes fixtureNotes)) {
 	for _, name := range []string{sqliteFixture, postgresFixture} {
-		t.Run(name, func(t *testing.T) {
-			database, notes := loadFixture(t, "format1/"+name)
+		t.Run("http"+name, func(t *testing.T) {
+			database, notes := loadFixture[fixtureNotes](t, "format1/http"+name)
 			test(t, database, notes)
 		})
 	}

@@ -20,20 +20,20 @@ func TestTodaysHTTPOperationsGoOnAfterARestart(t *testing.T) {
 
 func TestReleasedHTTPOperationsGoOn(t *testing.T) {
 	if *newFixture != "" {
-		saveHTTPFixtures(t, *newFixture)
+		saveFixtures(t, *newFixture+"/http", fillDatabase)
 	}
-	for _, name := range httpFixtures() {
+	for _, name := range fixtures("http", 1) {
 		t.Run(name, func(t *testing.T) {
-			database, notes := loadFixture(t, name)
+			database, notes := loadFixture[fixtureNotes](t, name)
 			checkHistoryGoesOn(t, database, notes)
 		})
 	}
 }
 
 func TestAReleasedApprovalEndsWithItsToken(t *testing.T) {
-	for _, name := range httpFixtures() {
+	for _, name := range fixtures("http", 1) {
 		t.Run(name, func(t *testing.T) {
-			database, notes := loadFixture(t, name)
+			database, notes := loadFixture[fixtureNotes](t, name)
 			s := openShop(t, database, notes.Key)
 			revoke := func(who account) {
 				token := s.principal(who).Attributes[govern.Via]

@@ -21,7 +21,7 @@ import (
 var newFixture = flag.String("fixture", "", "a folder under testdata in which to store a database of today's format")
 
 // releasedFormats is how many storage formats a release has written.
-const releasedFormats = 1
+const releasedFormats = 2
 
 var user = helve.Principal{ID: "u17"}
 
@@ -50,9 +50,9 @@ func pay(t *testing.T, reg *helve.Registry, amount int64) helve.Result {
 	return reg.Call(helve.WithPrincipal(t.Context(), user), call)
 }
 
-// store makes operations that have succeeded, been denied and still wait, and returns
+// storePayments makes operations that have succeeded, been denied and still wait, and returns
 // a token and the head.
-func store(t *testing.T, database string) string {
+func storePayments(t *testing.T, database string) string {
 	gov, reg := open(t, database, new([]string))
 	expect.Must(gov.Wait(t.Context(), expect.Must(gov.Approve(t.Context(), pay(t, reg, 9007199254740993).Operation, user)).ID))
 	expect.Must(gov.Deny(t.Context(), pay(t, reg, 2).Operation, user, "too little"))
@@ -83,7 +83,7 @@ func goOn(t *testing.T, database, notes string) {
 }
 
 func TestTodaysFormatGoesOnAfterARestart(t *testing.T) {
-	dbtest.Each(t, func(t *testing.T, database string) { goOn(t, database, store(t, database)) })
+	dbtest.Each(t, func(t *testing.T, database string) { goOn(t, database, storePayments(t, database)) })
 }
 
 func TestEveryReleasedFormatStillOpens(t *testing.T) {
@@ -94,7 +94,7 @@ func TestEveryReleasedFormatStillOpens(t *testing.T) {
 			t.Fatalf("%s has a fixture already, which must never change", dir)
 		}
 		expect.OK(t, os.MkdirAll(dir, 0o750))
-		expect.OK(t, os.WriteFile(dir+"/notes.txt", []byte(store(t, dir+"/helve.sqlite")+"\n"), 0o600))
+		expect.OK(t, os.WriteFile(dir+"/notes.txt", []byte(storePayments(t, dir+"/helve.sqlite")+"\n"), 0o600))
 	}
 	fixtures := expect.Must(filepath.Glob("testdata/format*"))
 	if len(fixtures) < releasedFormats {
