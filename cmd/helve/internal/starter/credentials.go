@@ -22,11 +22,15 @@ type Credentials struct {
 }
 
 // credentialsFor picks the way to sign in that most operations accept.
-func credentialsFor(root *jsontree.Value, source, server string) Credentials {
+// It gives an error if the description has schemes, and Helve supports none.
+func credentialsFor(root *jsontree.Value, source, server string) (Credentials, error) {
 	schemes := readSchemes(root, server)
 	choices := readChoices(root, schemes)
+	if len(schemes) == 0 {
+		return Credentials{}, nil
+	}
 	if len(choices) == 0 {
-		return Credentials{}
+		return Credentials{}, fmt.Errorf("no credentials are set, since the security scheme %q is not one that Helve knows", schemes[0].name)
 	}
 	best := slices.MinFunc(choices, func(a, b *choice) int {
 		return cmp.Or(b.operations-a.operations, cmp.Compare(a.schemes[0].kind, b.schemes[0].kind))
@@ -37,7 +41,7 @@ func credentialsFor(root *jsontree.Value, source, server string) Credentials {
 	for _, s := range best.schemes {
 		c.add(s, stem)
 	}
-	return c
+	return c, nil
 }
 
 // choice is some schemes that sign a request in together, in the order of their kinds.
@@ -125,7 +129,7 @@ func canSendTogether(schemes []*scheme) bool {
 // add adds the settings for one scheme. The names of its variables start with stem.
 func (c *Credentials) add(s *scheme, stem string) {
 	variable := func(prefix, name string) string {
-		name = stem + name
+		name = strings.Replace(stem+name, "_API_API_", "_API_", 1)
 		for slices.Contains(c.Variables, name) {
 			name += "_"
 		}

@@ -83,7 +83,9 @@ func New(ctx context.Context, location, baseURL string) (*Plan, error) {
 		return nil, err
 	}
 	p.Name = nameFrom(root.At("info", "title").Str())
-	p.Credentials = credentialsFor(root, p.Name, p.Server)
+	if p.Credentials, err = credentialsFor(root, p.Name, p.Server); err != nil {
+		p.Warnings = append(p.Warnings, err.Error())
+	}
 	return p, nil
 }
 

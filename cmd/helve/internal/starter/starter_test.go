@@ -88,6 +88,7 @@ func TestRequestsCarryTheCredentialsThatTheDescriptionAsksFor(t *testing.T) {
 
 			plan, err := New(t.Context(), server.URL+"/api.yaml", "")
 			expect.OK(t, err)
+			expect.Equal(t, plan.Warnings != nil, test.schemes != "" && test.want == "")
 			result := start(t, plan).Call(t.Context(), helve.Call{Name: "orders"})
 			if len(got) == 0 {
 				t.Fatal("no request came:", result.Text())
@@ -124,7 +125,7 @@ func FuzzCredentials(f *testing.F) {
 			return
 		}
 		p := &Plan{Name: nameFrom(root.At("info", "title").Str()), OpenAPI: "api.yaml", Server: "http://localhost", Pinned: true}
-		p.Credentials = credentialsFor(root, p.Name, p.Server)
+		p.Credentials, _ = credentialsFor(root, p.Name, p.Server) // an error leaves none
 		for _, variable := range p.Credentials.Variables {
 			t.Setenv(variable, "secret")
 		}
