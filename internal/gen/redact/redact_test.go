@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"encoding/binary"
 	"fmt"
 	"go/parser"
 	"go/token"
@@ -8,9 +9,10 @@ import (
 	"testing"
 )
 
-// field encodes a field whose value is shorter than 128 bytes.
+// field encodes a field whose value has a length.
 func field(number byte, value string) string {
-	return string([]byte{number<<3 | delimited, byte(len(value))}) + value
+	head := binary.AppendUvarint([]byte{number<<3 | delimited}, uint64(len(value)))
+	return string(head) + value
 }
 
 // message encodes a message whose one field, pin, is marked.
