@@ -74,8 +74,8 @@ func init() {
 	}
 }
 
-// Open opens a SQLite file, which it creates if need be, or a postgres:// URL, and migrates
-// a database of an earlier format. Work begins when the governor is given to a registry.
+// Open opens a SQLite file, which it creates with its folders if need be, or a postgres:// URL,
+// and migrates a database of an earlier format. Work begins when the governor is given to a registry.
 func Open(ctx context.Context, database string, options ...Option) (*Governor, error) {
 	g := &Governor{settings: defaults(), opened: time.Now(), closing: make(chan struct{})}
 	for _, option := range options {

@@ -59,6 +59,9 @@ func run(ctx context.Context, out io.Writer, s settings) (err error) {
 		}
 		defer os.RemoveAll(s.data)
 	}
+	if err := os.MkdirAll(s.data, 0o700); err != nil {
+		return fmt.Errorf("the folder for -data cannot be made: %w", err)
+	}
 	crm, err := app.New(ctx, filepath.Join(s.data, "crm.db"))
 	if err != nil {
 		return err

@@ -2,6 +2,9 @@ package main
 
 import (
 	"context"
+	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -15,4 +18,12 @@ func TestTheTourPlaysToItsEnd(t *testing.T) {
 		"Edit a customer: Acme Foods", `stage: "lead" → "active"`,
 		"email has changed", `email: "purchasing@acme-foods.example" → "claire@acme-foods.example"`,
 		`It is undone. The customer is {"id":3,"name":"Acme Foods","email":"purchasing@acme-foods.example","stage":"lead"`)
+}
+
+func TestTheDataFolderIsMade(t *testing.T) {
+	s := settings{api: "127.0.0.1:0", gateway: "127.0.0.1:0", play: true, data: filepath.Join(t.TempDir(), "new", "data")}
+	expect.Equal(t, run(t.Context(), io.Discard, s), context.Canceled)
+	s.data = filepath.Join(s.data, "crm.db")
+	expect.Must(os.Stat(s.data))
+	expect.Error(t, run(t.Context(), io.Discard, s), "the folder for -data cannot be made", s.data)
 }

@@ -17,11 +17,14 @@ func readKeyFile(name string, mayCreate bool) ([]byte, error) {
 	case !mayCreate:
 		return nil, fmt.Errorf("the database was made with a key, and %s does not exist; restore that file", name)
 	}
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return nil, fmt.Errorf("the folder of the key file cannot be made: %w", err)
+	}
 	// The file is whole and on disk before the database depends on it.
 	key := rand.Text() + rand.Text()
 	f, err := os.CreateTemp(filepath.Dir(name), ".helve-key")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the key file %s cannot be made: %w", name, err)
 	}
 	_, err = f.WriteString(key + "\n")
 	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -26,11 +27,7 @@ func openSQLite(file string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	// SQLite would make the file readable by all. One that exists is not touched: closing
-	// it would drop the locks that this process holds on it.
-	if f, err := os.OpenFile(file, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
-		f.Close()
-	} else if !errors.Is(err, os.ErrExist) {
+	if err := createPrivately(file); err != nil {
 		return nil, err
 	}
 	path := url.URL{Path: "/" + strings.TrimPrefix(filepath.ToSlash(file), "/")}
@@ -50,6 +47,26 @@ func openSQLite(file string) (*DB, error) {
 	committer := &sqliteCommitter{db: db, prepared: map[string]*sql.Stmt{}}
 	db.group = newGroup(1, committer.commit)
 	return db, nil
+}
+
+// createPrivately makes a database's file and its folders, if they are missing, for their owner
+// alone. SQLite would make the file readable by all, and its errors name no cause.
+func createPrivately(file string) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return fmt.Errorf("the folder of the database cannot be made: %w", err)
+	}
+	// One that exists is not opened: closing it would drop the locks that this process holds on it.
+	f, err := os.OpenFile(file, os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		return f.Close()
+	}
+	if !errors.Is(err, os.ErrExist) {
+		return fmt.Errorf("the database cannot be made: %w", err)
+	}
+	if info, err := os.Stat(file); err == nil && info.IsDir() {
+		return fmt.Errorf("%s is a folder; name a file in it as the database", file)
+	}
+	return nil
 }
 
 func sqliteCode(err error) int {
