@@ -22,6 +22,8 @@ import (
 type File struct {
 	// Name is "" if the configuration came from flags.
 	Name string
+	// SecretFiles are those that its ${file:PATH} name.
+	SecretFiles []string
 
 	data   []byte
 	tree   *jsontree.Value
@@ -84,7 +86,7 @@ func Decode[T any](f *File, decode func(*jsontree.Value) (T, []arguments.Problem
 	return out, errors.Join(errs...)
 }
 
-var variable = regexp.MustCompile(`\$\$\{|\$\{([A-Za-z_][A-Za-z0-9_]*)(:-[^}]*)?\}|\$\{file:([^}]*)\}`)
+var variable = regexp.MustCompile(`\$\$\{|\$\{([A-Za-z_][A-Za-z0-9_]*)(:-[^}]*)?\}|\$\{file:([^}]*)\}?`)
 
 // expand fills in ${NAME}, ${NAME:-default} and ${file:PATH}, after parsing, so that no value
 // can change the file's structure. It returns what is wrong with those that have no value,
@@ -104,6 +106,10 @@ func (f *File) expand(v *jsontree.Value, path []string) map[string]error {
 		parts := variable.FindStringSubmatch(match)
 		name, fallback, file := parts[1], parts[2], parts[3]
 		pointer := jsontree.Pointer(path...)
+		if err := checkVariable(match, fallback); err != nil {
+			unset[pointer] = err
+			return ""
+		}
 		value, err := f.valueOf(name, file)
 		switch {
 		case err == nil:
@@ -115,6 +121,17 @@ func (f *File) expand(v *jsontree.Value, path []string) map[string]error {
 		return strings.TrimPrefix(fallback, ":-")
 	})
 	return unset
+}
+
+// checkVariable finds a ${file:PATH} that would not be read, and so be sent as it is written.
+func checkVariable(match, fallback string) error {
+	switch {
+	case !strings.HasSuffix(match, "}"):
+		return errors.New("${file:PATH} lacks its closing brace")
+	case strings.Contains(fallback, "${file:"):
+		return errors.New("a variable's default cannot be a ${file:PATH}; use one or the other")
+	}
+	return nil
 }
 
 // valueOf returns an environment variable, or if there is no name the text of a file.
@@ -129,6 +146,7 @@ func (f *File) valueOf(name, file string) (string, error) {
 	if file == "" {
 		return "", errors.New("${file:PATH} needs a path")
 	}
+	f.SecretFiles = append(f.SecretFiles, f.Path(file))
 	data, err := document.ReadFile(f.Path(file))
 	if err == nil {
 		data, err = document.Text(data)

@@ -21,6 +21,8 @@ type Server struct {
 	Headers map[string]string
 	// Include, unless nil, names the only tools to take. Exclude names those to leave out.
 	Include, Exclude []string
+	// SecretFiles are those that a ${file:PATH} names, anywhere in the client's file.
+	SecretFiles []string
 }
 
 type serverEntry struct {
@@ -90,6 +92,7 @@ func LoadServers(name string) ([]Server, error) {
 			Headers: e.Headers,
 			Exclude: slices.Concat(e.ExcludeTools, e.DisabledTools),
 		}
+		s.SecretFiles = f.SecretFiles
 		if only := cmp.Or(e.IncludeTools, e.EnabledTools, e.Tools); only != nil && !slices.Contains(*only, "*") {
 			s.Include = append([]string{}, *only...)
 		}

@@ -30,6 +30,7 @@ func (set *Set) addServers(s *Source) error {
 		one.Headers = server.Headers
 		one.includeTools = server.Include
 		one.excludeTools = server.Exclude
+		one.secretFiles = server.SecretFiles
 		if s.PrefixServers {
 			one.Prefix += naming.Snake(server.Name) + "_"
 		}

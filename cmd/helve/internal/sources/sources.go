@@ -54,7 +54,8 @@ type Source struct {
 
 	plugin   *plugin.Plugin
 	follower *plugin.Follower
-	// includeTools and excludeTools come from an MCP client's file.
+	// secretFiles, includeTools and excludeTools come from an MCP client's file.
+	secretFiles                []string
 	includeTools, excludeTools []string
 	launch                     string // the plugin's settings as JSON; a reload restarts it only if they differ
 }

@@ -36,14 +36,16 @@ func (s Stamps) add(files ...string) {
 // read, so that no change slips in between.
 func (s Stamps) AddConfig(c *config.Config) {
 	s.add(c.Name, c.Path(c.Lock))
+	s.add(c.SecretFiles...)
 	for _, source := range c.Sources {
 		s.add(c.Path(source.OpenAPI), c.Path(source.KeelBase), c.Path(source.MCPServers))
 	}
 }
 
-// AddSet adds the files that descriptions refer to.
+// AddSet adds the files that descriptions and MCP clients' files refer to.
 func (s Stamps) AddSet(set *Set) {
 	for _, source := range set.Sources {
+		s.add(source.secretFiles...)
 		if source.Description != nil {
 			s.add(source.Description.Files...)
 		}
