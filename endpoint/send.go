@@ -16,6 +16,7 @@ import (
 	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/delivery"
 	"github.com/helve/helve/internal/secret"
+	"github.com/helve/helve/internal/traceparent"
 )
 
 const maxRetries = 3
@@ -90,6 +91,9 @@ func (s *Service) prepare(ctx context.Context, r *request, key string, credentia
 		return nil, errors.New("its URL is not valid")
 	}
 	req.Header = http.Header{"Accept": {"application/json, */*;q=0.8"}, "User-Agent": {"helve"}}
+	if parent := traceparent.From(ctx); parent != "" {
+		req.Header.Set(traceparent.Header, parent)
+	}
 	for _, header := range []http.Header{r.header, s.Header} {
 		for name, values := range header {
 			req.Header[http.CanonicalHeaderKey(name)] = slices.Clone(values)

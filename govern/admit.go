@@ -14,6 +14,7 @@ import (
 	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/policy"
 	"github.com/helve/helve/internal/store"
+	"github.com/helve/helve/internal/traceparent"
 )
 
 // A call that has been denied so often in this time is not put to people again.
@@ -62,6 +63,7 @@ func (g *Governor) newAdmission(ctx context.Context, req *helve.Request, parsed 
 		Fingerprint:   req.Fingerprint(),
 		Target:        req.Target(),
 		Fields:        parsed.Fields,
+		Traceparent:   traceparent.From(ctx),
 		ArgumentBytes: int64(len(parsed.Text)),
 		Weight:        accepted.Weight(parsed.Text),
 		Digest:        ring.Digest(inTenant(tenant, "call", by.ID, cmp.Or(parsed.Tool.FormerName, call.Name), string(sorted))...),

@@ -11,6 +11,7 @@ import (
 	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/policy"
+	"github.com/helve/helve/internal/traceparent"
 )
 
 // maxMisses is how often an absent tool is looked for, which takes at least ten leases.
@@ -46,6 +47,7 @@ func (g *Governor) advance(ctx context.Context, seen *operation) error {
 func (g *Governor) advanceApproved(ctx context.Context, id string) error {
 	op, req, err := g.claimApproved(ctx, id)
 	if req != nil {
+		ctx = traceparent.WithStored(ctx, traceparent.Run, op.Traceparent)
 		g.run(helve.WithPrincipal(ctx, op.Principal), op, req, true)
 	}
 	return err
@@ -113,6 +115,7 @@ func (g *Governor) examine(ctx context.Context, op *operation) (f findings, _ er
 		f.fault = &helve.Failure{Message: err.Error()}
 		return f, nil //nolint:nilerr // it is a finding
 	}
+	ctx = traceparent.With(ctx, op.Traceparent)
 	ctx, f.req, f.fault = g.runner.Load().Resume(ctx, stored)
 	if f.fault != nil {
 		return f, nil //nolint:nilerr // it is a finding

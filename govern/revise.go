@@ -10,6 +10,7 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/traceparent"
 )
 
 // Revise replaces a pending operation with one that has other arguments, and returns the new
@@ -44,6 +45,7 @@ func (g *Governor) Revise(ctx context.Context, id string, by helve.Principal, ar
 
 	r := &revision{old: old, version: checked.Version, by: by, mayNotRead: old.before().Status == change.Forbidden}
 	edited := change.KeepSecrets(arguments, old.Arguments, stored.Call.Arguments)
+	ctx = traceparent.With(ctx, old.Traceparent) // the edited call stays in the trace that asked for it
 	result := runner.Call(context.WithValue(ctx, revisionKey{}, r), stored, edited)
 	switch {
 	case errors.Is(r.err, ErrConflict):

@@ -26,6 +26,8 @@ type operation struct {
 	HasSecrets bool `json:"hasSecrets,omitempty"`
 	// Fields are the parts of the result that the model has asked for.
 	Fields []string `json:"fields,omitempty"`
+	// Traceparent is the call's place in a trace, if it had one.
+	Traceparent string `json:"traceparent,omitempty"`
 	// ArgumentBytes is the size of the arguments, and Weight what they take in memory.
 	ArgumentBytes int64 `json:"argumentBytes"`
 	Weight        int64 `json:"weight"`

@@ -12,6 +12,7 @@ import (
 	"github.com/helve/helve/internal/auditlog"
 	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/ledger"
+	"github.com/helve/helve/internal/traceparent"
 )
 
 // Undo has an operation that succeeded taken back, through the undo that its tool
@@ -128,6 +129,7 @@ func (g *Governor) undo(ctx context.Context, claimed *operation) {
 	}
 	if err == nil {
 		ctx = change.WithUndoing(readingFor(ctx, claimed), change.Undoing{Force: claimed.Forced, Retry: claimed.Tries-claimed.UnsentTries > 1})
+		ctx = traceparent.WithStored(ctx, traceparent.Undo, claimed.Traceparent)
 		err = g.runner.Load().Undo(ctx, call, []byte(end.Receipt))
 	}
 	g.finish(ctx, lease, func(t *txn, op *operation) error {

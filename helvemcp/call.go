@@ -9,6 +9,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/internal/accepted"
+	"github.com/helve/helve/internal/traceparent"
 )
 
 // incoming is a tools/call, whether the SDK or the direct path has read it.
@@ -61,7 +62,8 @@ func (o *outlet) call(wire context.Context, req *mcp.CallToolRequest) (*mcp.Call
 		keys = keysFromMeta
 	}
 	in.call.Conversation, in.call.IdempotencyKey = keys(ctx, req)
-	return o.run(ctx, &in)
+	parent, _ := req.Params.Meta[traceparent.MetaKey].(string)
+	return o.run(traceparent.With(ctx, parent), &in)
 }
 
 // run answers a call. If that waits for a person, it asks the client where it can.

@@ -16,6 +16,7 @@ import (
 	"github.com/helve/helve"
 	"github.com/helve/helve/helvemcp/internal/envelope"
 	"github.com/helve/helve/internal/jsontree"
+	"github.com/helve/helve/internal/traceparent"
 )
 
 // This file is the direct path. It answers an ordinary tools/call or tools/list without the
@@ -149,6 +150,7 @@ func (h *handler) callDirectly(ctx context.Context, req envelope.Request, capabi
 	if reply.takesEvents || in.isSessionless {
 		in.capabilities = func() *mcp.ClientCapabilities { return capabilities }
 	}
+	ctx = traceparent.With(ctx, req.Meta.Get(traceparent.MetaKey).Str())
 	result, err := h.run(ctx, &in)
 	if err != nil {
 		reply.refuse(err)

@@ -9,7 +9,12 @@
 //
 // A try to run or undo a stored call is not a new call. It gets a span named
 // "run_stored_tool NAME" or "undo_tool NAME", and a point in the histogram
-// helve.stored_call.duration.
+// helve.stored_call.duration. Under package govern that span links to the call's,
+// whichever process made the call.
+//
+// A call's span is a child of the span in its context. Without one, it is a child of
+// the traceparent that the caller sent to the gateway or in MCP's _meta. HTTP services
+// and plugins get the span as their traceparent.
 package helveotel
 
 import (
@@ -82,12 +87,12 @@ func Instrument(options ...Option) helve.Option {
 	if err := errors.Join(durationErr, storedErr, repairsErr); err != nil {
 		otel.Handle(err)
 	}
-	return helve.WithOptions(helve.WithMiddleware(in.trace), helve.WithObserver(in.observe))
+	return helve.WithOptions(helve.WithMiddleware(in.trace), helve.WithStoredContext(in.beginStored), helve.WithObserver(in.observe))
 }
 
 func (in *instruments) trace(ctx context.Context, req *helve.Request, next helve.Next) helve.Result {
-	ctx, span := in.start(ctx, executeTool, req, req.Call().Name)
-	result := next(ctx)
+	ctx, span := in.start(underCaller(ctx), executeTool, req, req.Call().Name)
+	result := next(passOn(ctx))
 	end(span, result)
 	return result
 }
@@ -103,15 +108,6 @@ func (in *instruments) observe(ctx context.Context, report helve.Report) {
 	}
 }
 
-// observeStored makes the span afterwards, since a stored call passes no middleware.
-func (in *instruments) observeStored(ctx context.Context, op operation, report helve.Report) {
-	name := report.Request.Call().Name
-	_, span := in.start(ctx, op, report.Request, name, trace.WithTimestamp(report.Start))
-	end(span, report.Result)
-	attrs := append(toolAttributes(op, name), errorType(report.Result)...)
-	in.storedDuration.Record(ctx, report.Duration.Seconds(), metric.WithAttributes(attrs...))
-}
-
 func (in *instruments) observeCall(ctx context.Context, report helve.Report) {
 	name := report.Request.Call().Name
 	if failure := report.Result.Failure; failure != nil && failure.Code == helve.CodeUnknownTool {
@@ -119,7 +115,7 @@ func (in *instruments) observeCall(ctx context.Context, report helve.Report) {
 	}
 	// A call that was refused before the middleware has no span yet.
 	if report.Stage < helve.StageMiddleware {
-		_, span := in.start(ctx, executeTool, report.Request, name, trace.WithTimestamp(report.Start))
+		_, span := in.start(underCaller(ctx), executeTool, report.Request, name, trace.WithTimestamp(report.Start))
 		end(span, report.Result)
 	}
 	attrs := toolAttributes(executeTool, name)

@@ -49,3 +49,13 @@ func TestLightProgramsLinkLittle(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyHelveotelLinksOpenTelemetry(t *testing.T) {
+	for _, path := range []string{"", "/endpoint", "/govern", "/helvemcp", "/gateway"} {
+		for _, dep := range goList(t, "-deps", module+path) {
+			if strings.HasPrefix(dep, "go.opentelemetry.io/") {
+				t.Errorf("%s imports %s", module+path, dep)
+			}
+		}
+	}
+}

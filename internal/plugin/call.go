@@ -15,6 +15,7 @@ import (
 	"github.com/helve/helve/internal/accepted"
 	"github.com/helve/helve/internal/change"
 	"github.com/helve/helve/internal/delivery"
+	"github.com/helve/helve/internal/traceparent"
 )
 
 // Tool returns a tool that forwards its calls to the server. The caller may have changed
@@ -180,6 +181,9 @@ func (p reader) call(ctx context.Context, l *link, name string, args json.RawMes
 	params := &mcp.CallToolParams{Name: name, Arguments: args, Meta: mcp.Meta{}}
 	if call, _ := helve.CallFrom(ctx); call.IdempotencyKey != "" {
 		params.Meta["helve/idempotencyKey"] = call.IdempotencyKey
+	}
+	if parent := traceparent.From(ctx); parent != "" {
+		params.Meta[traceparent.MetaKey] = parent
 	}
 	token := rand.Text()
 	reports := make(chan helve.Progress, 64)
