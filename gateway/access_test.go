@@ -31,6 +31,7 @@ const listOverMCP = `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
 // wrong one, u1's agent, u1, u2's agent, u2, an approver, an admin and a monitor.
 var routes = map[string]string{ //nolint:gosec // statuses, not credentials
 	"GET /healthz": "200 200 200 200 200 200 200 200 200",
+	"GET /readyz":  "200 200 200 200 200 200 200 200 200",
 	"GET /.well-known/oauth-protected-resource": "404 404 404 404 404 404 404 404 404",
 	"GET /v1/tools":                              "401 401 200 200 200 200 200 200 403",
 	"POST /v1/tools/{name}/call":                 "401 401 200 200 200 200 200 200 403",
@@ -107,7 +108,7 @@ var routes = map[string]string{ //nolint:gosec // statuses, not credentials
 
 // public are the only routes that answer without credentials.
 var public = []string{
-	"GET /healthz", "GET /.well-known/oauth-protected-resource", "GET /sign-in", "GET /sign-in/start", "GET /sign-in/callback",
+	"GET /healthz", "GET /readyz", "GET /.well-known/oauth-protected-resource", "GET /sign-in", "GET /sign-in/start", "GET /sign-in/callback",
 	"GET /static/console.css", "GET /static/console.js", "GET /static/inbox.js", "GET /static/form.css", "GET /static/icon.svg",
 }
 
@@ -204,7 +205,7 @@ func TestTheDescriptionIsValidAndHasEveryRoute(t *testing.T) {
 		expect.Equal(t, described[op.Method+" "+op.Path], true)
 	}
 	for route := range routes {
-		expect.Equal(t, described[route], strings.Contains(route, "/v1/"))
+		expect.Equal(t, described[route], strings.Contains(route, "/v1/") || route == "GET /readyz")
 	}
 }
 

@@ -5,8 +5,8 @@
 //	reg := helve.NewRegistry(helve.WithGate(gov))
 //	gw, err := gateway.New(gov, reg, gateway.Config{URL: url})
 //
-// Only /healthz, sign-in and OAuth metadata answer without credentials. A gateway keeps
-// nothing in memory between requests, so any replica can answer any of them.
+// Only /healthz, /readyz, sign-in and OAuth metadata answer without credentials. A gateway
+// keeps nothing in memory between requests, so any replica can answer any of them.
 package gateway
 
 import (
@@ -95,17 +95,19 @@ type Gateway struct {
 	mux           router.Mux
 	console       console.Handler
 	stop          context.CancelFunc
+	writeTimeout  time.Duration
 }
 
 // New returns a gateway for tools whose gate is the governor.
 func New(governor *govern.Governor, tools helve.Toolset, config Config) (*Gateway, error) {
 	g := &Gateway{config: config, governor: governor, authenticator: access.Authenticator{Tokens: access.Tokens{Governor: governor}}}
 	g.config.Logger = cmp.Or(config.Logger, slog.Default())
+	g.writeTimeout = writeTimeout
 	g.sources = hosted.Of(tools)
 	if err := g.configure(g.sources.Toolset); err != nil {
 		return nil, fmt.Errorf("gateway: %w", err)
 	}
-	g.metrics = newMetrics(governor)
+	g.metrics = newMetrics(governor, g.sources)
 	g.authorizer = access.NewAuthorizer(governor, measured{access.Visible(g.sources.Toolset), g.metrics}, config.Search...)
 
 	offered := g.authorizer.Tools

@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"context"
-	"math"
 	"net/http"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
+	"github.com/helve/helve/internal/hosted"
 	"github.com/helve/helve/internal/ledger"
 )
 
@@ -22,7 +22,7 @@ type metrics struct {
 	duration                 *prometheus.HistogramVec
 }
 
-func newMetrics(governor *govern.Governor) *metrics {
+func newMetrics(governor *govern.Governor, sources hosted.Tools) *metrics {
 	m := &metrics{registry: prometheus.NewRegistry()}
 	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	add := promauto.With(m.registry)
@@ -30,17 +30,9 @@ func newMetrics(governor *govern.Governor) *metrics {
 	m.repairs = add.NewCounterVec(prometheus.CounterOpts{Name: "helve_repairs_total", Help: "Slips repaired in arguments."}, []string{"tool"})
 	m.requests = add.NewCounterVec(prometheus.CounterOpts{Name: "helve_http_requests_total", Help: "HTTP requests."}, []string{"route", "status"})
 	m.duration = add.NewHistogramVec(prometheus.HistogramOpts{Name: "helve_call_duration_seconds", Help: "How long calls took to answer."}, []string{"tool"})
-	for _, state := range []govern.State{govern.Pending, govern.Approved, govern.Running, govern.Unknown, govern.Undoing, govern.UndoFailed} {
-		options := prometheus.GaugeOpts{Name: "helve_operations", Help: "Operations that have not ended, over all replicas.", ConstLabels: prometheus.Labels{"state": string(state)}}
-		add.NewGaugeFunc(options, func() float64 {
-			ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-			defer cancel()
-			count, err := ledger.Of(governor).DB.CountOperations(ctx, string(state))
-			if err != nil {
-				return math.NaN()
-			}
-			return float64(count)
-		})
+	m.registry.MustRegister(databaseGauges(ledger.Of(governor).DB)...)
+	if sources.Status != nil {
+		m.registry.MustRegister(statusCollector(sources.Status))
 	}
 	return m
 }

@@ -257,6 +257,18 @@ paths:
             application/json:
               schema: {type: object, required: [records], properties: {records: {type: array, items: {$ref: "#/components/schemas/Record"}}, next: {type: string}}}
         default: {$ref: "#/components/responses/Failure"}
+  /readyz:
+    get:
+      operationId: getReadiness
+      summary: Tell anyone whether this replica's database answers
+      security: []
+      responses:
+        "200":
+          description: The database answers.
+          content: {text/plain: {schema: {type: string}}}
+        "503":
+          description: It does not. Only the gateway's log says why.
+          content: {text/plain: {schema: {type: string}}}
   /v1/status:
     get:
       operationId: getStatus

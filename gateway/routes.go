@@ -3,7 +3,6 @@ package gateway
 import (
 	_ "embed"
 	"errors"
-	"io"
 	"net/http"
 	"strings"
 
@@ -50,7 +49,8 @@ func (g *Gateway) route(mcp, console http.Handler) {
 	guard("/mcp/{$}", usesTools, mcp.ServeHTTP)
 	guard("GET /metrics", access.Caller.IsUnconfined, g.metrics.handler().ServeHTTP)
 
-	g.mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
+	g.mux.HandleFunc("GET /healthz", live)
+	g.mux.HandleFunc("GET /readyz", g.ready)
 	g.mux.HandleFunc("/.well-known/", g.resourceMetadata)
 	g.mux.Handle("/", console)
 }

@@ -10,13 +10,15 @@ import (
 	"time"
 
 	"github.com/helve/helve/internal/access"
+	"github.com/helve/helve/internal/traceparent"
 )
 
 // ServeHTTP answers a request, and logs it.
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	start, logged := time.Now(), &response{ResponseWriter: w}
 	_, route := g.mux.Handler(r)
-	g.mux.ServeHTTP(logged, r.Clone(r.Context()))
+	ctx := traceparent.With(r.Context(), r.Header.Get(traceparent.Header))
+	g.mux.ServeHTTP(logged, r.Clone(ctx))
 
 	status := cmp.Or(logged.status, http.StatusOK)
 	g.metrics.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()
@@ -54,16 +56,14 @@ const shutdownGrace = 20 * time.Second
 // Serve serves on a listener, with time limits on slow clients, until ctx ends. Then it
 // lets open requests finish, for up to 20 seconds. For TLS, give it a TLS listener.
 func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
-	server := &http.Server{
-		Handler: g, ErrorLog: slog.NewLogLogger(g.config.Logger.Handler(), slog.LevelWarn),
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
-	}
+	var handler http.Handler = g
 	if prefix := g.url.Path; prefix != "" { // a proxy may or may not have taken it off
 		mux := http.NewServeMux()
 		mux.Handle(g.url.EscapedPath()+"/", http.StripPrefix(prefix, g))
 		mux.Handle("/", g)
-		server.Handler = mux
+		handler = mux
 	}
+	server := newServer(handler, g.writeTimeout, g.config.Logger)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -76,4 +76,18 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 	defer cancel()
 	defer server.Close()
 	return server.Shutdown(ctx)
+}
+
+// newServer returns a server that no slow or silent client can hold for long.
+func newServer(handler http.Handler, writeTimeout time.Duration, logger *slog.Logger) *http.Server {
+	return &http.Server{
+		Handler:           dropStalledClients(handler, writeTimeout),
+		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		// In HTTP/2 a handler's deadline ends only its stream. This ends a connection that is not read.
+		HTTP2: &http.HTTP2Config{WriteByteTimeout: writeTimeout},
+	}
 }

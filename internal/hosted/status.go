@@ -7,6 +7,8 @@ type Status struct {
 	Sources []Source `json:"sources"`
 	// Reload is nil until the configuration has been read a second time.
 	Reload *Reload `json:"reload,omitempty"`
+	// ReloadFailures counts the reloads that have failed since the start. It is for metrics.
+	ReloadFailures int64 `json:"-"`
 }
 
 // Source is the state of one source.

@@ -1,0 +1,29 @@
+package gateway
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/helve/helve/internal/ledger"
+)
+
+// readyTimeout is how long the database has to answer for /readyz.
+const readyTimeout = 2 * time.Second
+
+// live answers for as long as the process serves.
+func live(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") }
+
+// ready answers 200 if the database does. Anyone may ask, so only the log says what is wrong.
+func (g *Gateway) ready(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
+	defer cancel()
+	w.Header().Set("Cache-Control", "no-store")
+	if err := ledger.Of(g.governor).DB.Ping(ctx); err != nil {
+		g.config.Logger.WarnContext(ctx, "helve: not ready, since the database did not answer", "error", err)
+		http.Error(w, "not ready", http.StatusServiceUnavailable)
+		return
+	}
+	_, _ = io.WriteString(w, "ok\n")
+}
