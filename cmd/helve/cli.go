@@ -79,13 +79,14 @@ type workspace struct {
 	stamps   sources.Stamps
 	registry *helve.Registry
 	// connections is nil if there is no database.
-	connections *connection.Manager
-	tools       helve.Toolset // those that --select picks
-	lastReload  atomic.Pointer[hosted.Reload]
+	connections    *connection.Manager
+	tools          helve.Toolset // those that --select picks
+	lastReload     atomic.Pointer[hosted.Reload]
+	reloadFailures atomic.Int64
 }
 
 func (w *workspace) status() hosted.Status {
-	return hosted.Status{Sources: w.live.Status(), Reload: w.lastReload.Load()}
+	return hosted.Status{Sources: w.live.Status(), Reload: w.lastReload.Load(), ReloadFailures: w.reloadFailures.Load()}
 }
 
 // open loads the tools into a registry with the options. gov is its gate, unless that is nil.

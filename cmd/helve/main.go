@@ -61,6 +61,6 @@ func (a *cli) root() *cobra.Command {
 	flags.StringVar(&a.database, "database", "", "a SQLite `file` or postgres:// URL, in place of the configuration's")
 	root.AddCommand(a.listCommand(), a.callCommand(), a.searchCommand(), a.lintCommand(), diffCommand(),
 		a.serveCommand(), a.tokenCommand(), a.sessionCommand(), a.operationsCommand(), a.auditCommand(), a.keysCommand(),
-		a.policyCommand(), a.pluginsCommand())
+		a.policyCommand(), a.pluginsCommand(), readyCommand())
 	return root
 }

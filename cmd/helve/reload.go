@@ -35,6 +35,7 @@ func (a *cli) keepCurrent(ctx context.Context, w *workspace, gov *govern.Governo
 			})
 			if err != nil {
 				report.Error = err.Error()
+				w.reloadFailures.Add(1)
 				slog.Error("not reloaded; the old tools and rules stay in service", "error", err)
 			}
 			w.lastReload.Store(&report)

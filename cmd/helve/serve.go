@@ -37,10 +37,12 @@ func (a *cli) serveCommand() *cobra.Command {
 			}
 			slog.SetDefault(slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level})))
 			c.Listen = cmp.Or(listen, c.Listen)
+			tracing, flush := startTracing(cmd.Context())
+			defer flush()
 			if stdio {
-				return a.serveStdio(cmd, c, confirm)
+				return a.serveStdio(cmd, c, confirm, tracing)
 			}
-			return a.serveGateway(cmd, c)
+			return a.serveGateway(cmd, c, tracing)
 		},
 	}
 	cmd.Flags().BoolVar(&stdio, "stdio", false, "serve one MCP client on standard input and output")
@@ -50,7 +52,7 @@ func (a *cli) serveCommand() *cobra.Command {
 	return a.userFlag(a.selectFlag(cmd))
 }
 
-func (a *cli) serveStdio(cmd *cobra.Command, c *config.Config, confirm bool) error {
+func (a *cli) serveStdio(cmd *cobra.Command, c *config.Config, confirm bool, tracing []helve.Option) error {
 	var gov *govern.Governor
 	if confirm || a.isGoverned(c) {
 		var err error
@@ -59,7 +61,7 @@ func (a *cli) serveStdio(cmd *cobra.Command, c *config.Config, confirm bool) err
 		}
 		defer gov.Close()
 	}
-	w, err := a.open(cmd, c, gov)
+	w, err := a.open(cmd, c, gov, tracing...)
 	if err != nil {
 		return err
 	}
@@ -81,7 +83,7 @@ func (a *cli) serveStdio(cmd *cobra.Command, c *config.Config, confirm bool) err
 	return err
 }
 
-func (a *cli) serveGateway(cmd *cobra.Command, c *config.Config) error {
+func (a *cli) serveGateway(cmd *cobra.Command, c *config.Config, tracing []helve.Option) error {
 	ctx := cmd.Context()
 	listener, err := listen(ctx, c)
 	if err != nil {
@@ -93,7 +95,7 @@ func (a *cli) serveGateway(cmd *cobra.Command, c *config.Config) error {
 		return err
 	}
 	defer gov.Close()
-	w, err := a.open(cmd, c, gov)
+	w, err := a.open(cmd, c, gov, tracing...)
 	if err != nil {
 		return err
 	}
