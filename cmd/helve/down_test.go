@@ -75,7 +75,7 @@ sources:
 	eventually(t, "a page", call("read_page", ""))
 	eventually(t, `"result"`, call("get_far", ""))
 	expect.Contains(t, call("get_hidden", "")(), "unknown_tool")
-	expect.Lacks(t, status(), "down")
+	expect.Lacks(t, status(), `"state":"down"`)
 
 	// Down again, both keep their tools, also when the plugin's settings change.
 	wikiIsUp.Store(false)
