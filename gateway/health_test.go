@@ -89,7 +89,7 @@ func TestAMetricThatCannotBeReadIsNotZero(t *testing.T) {
 		db := dbtest.Connect(t, database)
 		monitor := s.token("m", gateway.RoleMonitor)
 		for _, table := range []string{"helve_ops", "helve_journal"} {
-			expect.Must(db.ExecContext(t.Context(), "ALTER TABLE "+table+" RENAME TO "+table+"_away")) //nolint:gosec // the test's own names
+			expect.Must(db.ExecContext(t.Context(), "ALTER TABLE "+table+" RENAME TO "+table+"_away"))
 		}
 		text := s.do(monitor, "GET /metrics", "").text
 		expect.Contains(t, text, pendingAge+" NaN", unknownAge+" NaN", chainLag+" NaN", `helve_operations{state="pending"} NaN`)
