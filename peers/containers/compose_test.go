@@ -101,7 +101,7 @@ func (d deployment) up(t *testing.T, name string) (_ *container, check []string)
 	}
 
 	password, _ := d.database.User.Password()
-	secrets := map[string]string{ //nolint:gosec // made up for this test
+	secrets := map[string]string{
 		"secrets/database_password": cmp.Or(password, "unchecked"),
 		"secrets/key":               strings.Repeat("0123456789abcdef", 4),
 		"secrets/api_token":         "the-token-of-the-service",
