@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -86,45 +85,26 @@ func TestTodaysFormatGoesOnAfterARestart(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, database string) { goOn(t, database, storePayments(t, database)) })
 }
 
-func TestEveryReleasedFormatStillOpens(t *testing.T) {
-	dir := filepath.Join("testdata", *newFixture)
-	if *newFixture != "" {
-		_, err := os.Stat(dir + "/helve.sqlite")
-		if err == nil {
-			t.Fatalf("%s has a fixture already, which must never change", dir)
+// This fixture is a SQLite file alone. The others have a dump of PostgreSQL too.
+func TestPaymentsOfFormat1GoOn(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, database string) {
+		dir := t.TempDir()
+		expect.OK(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
+		file := dir + "/helve.sqlite"
+		if strings.Contains(database, "://") {
+			transplant(t, dbtest.Connect(t, file), dbtest.Connect(t, database))
+		} else {
+			database = file
 		}
-		expect.OK(t, os.MkdirAll(dir, 0o750))
-		expect.OK(t, os.WriteFile(dir+"/notes.txt", []byte(storePayments(t, dir+"/helve.sqlite")+"\n"), 0o600))
-	}
-	fixtures := expect.Must(filepath.Glob("testdata/format*"))
-	if len(fixtures) < releasedFormats {
-		t.Errorf("there are fixtures of %d formats, and %d have been released", len(fixtures), releasedFormats)
-	}
-	for _, fixture := range fixtures {
-		t.Run(filepath.Base(fixture), func(t *testing.T) {
-			dbtest.Each(t, func(t *testing.T, database string) {
-				dir := t.TempDir()
-				expect.OK(t, os.CopyFS(dir, os.DirFS(fixture)))
-				file := dir + "/helve.sqlite"
-				if strings.Contains(database, "://") {
-					transplant(t, dbtest.Connect(t, file), dbtest.Connect(t, database))
-				} else {
-					database = file
-				}
-				goOn(t, database, string(expect.Must(os.ReadFile(dir+"/notes.txt"))))
-			})
-		})
-	}
+		goOn(t, database, string(expect.Must(os.ReadFile(dir+"/notes.txt"))))
+	})
 }
 
-// transplant gives PostgreSQL the tables of a fixture's format, and the fixture's rows.
+// transplant gives PostgreSQL the tables of format 1, and a fixture's rows.
 func transplant(t *testing.T, fixture, postgres *sql.DB) {
-	var format int
-	expect.OK(t, fixture.QueryRowContext(t.Context(), `SELECT value FROM helve_meta WHERE name = 'format'`).Scan(&format))
+	tables := string(expect.Must(os.ReadFile("../store/migrations/001.sql")))
 	script := `CREATE TABLE helve_meta (name TEXT PRIMARY KEY, value TEXT NOT NULL);`
-	for _, file := range expect.Must(filepath.Glob("../store/migrations/*.sql"))[:format] {
-		script += strings.ReplaceAll(string(expect.Must(os.ReadFile(file))), "SEQUENCE_KEY", "BIGINT PRIMARY KEY")
-	}
+	script += strings.ReplaceAll(tables, "SEQUENCE_KEY", "BIGINT PRIMARY KEY")
 	expect.Must(postgres.ExecContext(t.Context(), script))
 	for _, table := range allRows(t, fixture, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name GLOB 'helve_*'`) {
 		for _, row := range allRows(t, fixture, fmt.Sprint("SELECT * FROM ", table[0])) {
