@@ -152,7 +152,8 @@ func (c *Credentials) add(s *scheme, stem string) {
 		auth("  token_url: %s", value(s.tokenURL))
 		auth("  client_id: %s", variable("", "CLIENT_ID"))
 		auth("  client_secret: %s", variable("", "CLIENT_SECRET"))
-		if slices.Sort(s.scopes); s.scopes != nil {
+		slices.Sort(s.scopes)
+		if s.scopes != nil {
 			auth("  scopes: %s", list(slices.Compact(s.scopes)))
 		}
 	case headerKey:
