@@ -13,18 +13,6 @@ import (
 	"github.com/helve/helve/internal/testkit/expect"
 )
 
-// checkLooks sees that the page fits a phone, and saves its pictures under HELVE_SCREENSHOTS.
-func (p person) checkLooks(name string) {
-	p.t.Helper()
-	p.resize(phoneWidth)
-	p.until(`document.documentElement.scrollWidth <= innerWidth`)
-	p.resize(desktopWidth)
-	for _, colors := range []string{"dark", "light"} {
-		p.preferColors(colors)
-		p.screenshot(name + "-" + colors)
-	}
-}
-
 func TestBrowserShowsAChangeAndEditsIt(t *testing.T) {
 	w := newWiki()
 	s := newSite(t, w.tool())
@@ -37,14 +25,14 @@ func TestBrowserShowsAChangeAndEditsIt(t *testing.T) {
 	p.sees(".diff del b", "30")
 	p.sees(".diff ins b", "60")
 	p.sees(".watched", "customers")
-	p.checkLooks("diff")
+	p.fitsEveryScreen("diff")
 	expect.Must(s.gov.Deny(t.Context(), first, helve.Principal{ID: "u17"}, ""))
 
 	body = "\n</textarea><b>Bold</b>\n\tIndented \n"
 	second := s.ask("edit_article", map[string]any{"id": 9007199254740993, "body": body})
 	p.click("#card-" + second + " [href$='#edit']")
 	p.typeInto("[name='arg.status']", "in review")
-	p.checkLooks("edit")
+	p.fitsEveryScreen("edit")
 	p.click("#edit button")
 	p.sees(".changes", "in review")
 	p.until(`!document.querySelector(".diff bdi b")`)
@@ -82,17 +70,17 @@ func TestBrowserUndoesAConversationAndTickedOperations(t *testing.T) {
 	p := s.signIn("u17", gateway.RoleUser, "/operations/"+oldest)
 	p.click("[href$=undo-conversation]")
 	p.sees("#plan button", "Undo 3 writes")
-	p.checkLooks("undo-plan")
+	p.fitsEveryScreen("undo-plan")
 	p.click("#plan button")
 	p.sees("#step-"+newest, "Undone")
 	p.sees("#step-"+middle, "Refused")
 	p.sees("#step-"+oldest, "Left")
-	p.checkLooks("undo-report")
+	p.fitsEveryScreen("undo-report")
 	expect.Equal(t, w.read().Body, "Ask us.")
 
 	p.click("#step-" + middle + " a")
 	p.sees(".card .notice", "Ask us.")
-	p.checkLooks("undo-failed")
+	p.fitsEveryScreen("undo-failed")
 	p.do(chromedp.Click(chromedp.CSS(".force [type=checkbox]")))
 	p.click(".force button")
 	p.sees(".card .badges", "Undone")
@@ -100,7 +88,7 @@ func TestBrowserUndoesAConversationAndTickedOperations(t *testing.T) {
 	p.open("/operations")
 	p.sees(".list .lead", "Refund policy")
 	p.do(chromedp.Click(chromedp.CSS("[value=" + oldest + "]")))
-	p.checkLooks("operations-ticked")
+	p.fitsEveryScreen("operations-ticked")
 	p.click("#pick button")
 	unlisted := write(articleEdit{Body: new("Made after the plan.")})
 	p.click("#plan button")
@@ -111,5 +99,5 @@ func TestBrowserUndoesAConversationAndTickedOperations(t *testing.T) {
 	p.open("/tools/edit_article")
 	p.sees("#changes", "Before: a Go function")
 	p.open("/tools")
-	p.checkLooks("tools-before")
+	p.fitsEveryScreen("tools-before")
 }

@@ -10,5 +10,8 @@
 //	p.press("[action$=approve] button")
 //	p.sees(".outcome", "Succeeded")
 //
+// reading_test.go has the ways to wait for what a page shows, and screens_test.go checks
+// and pictures a page at each size.
+//
 // teams_test.go runs the helve command instead, with a Gitea at which people sign in.
 package browser

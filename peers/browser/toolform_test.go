@@ -54,33 +54,11 @@ func (p person) setInput(name, value string) {
 	p.until(fmt.Sprintf(`(document.querySelector(%q).value = %q) || true`, named(name), value))
 }
 
-// clickInPlace clicks something that loads no page.
-func (p person) clickInPlace(selector string) {
-	p.t.Helper()
-	p.do(chromedp.Click(chromedp.CSS(selector)))
-}
-
 // seesProblem waits for the problem that describes an input.
 func (p person) seesProblem(name, text string) {
 	p.t.Helper()
 	id := fmt.Sprintf(`document.querySelector(%q).getAttribute("aria-describedby")`, named(name))
 	p.until(fmt.Sprintf(`document.getElementById(%s).innerText.includes(%q)`, id, text))
-}
-
-// showsWholeForm checks and pictures the whole of a long page, wide and on a phone, light and dark.
-func (p person) showsWholeForm(name string) {
-	p.t.Helper()
-	for _, width := range []int64{phoneWidth, desktopWidth} {
-		p.resize(width)
-		height := expect.Must(chromedp.Run(p.ctx, chromedp.Evaluate[int64]("document.documentElement.scrollHeight")))
-		p.do(chromedp.EmulateViewport(width, height))
-		p.until(fmt.Sprintf("document.documentElement.scrollWidth <= %d", width))
-		for _, colors := range []string{"dark", "light"} {
-			p.preferColors(colors)
-			p.screenshot(fmt.Sprint(name, "-", width, "-", colors))
-		}
-	}
-	p.resize(desktopWidth)
 }
 
 func TestBrowserFillsInAndCorrectsTheToolFormWithoutScript(t *testing.T) {
@@ -93,7 +71,7 @@ func TestBrowserFillsInAndCorrectsTheToolFormWithoutScript(t *testing.T) {
 	p.setInput("arg.arrives_at", "2027-03-01T19:30")
 	p.sees("label:has([type=datetime-local])", "UTC")
 	p.setInput("arg.notes", "\nBy the window")
-	p.clickInPlace(named("null.arg.table"))
+	p.press(named("null.arg.table"))
 	p.typeInto(named("arg/address/zip"), "3011")
 	for i, dish := range []string{"Soup", "Rösti"} {
 		p.click("[name=add][value='arg.dishes']")
@@ -105,7 +83,7 @@ func TestBrowserFillsInAndCorrectsTheToolFormWithoutScript(t *testing.T) {
 	p.click("[name=add][value='arg.tags']")
 	p.typeInto(named("arg/tags/1"), "birthday")
 	p.typeInto(named("arg/dishes/2/count"), "0")
-	p.clickInPlace("[value='arg/payment/1']")
+	p.press("[value='arg/payment/1']")
 	p.until(`!document.querySelector("[name='arg/payment/0/holder']").checkVisibility()`)
 	p.setInput("arg/payment/1/days", "30")
 	p.typeInto(named("arg.extra"), `{"vip": tru`)
@@ -121,7 +99,7 @@ func TestBrowserFillsInAndCorrectsTheToolFormWithoutScript(t *testing.T) {
 	p.seesProblem("arg/dishes/2/count", "1")
 	p.sees(".kept", "is kept")
 	p.until(`!document.documentElement.outerHTML.includes("open-sesame")`)
-	p.showsWholeForm("tool-form")
+	p.fitsEveryScreen("tool-form")
 
 	p.typeInto(named("arg/address/city"), "Bern")
 	p.setInput("arg/dishes/2/count", "2")
@@ -135,13 +113,13 @@ func TestBrowserFillsInAndCorrectsTheToolFormWithoutScript(t *testing.T) {
 func TestBrowserKeepsWrongJSONAndItsPassword(t *testing.T) {
 	tool, writes := bookingTool(0)
 	p := newSite(t, tool).signIn("u17", gateway.RoleUser, "/tools/book_table")
-	p.clickInPlace("#as-json summary")
+	p.press("#as-json summary")
 	p.typeInto(named("json"), `{"password": "open-sesame", "guest": `)
 	p.click("#as-json button")
 	p.seesProblem("json", "JSON")
 	p.until(`document.querySelector("[name=json]").value == '{"password": "[secret 1]", "guest": '`)
 	p.until(`!document.documentElement.outerHTML.includes("open-sesame")`)
-	p.showsWholeForm("tool-json")
+	p.fitsEveryScreen("tool-json")
 	p.setInput("json", `{"password": "[secret 1]", "guest": "Ann"}`)
 	p.click("#as-json button")
 	p.sees(".card .badges", "Succeeded")
@@ -202,6 +180,6 @@ func TestBrowserShowsTheImagesAndJSONOfAResult(t *testing.T) {
 		p.click("#try .primary")
 		p.sees("main pre", "{\n  \"title\": \"Sales\",\n")
 		p.until(`[...document.querySelectorAll("main img")].map(image => image.naturalWidth).join() == "480"`)
-		p.showsWholeForm(tool)
+		p.fitsEveryScreen(tool)
 	}
 }

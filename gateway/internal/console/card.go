@@ -5,40 +5,10 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/access"
-	"github.com/helve/helve/internal/jsontree"
-)
-
-// The most that a card in the inbox shows. One with more is decided on its own page.
-const (
-	maxCardRows  = 30
-	maxCardBytes = 8 << 10
-)
-
-const (
-	noUndoDeclared = "the tool declares no undo"
-	// noUndoPrefix starts the Reason of a write that has run and left no undo.
-	noUndoPrefix = "it cannot be undone: "
-)
-
-// place is where an operation is shown.
-type place struct {
-	kind placeKind
-	// inbox is the query of the inbox that a decision leads back to.
-	inbox string
-}
-
-type placeKind int
-
-const (
-	onOwnPage    placeKind = iota
-	inInbox                // unless it is too long
-	amongSeveral           // as in the inbox, but with no buttons of its own
-	inRow                  // by its title and the start of its arguments
 )
 
 // card is an operation as one person sees it.
@@ -101,55 +71,6 @@ func (c *console) card(r *http.Request, op govern.Operation, at place) card {
 	return k
 }
 
-// aboutTool returns a tool's description on one line, less any paragraph that only repeats
-// the card's title or another paragraph.
-func aboutTool(description, title string) string {
-	action, _, _ := strings.Cut(title, ": ") // what follows is the subject
-	said := []string{title, action}
-	var kept []string
-	for paragraph := range strings.SplitSeq(description, "\n\n") {
-		isRepeat := slices.ContainsFunc(said, func(text string) bool { return strings.EqualFold(sentence(text), sentence(paragraph)) })
-		if paragraph != "" && !isRepeat {
-			said = append(said, paragraph)
-			kept = append(kept, paragraph)
-		}
-	}
-	return strings.Join(kept, " · ")
-}
-
-// Digest returns the start of the arguments, for a row.
-func (k card) Digest() string {
-	const most = 160
-	arguments, err := jsontree.Parse(string(k.Arguments))
-	if err != nil {
-		return ""
-	}
-	var parts []string
-	for _, m := range arguments.Members {
-		parts = append(parts, m.Key+": "+m.Value.String())
-	}
-	whole := strings.Join(parts, ", ")
-	if start := fmt.Sprintf("%.*s", most, whole); start != whole {
-		return start + "…"
-	}
-	return whole
-}
-
-// IsOnOwnPage reports whether the card is all that its page is about.
-func (k card) IsOnOwnPage() bool { return k.place.kind == onOwnPage }
-
-// InInbox reports whether a decision on the card leads back to the inbox, whose query is Inbox.
-func (k card) InInbox() bool { return k.place.kind == inInbox }
-
-// Inbox is described at InInbox.
-func (k card) Inbox() string { return k.place.inbox }
-
-// HasButtons reports whether the card offers decisions of its own. The inbox offers them only
-// while it waits, so that Undo never comes to stand where Approve stood.
-func (k card) HasButtons() bool {
-	return k.CanDecide && (k.IsOnOwnPage() || k.InInbox() && k.IsWaiting())
-}
-
 // IsWaiting reports whether the operation needs a person.
 func (k card) IsWaiting() bool { return k.Is(access.WaitingStates...) }
 
@@ -158,43 +79,8 @@ func (k card) CanBeTicked() bool {
 	return k.CanDecide && k.Is(govern.Pending) && isDecidedWithOthers(k.Operation)
 }
 
-// isLong reports whether a preview is too long for the inbox. It holds each value twice,
-// before and after, so it may be twice as long as arguments.
-func isLong(preview *helve.Preview) bool {
-	fields := slices.Concat(preview.Changes, preview.Watched)
-	size := 0
-	for _, field := range fields {
-		size += len(field.Before) + len(field.After)
-	}
-	return len(fields) > maxCardRows || size > 2*maxCardBytes
-}
-
-func (k card) whyNoUndo(def helve.Definition) string {
-	switch {
-	case k.Undoable || !k.MayStand():
-		return ""
-	case k.Is(govern.Succeeded) && strings.HasPrefix(k.Reason, "settled by "):
-		return "it was settled by a person, so nothing is known of its result"
-	case strings.HasPrefix(k.Reason, noUndoPrefix):
-		return strings.TrimPrefix(k.Reason, noUndoPrefix)
-	case k.Preview != nil && k.Preview.NoUndo != "":
-		return k.Preview.NoUndo
-	case def.Undoable:
-		return "its tool had no undo when it was called"
-	}
-	return cmp.Or(def.UndoNote, noUndoDeclared)
-}
-
 // Revision changes when the card does, which is how the script knows to replace it.
 func (k card) Revision() string { return fmt.Sprint(k.Version, k.Progress, k.IsToolGone) }
-
-// OtherReason returns the operation's Reason, unless WhyNoUndo already says the same.
-func (k card) OtherReason() string {
-	if k.Reason == noUndoPrefix+k.WhyNoUndo {
-		return ""
-	}
-	return forPeople(k.Reason)
-}
 
 // MayStand reports whether it is a write that has taken effect or is still to.
 func (k card) MayStand() bool {
