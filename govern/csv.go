@@ -32,8 +32,9 @@ func (g *Governor) ExportCSV(ctx context.Context, w io.Writer, f RecordFilter) e
 }
 
 // formulaStart finds where a cell could begin with a sign that starts a formula. That is also
-// after a semicolon, a tab or a line break, since some spreadsheets split a row there.
-var formulaStart = regexp.MustCompile(`(^|[;\t\r\n])([\s\p{Z}\p{Cf}"]*[-=+@－＝＋＠])`)
+// after a semicolon, a tab or a line break, since some spreadsheets split a row there. Of
+// several such characters it finds the last, which is where the cell with the sign would begin.
+var formulaStart = regexp.MustCompile(`(^|[;\t\r\n])([\v\f\p{Z}\p{Cf}"]*[-=+@－＝＋＠])`)
 
 func (r Record) cells() []string {
 	var at string

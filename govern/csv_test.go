@@ -23,6 +23,9 @@ func TestCSVHoldsNoFormula(t *testing.T) {
 		"＝1":                 "'＝1",
 		"a;=1;-1":            "a;'=1;'-1",
 		"a\n=1":              "a\n'=1",
+		"a\n\n=1":            "a\n\n'=1",
+		"a;\t =1":            "a;\t' =1",
+		"\t=1":               "\t'=1",
 		"a;\"=1":             "a;'\"=1",
 		"1+1, \"so\" to say": "1+1, \"so\" to say",
 	} {
