@@ -1,17 +1,21 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
+	"regexp"
 	"slices"
 	"syscall"
 	"time"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/cmd/helve/internal/config"
+	"github.com/helve/helve/cmd/helve/internal/sources"
 	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/hosted"
 	"github.com/helve/helve/internal/ledger"
@@ -28,18 +32,10 @@ func (a *cli) keepCurrent(ctx context.Context, w *workspace, gov *govern.Governo
 	go func() {
 		defer close(done)
 		for w.stamps.Wait(ctx, hangups) {
-			report := hosted.Reload{At: time.Now().UTC()}
-			err := panics.AsError(func() (err error) {
-				report.Warnings, err = a.reload(ctx, w, gov)
-				return err
-			})
-			if err != nil {
-				report.Error = err.Error()
-				slog.Error("not reloaded; the old tools and rules stay in service", "error", err)
-			}
+			report := a.tryReload(ctx, w, gov)
 			w.lastReload.Store(&report)
 			if gov != nil && ctx.Err() == nil {
-				recordReload(ctx, gov, w, report)
+				a.recordReload(ctx, gov, w, report)
 			}
 		}
 	}()
@@ -49,24 +45,51 @@ func (a *cli) keepCurrent(ctx context.Context, w *workspace, gov *govern.Governo
 	}
 }
 
+// tryReload reloads, and returns what admins are told of it.
+func (a *cli) tryReload(ctx context.Context, w *workspace, gov *govern.Governor) hosted.Reload {
+	report := hosted.Reload{At: time.Now().UTC()}
+	var c *config.Config
+	err := panics.AsError(func() (err error) {
+		c, err = a.config()
+		if err != nil {
+			return err
+		}
+		report.Warnings, err = a.reload(ctx, w, gov, c)
+		return err
+	})
+	for i, warning := range report.Warnings {
+		report.Warnings[i] = sources.Scrub(c, warning)
+	}
+	if err != nil {
+		report.Error = sources.Scrub(c, err.Error())
+		slog.Error("not reloaded; the old tools and rules stay in service", "error", report.Error)
+	} else {
+		slog.Info("reloaded", "warnings", report.Warnings)
+	}
+	return report
+}
+
 // recordReload puts a reload in the audit log, which then shows from when a rule was in force.
-func recordReload(ctx context.Context, gov *govern.Governor, w *workspace, report hosted.Reload) {
+// It leaves out an error's words. They can quote a secret of a broken file, and a record stays.
+func (a *cli) recordReload(ctx context.Context, gov *govern.Governor, w *workspace, report hosted.Reload) {
 	outcome := "reloaded"
 	detail := fmt.Sprintf("the configuration was read again: sources %d, rules %d", len(w.config.Sources), len(w.config.Rules))
 	if report.Error != "" {
 		outcome = "not_reloaded"
-		detail = "the old configuration stays in force: " + report.Error
+		detail = "the old configuration stays in force, since the new one could not be loaded"
+	}
+	name := cmp.Or(a.configFile, defaultConfig)
+	place := regexp.MustCompile(`^` + regexp.QuoteMeta(name) + `:(?: line )?(\d+): `).FindStringSubmatch(report.Error)
+	if place != nil {
+		detail += ": see " + name + ":" + place[1]
 	}
 	if err := ledger.Of(gov).Note(ctx, helve.Principal{}, outcome, detail); err != nil {
 		slog.Error("a reload could not be recorded", "error", err)
 	}
 }
 
-func (a *cli) reload(ctx context.Context, w *workspace, gov *govern.Governor) (warnings []string, _ error) {
-	c, err := a.config()
+func (a *cli) reload(ctx context.Context, w *workspace, gov *govern.Governor, c *config.Config) (warnings []string, _ error) {
 	switch {
-	case err != nil:
-		return nil, err
 	case len(c.Sources) == 0 && len(w.config.Sources) > 0:
 		return nil, errors.New("the configuration has no sources, as if it were cut off")
 	case gov == nil && len(c.Rules) > 0:
@@ -83,12 +106,16 @@ func (a *cli) reload(ctx context.Context, w *workspace, gov *govern.Governor) (w
 	w.stamps.AddConfig(c)
 	// The old and the new rules both apply while the tools are swapped. Otherwise a call
 	// could reach a new tool under the old rules, or an old tool under the new ones.
-	warnings, err = w.live.Load(ctx, c, func() { setRules(slices.Concat(c.Rules, w.config.Rules)...) })
+	ofSources, err := w.live.Load(ctx, c, func() { setRules(slices.Concat(c.Rules, w.config.Rules)...) })
 	if err != nil {
 		setRules(w.config.Rules...)
 		return nil, err
 	}
 	setRules(c.Rules...)
+	// These are only logged. Some cease to be true when a source comes up, and a report stays.
+	for _, warning := range ofSources {
+		slog.Warn("reloaded with a warning", "warning", sources.Scrub(c, warning))
+	}
 	w.stamps.AddSet(w.live.Set())
 	for _, key := range c.Differs(w.started) {
 		if !slices.Contains([]string{"sources", "tools", "rules", "lock", "key", "key_file", "previous_keys"}, key) {
@@ -97,6 +124,5 @@ func (a *cli) reload(ctx context.Context, w *workspace, gov *govern.Governor) (w
 	}
 	warnings = append(warnings, ruleWarnings(c, w.live.Set())...)
 	w.config = c
-	slog.Info("reloaded", "warnings", warnings)
 	return warnings, nil
 }

@@ -136,3 +136,28 @@ func TestCommandsComeFromTheConfiguration(t *testing.T) {
 	expect.Contains(t, helveIn(t, dir, "call", "count_words", fmt.Sprintf(`{"path":%q}`, dir+"/helve.yaml")), "No such file")
 	expect.Contains(t, helveIn(t, dir, "call", "run_shell_command", `{"command":"echo $((6*7))"}`, "--yes"), "42")
 }
+
+func TestAFailedReloadTellsNoSecret(t *testing.T) {
+	t.Setenv("SHOP_KEY", "open-sesame")
+	dir := t.TempDir()
+	const shop = "sources:\n  - {name: shop, openapi: api.yaml}\n"
+	save(t, dir+"/api.yaml", "openapi: 3.0.0\npaths: {/old: {get: {}}}")
+	save(t, dir+"/helve.yaml", shop)
+	_, url, _ := serve(t, "--config", dir+"/helve.yaml")
+	admin := regexp.MustCompile(`hlv_\w+`).FindString(helveIn(t, dir, "token", "create", "--role", "admin", "--user", "root"))
+	status := func() string { return request(t, http.DefaultClient, http.MethodGet, url+"/v1/status", admin, "") }
+	log := func() string { return request(t, http.DefaultClient, http.MethodGet, url+"/v1/audit", admin, "") }
+
+	for _, test := range []struct{ line, told string }{
+		{`rules: [{when: 'args.key == "${SHOP_KEY}" &&', deny: true}]`, "Syntax error"},
+		{`  - {name: b, required: true, mcp: {command: ["no-such-plugin --key ${SHOP_KEY}"]}}`, "no-such-plugin --key [secret]"},
+		{`  - {name: b, mcp: {command: ["no-other-plugin --key ${SHOP_KEY}"]}}`, "no-other-plugin --key [secret]"},
+		{`  - {name: b, openapi: api.yaml, auth: {bearer:open-sesame}}`, "helve.yaml:3: sources.1.auth: unknown field"},
+	} {
+		save(t, dir+"/helve.yaml", shop+test.line)
+		eventually(t, test.told, status)
+		expect.Lacks(t, status(), "open-sesame")
+	}
+	eventually(t, "helve.yaml:3", log)
+	expect.Lacks(t, log(), "open-sesame", "Syntax error")
+}

@@ -79,7 +79,7 @@ func (l *Live) Status() (states []hosted.Source) {
 		state := hosted.Source{Name: s.Name, State: hosted.Up, Tools: len(s.Tools)}
 		if err := cmp.Or(s.failure(), s.withheld); err != nil {
 			state.State = hosted.Down
-			state.Error = err.Error()
+			state.Error = Scrub(l.set.config, err.Error())
 			if errors.Is(err, plugin.ErrStarting) {
 				state.State = hosted.Starting
 			}
