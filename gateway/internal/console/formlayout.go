@@ -26,15 +26,14 @@ type formLayout struct {
 	flat *control
 	// cutAt is the level at which lists and objects are typed as JSON, or 0 if none is.
 	cutAt int
-	// secretKeys are the names of the secret properties, at any level.
-	secretKeys map[string]bool
+	keys  schemaKeys
 }
 
 // layoutOf gives a schema as many levels as fit. That does not depend on what is typed, so
 // no control turns into another while a person fills the form in.
 func layoutOf(root jsonschema.Set) *formLayout {
 	whole := subject{schemas: root, possible: root.Possible(), types: jsonschema.ObjectType, isRequired: true}
-	layout := &formLayout{secretKeys: secretKeysOf(root), cutAt: 1}
+	layout := &formLayout{keys: keysOf(root), cutAt: 1}
 	layout.flat = &control{Kind: kindObject, Required: true}
 	flat := planner{levels: 1, room: maxInputs}
 	flat.addProperties(layout.flat, whole, whole.possible)

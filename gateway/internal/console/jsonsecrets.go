@@ -6,9 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/helve/helve/internal/jsonschema"
 	"github.com/helve/helve/internal/jsontree"
-	"github.com/helve/helve/internal/secret"
 )
 
 // This file finds the secrets in JSON that a person has typed. The text need not parse, so a
@@ -28,8 +26,8 @@ var (
 // span is a part of a text, by its offsets.
 type span struct{ start, end int }
 
-// findSecrets returns the values of the given keys, and of keys that are named like a secret.
-func findSecrets(text string, keys map[string]bool) (spans []span) {
+// findSecrets returns the values of the keys that may be secret.
+func findSecrets(text string, keys schemaKeys) (spans []span) {
 	done := 0
 	for _, match := range beforeValue.FindAllStringIndex(text, -1) {
 		start := match[1]
@@ -37,7 +35,7 @@ func findSecrets(text string, keys map[string]bool) (spans []span) {
 			continue
 		}
 		quoted, word := keyBefore(text[:start])
-		if keys[quoted] || keys[word] || secret.IsField(quoted) || secret.IsField(word) {
+		if keys.mayBeSecret(quoted) || keys.mayBeSecret(word) {
 			done = valueEnd(text, start)
 			spans = append(spans, span{start, done})
 		}
@@ -104,63 +102,25 @@ func placeOf(before, mark string) string {
 	return word + " " + mark
 }
 
-// restoreSecrets undoes hideSecrets. It reports false if a mark is left.
-func restoreSecrets(shown string, kept map[string]string) (text string, isWhole bool) {
+// restoreSecrets undoes hideSecrets. It reports false if a mark is left. A mark can also move
+// to a key that is surely secret, as when the key's spelling is corrected.
+func restoreSecrets(shown string, kept map[string]string, keys schemaKeys) (text string, isWhole bool) {
+	places := map[string]string{} // by their marks
+	for place := range kept {
+		places[secretMark.FindString(place)] = place
+	}
 	var b strings.Builder
 	done := 0
-	used := map[string]bool{} // or copies of a mark could make a small form into a huge text
 	for _, match := range secretMark.FindAllStringIndex(shown, -1) {
-		place := placeOf(shown[:match[0]], shown[match[0]:match[1]])
-		if value, isKept := kept[place]; isKept && !used[place] {
-			used[place] = true
-			b.WriteString(shown[done:match[0]] + value)
+		before, mark := shown[:match[0]], shown[match[0]:match[1]]
+		place, isKept := places[mark]
+		key, _ := keyBefore(before)
+		if isKept && (place == placeOf(before, mark) || keys.isSecret(key)) {
+			delete(places, mark) // or copies of a mark could make a small form into a huge text
+			b.WriteString(shown[done:match[0]] + kept[place])
 			done = match[1]
 		}
 	}
 	b.WriteString(shown[done:])
 	return b.String(), !secretMark.MatchString(b.String())
-}
-
-// secretKeysOf returns the names of the properties, at any level, that are secret or have a secret part.
-func secretKeysOf(root jsonschema.Set) map[string]bool {
-	keys := map[string]bool{}
-	isVisited := map[*jsonschema.Node]bool{}
-	var visit func(jsonschema.Set)
-	visit = func(schemas jsonschema.Set) {
-		for _, node := range schemas.Possible() {
-			if isVisited[node] {
-				continue
-			}
-			isVisited[node] = true
-			owner := jsonschema.Set{node}
-			for _, key := range owner.Names() {
-				property := owner.Property(key).Possible()
-				if property.IsSecret() || hasSecretPart(property) {
-					keys[key] = true
-				}
-				visit(property)
-			}
-			for _, inner := range node.Unnamed() {
-				visit(inner.Set())
-			}
-		}
-	}
-	visit(root)
-	return keys
-}
-
-// hasSecretPart reports whether a value can hold a secret that no declared key leads to.
-func hasSecretPart(possible jsonschema.Set) bool {
-	var parts jsonschema.Set
-	for _, node := range possible {
-		for _, inner := range node.Unnamed() {
-			parts = parts.And(inner).Possible()
-		}
-	}
-	for i := 0; i < len(parts); i++ {
-		for _, inner := range parts[i].Unnamed() {
-			parts = parts.And(inner).Possible()
-		}
-	}
-	return parts.IsSecret()
 }

@@ -90,13 +90,13 @@ func (form *toolForm) fillSecret(in *input) {
 // fillJSON gives a text area for JSON its text, with a mark in place of each secret.
 func (form *toolForm) fillJSON(in *input) {
 	kept := form.keeper.open(in.Name, form.sent.Get("kept."+in.Name))
-	typed, isWhole := restoreSecrets(form.textOf(in.Name), kept)
+	typed, isWhole := restoreSecrets(form.textOf(in.Name), kept, form.layout.keys)
 	in.typed = typed
 	if !isWhole {
 		in.flaw = `A secret is no longer kept, or its mark has moved. Type it again in place of the mark.`
 	}
 
-	spans := findSecrets(typed, form.layout.secretKeys)
+	spans := findSecrets(typed, form.layout.keys)
 	if in.hasSecretPart && strings.TrimSpace(typed) != "" { // no key tells which part it is
 		spans = []span{{0, len(typed)}}
 	}

@@ -153,6 +153,18 @@ func TestWrongJSONComesBackWithoutItsSecrets(t *testing.T) {
 	expect.Equal(t, a.writes, []string{`{"age":1,"pin":"open-sesame"}`, `{"extra":{"api_key":"open-sesame","n":1}}`})
 }
 
+func TestASecretUnderAMisspelledKeyIsKeptUntilThatIsCorrected(t *testing.T) {
+	for misspelled, key := range map[string]string{"pasword": "password", "pass": "password", "PIN": "pin", "pni": "pin"} {
+		a := startAccounts(t)
+		page := a.post(url.Values{"json": {`{"` + misspelled + `": "open-sesame", "noet": "hello", "age": "old"}`}})
+		expect.Lacks(t, page, "open-sesame")
+		expect.Contains(t, sentBy(page).Get("json"), "hello")
+		expect.Contains(t, a.post(sentBy(page, "send", "json", "json", `{"note": "[secret 1]"}`)), "its mark has moved")
+		a.post(sentBy(page, "send", "json", "json", `{"`+key+`": "[secret 1]"}`))
+		expect.Equal(t, a.writes, []string{`{"` + key + `":"open-sesame"}`})
+	}
+}
+
 func TestSecretsAreFoundInJSONThatDoesNotParse(t *testing.T) {
 	for typed, want := range map[string]string{
 		`{"pin":"a" "n":1}`:              `{"pin":MARK "n":1}`,
@@ -167,9 +179,9 @@ func TestSecretsAreFoundInJSONThatDoesNotParse(t *testing.T) {
 		`{"a":[{"password":"x"}],"n":1}`: `{"a":[{"password":MARK}],"n":1}`,
 		`{"kind":"pin" ,"pin":}`:         `{"kind":"pin" ,"pin":}`,
 	} {
-		shown, kept := hideSecrets(typed, findSecrets(typed, map[string]bool{"pin": true}))
+		shown, kept := hideSecrets(typed, findSecrets(typed, schemaKeys{secret: []string{"pin"}}))
 		expect.Equal(t, shown, strings.Replace(want, "MARK", `"[secret 1]"`, 1))
-		restored, isWhole := restoreSecrets(shown, kept)
+		restored, isWhole := restoreSecrets(shown, kept, schemaKeys{})
 		expect.Equal(t, []any{restored, isWhole}, []any{typed, true})
 	}
 }
