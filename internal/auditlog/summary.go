@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/helve/helve/internal/store"
@@ -12,8 +13,16 @@ import (
 // MaxSummarized is how many records a summary reads at most.
 const MaxSummarized = 200_000
 
-// DeniedByPerson is an outcome that a summary tells apart from "denied", which a rule did.
-const DeniedByPerson = "denied_by_person"
+// These are outcomes that a summary tells apart, although their records do not.
+const (
+	// The first three are "denied" in a record, as is a call that a rule refused or that was
+	// withdrawn with its token.
+	DeniedByPerson   = "denied_by_person"
+	CanceledByPerson = "canceled_by_person"
+	EditedByPerson   = "edited_by_person"
+	// ReadByHelve is a call that Helve made itself, to read what a write acts on.
+	ReadByHelve = "read_by_helve"
+)
 
 // Summary says what became of the calls of a period.
 type Summary struct {
@@ -98,6 +107,8 @@ func (s *summarizer) add(e store.Event) {
 	switch {
 	case e.Kind == "call" && isState:
 		s.addOperation(e)
+	case e.Kind == "call" && strings.HasPrefix(e.DetailStart, "read by Helve for "):
+		s.Outcomes[ReadByHelve]++
 	case e.Kind == "call":
 		s.Outcomes[e.Outcome]++
 	case isState:
@@ -107,18 +118,30 @@ func (s *summarizer) add(e store.Event) {
 
 func (s *summarizer) addChange(e store.Event) {
 	f := s.operations[e.Operation]
-	isDecision := e.Kind == "decision" && e.HasActor && (e.Outcome == "approved" || e.Outcome == "denied")
+	isWithdrawal := strings.HasPrefix(e.DetailStart, "withdrawn by ")
+	isDecision := e.Kind == "decision" && e.HasActor && !isWithdrawal && (e.Outcome == "approved" || e.Outcome == "denied")
 	if isDecision {
 		f.decidedAt = e.At
 	}
 	switch {
 	case f.state != "":
 	case isDecision && e.Outcome == "denied":
-		f.state = DeniedByPerson
+		f.state = kindOfDenial(e)
 	default:
 		f.state = e.Outcome
 	}
 	s.operations[e.Operation] = f
+}
+
+// kindOfDenial says how a person ended an operation.
+func kindOfDenial(e store.Event) string {
+	switch {
+	case strings.HasPrefix(e.DetailStart, "canceled by "):
+		return CanceledByPerson
+	case strings.HasPrefix(e.DetailStart, "edited by "):
+		return EditedByPerson
+	}
+	return DeniedByPerson
 }
 
 func (s *summarizer) addOperation(call store.Event) {

@@ -39,25 +39,3 @@ func (db *DB) Outlines(ctx context.Context, f OperationFilter) (all []Outline, _
 	all = slices.Compact(all)
 	return all[:min(len(all), MaxOutlines)], nil
 }
-
-// Event is enough of a record to count it.
-type Event struct {
-	Seq, At, Duration              int64
-	Kind, Outcome, Tool, Operation string
-	// HasActor says that someone acted, and not Helve.
-	HasActor bool
-}
-
-// Events returns the records that come before a number, newest first. One that is damaged
-// has only its Seq.
-func (db *DB) Events(ctx context.Context, before int64, limit int) ([]Event, error) {
-	scan := func(rows *sql.Rows) (e Event, _ error) {
-		err := rows.Scan(&e.Seq, &e.At, &e.Duration, &e.Kind, &e.Outcome, &e.Tool, &e.Operation, &e.HasActor)
-		if err != nil || !isTime(e.At) {
-			return Event{Seq: e.Seq}, nil //nolint:nilerr // Verify reports it
-		}
-		return e, nil
-	}
-	return query(ctx, db, scan, `SELECT seq, at, duration, kind, outcome, tool, operation, actor <> ''
-		FROM helve_audit WHERE seq < $1 ORDER BY seq DESC LIMIT $2`, before, limit)
-}

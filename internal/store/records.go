@@ -108,6 +108,9 @@ func (db *DB) Head(ctx context.Context) (Head, error) {
 	return ParseHead(text)
 }
 
+// viaJoint stands between a person and their credential in a record's actor.
+const viaJoint = " via "
+
 // RecordFilter picks records. A field that is empty picks all.
 type RecordFilter struct {
 	Principal, Tool, Outcome, Operation string
@@ -134,8 +137,7 @@ func (db *DB) Records(ctx context.Context, f RecordFilter) ([]Record, error) {
 	w.equal("outcome", f.Outcome)
 	w.equalSparse("operation", f.Operation)
 	if actor := Clean(f.Actor); actor != "" {
-		const via = " via "
-		w.and("(actor = ? OR substr(actor, 1, ?) = ?)", actor, utf8.RuneCountInString(actor+via), actor+via)
+		w.and("(actor = ? OR substr(actor, 1, ?) = ?)", actor, utf8.RuneCountInString(actor+viaJoint), actor+viaJoint)
 	}
 	if f.Since != 0 {
 		w.and("at >= ?", f.Since)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"unicode/utf8"
 )
 
 // Name is a column of the audit log whose values people type.
@@ -38,4 +39,35 @@ func (db *DB) Spelling(ctx context.Context, name Name, text string) (string, err
 		}
 	}
 	return cmp.Or(found, text), err
+}
+
+// ActorSpelling is [DB.Spelling] for someone who has acted. Actors have no index, so it can
+// read through the log.
+func (db *DB) ActorSpelling(ctx context.Context, text string) (string, error) {
+	other, err := db.Spelling(ctx, NameOfUser, text)
+	if err == nil && other == text {
+		other, err = db.actorLike(ctx, text)
+	}
+	if err != nil || other == text {
+		return text, err
+	}
+	exact, err := db.Records(ctx, RecordFilter{Actor: text, WithDamaged: true, Limit: 1})
+	if err != nil || exact != nil {
+		return text, err
+	}
+	return other, nil
+}
+
+// actorLike returns the latest actor who differs from a text in letter case at most, or else the
+// text. It finds those whom no record is for, since they have only decided other people's calls.
+func (db *DB) actorLike(ctx context.Context, text string) (string, error) {
+	const like = `SELECT substr(actor, 1, $1) FROM helve_audit
+		WHERE lower(substr(actor, 1, $2)) IN (lower($3), lower($4)) ORDER BY seq DESC LIMIT 1`
+	name := Clean(text)
+	length := utf8.RuneCountInString(name)
+	found, err := query(ctx, db, column[string], like, length, length+len(viaJoint), name, name+viaJoint)
+	if err != nil || found == nil {
+		return text, err
+	}
+	return found[0], nil
 }

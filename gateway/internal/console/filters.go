@@ -18,22 +18,11 @@ func (c *console) tidyFilters(r *http.Request) (url.Values, error) {
 	for key := range query {
 		query.Set(key, strings.TrimSpace(query.Get(key)))
 	}
-	if id := query.Get("operation"); id != "" {
-		query.Set("operation", strings.ToLower(id))
-	}
-	caller := access.From(r.Context())
-	for key, name := range map[string]store.Name{"user": store.NameOfUser, "actor": store.NameOfUser, "tool": store.NameOfTool} {
-		typed := query.Get(key)
-		spelled := typed
-		var err error
-		switch {
-		case typed == "":
+	for _, key := range []string{"user", "actor", "tool", "operation"} {
+		if query.Get(key) == "" {
 			continue
-		case caller.SeesAll() && caller.IsUnconfined():
-			spelled, err = ledger.Of(c.Governor).DB.Spelling(r.Context(), name, typed)
-		case name == store.NameOfTool: // the log would tell others of names that are not theirs to know
-			spelled = c.visibleToolNamed(r, typed)
 		}
+		spelled, err := c.spell(r, key, query.Get(key))
 		if err != nil {
 			return nil, err
 		}
@@ -41,6 +30,27 @@ func (c *console) tidyFilters(r *http.Request) (url.Values, error) {
 	}
 	r.URL.RawQuery = query.Encode()
 	return query, nil
+}
+
+// spell returns what was typed in one filter, as the database has it.
+func (c *console) spell(r *http.Request, key, typed string) (string, error) {
+	caller := access.From(r.Context())
+	governed := ledger.Of(c.Governor)
+	// The log has the names of all tenants, and would tell others of some that are not theirs to know.
+	knowsAllNames := caller.Audits() || seesUsage(caller) && governed.TenantAttribute == ""
+	switch {
+	case key == "operation":
+		return strings.ToLower(typed), nil
+	case key == "actor" && caller.Audits():
+		return governed.DB.ActorSpelling(r.Context(), strings.TrimPrefix(typed, "Agent of "))
+	case key == "user" && knowsAllNames:
+		return governed.DB.Spelling(r.Context(), store.NameOfUser, typed)
+	case key == "tool" && knowsAllNames:
+		return governed.DB.Spelling(r.Context(), store.NameOfTool, typed)
+	case key == "tool":
+		return c.visibleToolNamed(r, typed), nil
+	}
+	return typed, nil
 }
 
 // visibleToolNamed returns the name of the caller's tool that differs from a text in letter

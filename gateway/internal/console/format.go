@@ -11,18 +11,20 @@ import (
 	"time"
 
 	"github.com/helve/helve"
+	"github.com/helve/helve/internal/auditlog"
 )
 
 // tone returns the class that colors a state or an outcome.
 func tone(outcome any) string {
 	switch fmt.Sprint(outcome) {
-	case "ok", "succeeded", "signed", "approved", "reloaded", "up", "granted":
+	case "ok", "succeeded", "signed", "approved", "reloaded", "up", "granted", "connected":
 		return "good"
 	case "pending", "unknown", "canceling", "retrying", "starting":
 		return "warn"
 	case "running", "undoing", "trying", "asked":
 		return "busy"
-	case "undone", "expired", "repeated", "":
+	case "undone", "expired", "revoked", "disconnected", "pruning", "pruned", "erasing", "erased",
+		"repeated", auditlog.CanceledByPerson, auditlog.EditedByPerson, auditlog.ReadByHelve, "":
 		return "plain"
 	}
 	return "bad"

@@ -8,10 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/helve/helve/govern"
-	"github.com/helve/helve/internal/access"
 	"github.com/helve/helve/internal/store"
 )
 
@@ -20,8 +18,6 @@ const (
 	maxFollowed = 4 * pageSize
 	// maxChoices is how many values a filter offers.
 	maxChoices = 200
-	// failuresStay is how long an approver is reminded of a write that has failed.
-	failuresStay = 24 * time.Hour
 )
 
 // inboxKeys are the parts of a query that say which inbox is meant.
@@ -36,7 +32,7 @@ type inboxPage struct {
 	Filters         []inboxFilter
 	// Next is where the next page begins, or 0.
 	Next int64
-	// Failed are recent writes that the reader approved.
+	// Failed are recent writes that the reader approved, and that did not take effect.
 	Failed []card
 
 	query url.Values
@@ -135,17 +131,6 @@ func (c *console) withFollowed(r *http.Request, operations []govern.Operation) (
 	}
 	slices.SortFunc(operations, func(a, b govern.Operation) int { return cmp.Compare(a.Seq, b.Seq) })
 	return operations, nil
-}
-
-// failedAfterApproval returns the writes that the reader has lately approved, and that then failed.
-func (c *console) failedAfterApproval(r *http.Request) (cards []card, _ error) {
-	failed, _, err := c.Authorizer.Decidable(r.Context(), govern.OperationFilter{States: []govern.State{govern.Failed}, Limit: pageSize})
-	for _, op := range failed {
-		if isSignedBy(op, access.From(r.Context()).ID) && time.Since(op.UpdatedAt) < failuresStay {
-			cards = append(cards, c.card(r, op, place{kind: inRow}))
-		}
-	}
-	return cards, err
 }
 
 // inboxQuery returns the part of a query that says which inbox is meant.

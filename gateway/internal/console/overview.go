@@ -53,33 +53,6 @@ type chart struct {
 	auditlog.Summary
 }
 
-// outcomeCount is how many calls came to one end.
-type outcomeCount struct {
-	Label, Tone string
-	Count       int64
-}
-
-// outcomeLabels has the outcomes whose own name would mislead in a count of calls.
-var outcomeLabels = map[string]string{
-	"ok":                    "Answered at once",
-	"pending":               "Waiting for approval",
-	"approved":              "Waiting to run",
-	"denied":                "Denied by a rule, or withdrawn",
-	auditlog.DeniedByPerson: "Denied by a person",
-	"unknown":               "Outcome unknown",
-}
-
-// ByKind returns the count of each outcome, the commonest first.
-func (c chart) ByKind() (counts []outcomeCount) {
-	for outcome, n := range c.Outcomes {
-		counts = append(counts, outcomeCount{cmp.Or(outcomeLabels[outcome], words(outcome)), tone(outcome), n})
-	}
-	slices.SortFunc(counts, func(a, b outcomeCount) int {
-		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Label, b.Label))
-	})
-	return counts
-}
-
 func (c *console) overview(w http.ResponseWriter, r *http.Request) error {
 	if !seesUsage(access.From(r.Context())) {
 		return refusal{http.StatusForbidden, "The overview is for an approver or an admin whose token is not limited to some tools."}

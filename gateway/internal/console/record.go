@@ -2,7 +2,6 @@ package console
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/helve/helve/govern"
@@ -83,9 +82,3 @@ func (r recordRow) Tone() string {
 	}
 	return tone(r.Outcome)
 }
-
-// adviceToModel finds the sentence with which Helve ends a failure, to tell a model what to do next.
-var adviceToModel = regexp.MustCompile(`\. (Do not repeat (it|the call)(; check first, or tell the user| unless (the user asks|they ask))?|Try again later)\.?$`)
-
-// forPeople returns why something failed, without what only a model needs to be told.
-func forPeople(reason string) string { return adviceToModel.ReplaceAllString(reason, "") }

@@ -23,6 +23,8 @@ type undoList struct {
 	// Job is empty in a plan.
 	Job   string
 	Steps []govern.UndoStep
+	// Digests has the start of the arguments of a plan's first writes, by their ids.
+	Digests map[string]string
 	// Unlisted counts the writes that a plan has no room for.
 	Unlisted int
 	// Later are the jobs of the batches after the first, and NotBegun counts those without a report.
@@ -63,8 +65,7 @@ func (c *console) planUndo(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	c.render(w, r, http.StatusOK, page{Name: "undo-plan", Section: "operations", Title: "Undo several operations", Data: undoList{Steps: steps}})
-	return nil
+	return c.showPlan(w, r, "Undo several operations", steps)
 }
 
 func (c *console) planConversationUndo(w http.ResponseWriter, r *http.Request) error {
@@ -72,9 +73,25 @@ func (c *console) planConversationUndo(w http.ResponseWriter, r *http.Request) e
 	if err != nil {
 		return err
 	}
+	return c.showPlan(w, r, "Undo a conversation", steps)
+}
+
+// showPlan draws what an undo would do. Writes to one subject differ only in their arguments, so
+// it shows those too, for as many as a person will read.
+func (c *console) showPlan(w http.ResponseWriter, r *http.Request, title string, steps []govern.UndoStep) error {
 	listed := min(len(steps), maxPicked)
-	plan := undoList{Steps: steps[:listed], Unlisted: len(steps) - listed}
-	c.render(w, r, http.StatusOK, page{Name: "undo-plan", Section: "operations", Title: "Undo a conversation", Data: plan})
+	plan := undoList{Steps: steps[:listed], Digests: map[string]string{}, Unlisted: len(steps) - listed}
+	for _, step := range steps[:min(len(steps), pageSize)] {
+		op, err := c.Authorizer.Operation(r.Context(), step.Operation)
+		if errors.Is(err, govern.ErrNotFound) {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		plan.Digests[op.ID] = card{Operation: op}.Digest()
+	}
+	c.render(w, r, http.StatusOK, page{Name: "undo-plan", Section: "operations", Title: title, Data: plan})
 	return nil
 }
 

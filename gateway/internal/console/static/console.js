@@ -2,11 +2,14 @@
 // Every page works without this script.
 //
 // The children of #live are its parts. Each has an id, and a version that changes with it.
+// A form of the class "guarded" is not kept up to date, but takes clicks as carefully as a part.
 "use strict";
 
 const pollEvery = 2000;
 // Just after a part has moved or changed, a click is more likely meant for what was there before.
 const settleFor = 800;
+
+const guarded = "#live > *, .guarded";
 
 const live = document.getElementById("live");
 const pulse = document.getElementById("pulse");
@@ -57,10 +60,12 @@ function inUse(part) {
   return isPointedAt || part.matches(":focus-within") || hasWords;
 }
 
-// controlsOf names a part's controls in a way that holds for its next version too.
+// controlsOf names a part's controls in a way that holds for its next version too. It leaves
+// out what must be ticked, since that answers a question about this version.
 function controlsOf(part) {
   const controls = new Map();
-  for (const control of part.querySelectorAll("input:not([type=hidden]), select, details")) {
+  for (const control of part.querySelectorAll("input:not([type=hidden]), select, textarea, details")) {
+    if (control.matches("[type=checkbox]:required, [name=effect]")) continue;
     const choice = control.type === "radio" ? control.value : "";
     controls.set([control.form?.getAttribute("action"), control.name, control.className, choice].join(" "), control);
   }
@@ -189,7 +194,8 @@ async function poll() {
 
 // guardForm stops a form that was sent a moment ago, or whose part has only just changed.
 function guardForm(event) {
-  const part = event.target.closest("#live > *");
+  const part = event.target.closest(guarded);
+  if (!part) return;
   if (part.classList.contains("sending")) {
     event.preventDefault();
   } else if (part.classList.contains("settling")) {
@@ -209,12 +215,13 @@ function denyOnEnter(event) {
 }
 
 tellTimes();
+// A page that has just loaded has changed too: the second half of a double click can land on it.
+for (const part of document.querySelectorAll(guarded)) settle(part);
+document.addEventListener("submit", guardForm, { capture: true });
+// The browser's Back can bring a page back as it was left.
+addEventListener("pageshow", () => document.querySelector(".sending")?.classList.remove("sending"));
 if (live) {
-  live.addEventListener("submit", guardForm);
   live.addEventListener("keydown", denyOnEnter);
-  // The browser's Back can bring a page back as it was left.
-  addEventListener("pageshow", () => live.querySelector(".sending")?.classList.remove("sending"));
-  for (const part of live.children) settle(part);
   report("Live", "good");
   setTimeout(poll, pollEvery);
 }
