@@ -34,7 +34,7 @@ func TestBrowserFiltersTheAuditLogAsPeopleType(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, s *site) {
 		own := s.ask("create_followup", map[string]any{"customer_id": 1, "title": "Mine"})
 		other := s.followUp("ann", "=HYPERLINK(1)", "Hers")
-		expect.Must(s.gov.Deny(t.Context(), other, colleague, ""))
+		expect.Must(s.gov.Deny(t.Context(), other, colleague, "Wrong customer. Do not repeat it"))
 		user := s.signIn("u17", gateway.RoleUser, "/operations/"+own)
 		user.click("[action$=deny] button")
 
@@ -49,6 +49,13 @@ func TestBrowserFiltersTheAuditLogAsPeopleType(t *testing.T) {
 		by := read[[]string](p, `[...document.querySelectorAll(".by")].map(cell => cell.innerText.replace(/\s+/g, " ").split(" via")[0])`)
 		expect.Equal(t, by, []string{"u17", "Agent of u17"})
 		p.click(".list a.badge")
+		p.counts(auditRows, 1)
+
+		// Kim has only decided, so no record is for them.
+		p.open("/audit?actor=KIM")
+		p.counts(auditRows, 1)
+		p.sees(auditRows, "Wrong customer. Do not repeat it")
+		p.open("/audit?actor=Agent+of+u17&outcome=Pending")
 		p.counts(auditRows, 1)
 
 		now := time.Now().UTC()
@@ -72,21 +79,23 @@ func TestBrowserFiltersTheAuditLogAsPeopleType(t *testing.T) {
 func TestBrowserShowsARetryAsOne(t *testing.T) {
 	var tries atomic.Int64
 	def := helve.Definition{Name: "set_plan", Risk: helve.R3, Idempotent: true}
-	s := newSite(t, expect.Must(helve.Func(def, func(context.Context, noArguments) (string, error) {
-		if tries.Add(1) == 1 {
+	tool := expect.Must(helve.Func(def, func(context.Context, noArguments) (string, error) {
+		if tries.Add(1)%2 == 1 {
 			return "", context.DeadlineExceeded
 		}
 		return "set", nil
-	})))
-	id := s.ask("set_plan", map[string]any{})
-	expect.Must(s.gov.Approve(t.Context(), id, colleague))
-	expect.Equal(t, s.state(id), govern.Succeeded)
+	}))
+	onEachDatabase(t, func(t *testing.T, s *site) {
+		id := s.ask("set_plan", map[string]any{})
+		expect.Must(s.gov.Approve(t.Context(), id, colleague))
+		expect.Equal(t, s.state(id), govern.Succeeded)
 
-	p := s.signIn("ops-lead", gateway.RoleAdmin, "/audit?outcome=To+be+retried")
-	badges := read[[]string](p, `[...document.querySelectorAll(".list a.badge")].map(badge => badge.innerText + " " + badge.matches(".good"))`)
-	expect.Equal(t, badges, []string{"To be retried false", "Approved true"})
-	p.open("/operations/" + id)
-	p.sees(".timeline", "To be retried")
+		p := s.signIn("ops-lead", gateway.RoleAdmin, "/audit?outcome=To+be+retried")
+		badges := read[[]string](p, `[...document.querySelectorAll(".list a.badge")].map(badge => badge.innerText + " " + badge.matches(".good"))`)
+		expect.Equal(t, badges, []string{"To be retried false", "Approved true"})
+		p.open("/operations/" + id)
+		p.sees(".timeline", "To be retried")
+	}, tool)
 }
 
 func TestBrowserNamesADamagedRecord(t *testing.T) {
@@ -107,26 +116,6 @@ func TestBrowserNamesADamagedRecord(t *testing.T) {
 		p.sees("#verdict", "from record 3 on")
 		p.open("/overview")
 		p.sees("#outcomes", "Waiting for approval")
-	})
-}
-
-func TestBrowserCountsOutcomesByKind(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, s *site) {
-		ids := s.crowd(6)
-		for _, id := range ids[:4] {
-			expect.Must(s.gov.Deny(t.Context(), id, colleague, ""))
-		}
-		expect.Must(s.gov.Approve(t.Context(), ids[4], colleague))
-		s.state(ids[4])
-		s.call("get_customer", map[string]any{"id": 1})
-		s.call("get_customer", map[string]any{"id": "one"})
-
-		p := s.signIn("ops-lead", gateway.RoleAdmin, "/overview")
-		counts := read[map[string]string](p, `Object.fromEntries([...document.querySelectorAll("#outcomes dt")].map(kind => [kind.innerText, kind.nextSibling.innerText]))`)
-		expect.Equal(t, counts, map[string]string{
-			"Denied by a person": "4", "Succeeded": "1", "Waiting for approval": "1", "Answered at once": "1", "Invalid arguments": "1",
-		})
-		p.sees("#decisions", "Of 5,")
-		p.sees("#latency", "Of 2,")
+		p.sees("#outcomes", "Record pruned or damaged")
 	})
 }

@@ -70,6 +70,7 @@ func TestBrowserUndoesAConversationAndTickedOperations(t *testing.T) {
 	p := s.signIn("u17", gateway.RoleUser, "/operations/"+oldest)
 	p.click("[href$=undo-conversation]")
 	p.sees("#plan button", "Undo 3 writes")
+	p.sees("#step-"+middle, "No refunds.")
 	p.fitsEveryScreen("undo-plan")
 	p.click("#plan button")
 	p.sees("#step-"+newest, "Undone")

@@ -55,6 +55,9 @@ func TestAPersonConnectsAndDisconnects(t *testing.T) {
 	p.typeInto("#connection-desk input[name=key]", "a-key-of-u17")
 	p.click("#connection-desk .primary")
 	p.sees("#connection-desk .good", "Connected")
+	p.clickOnArrival("/connections", "#connection-desk .danger") // which has taken the spot of Connect
+	p.sees(".told", "nothing was done")
+	p.open("/connections")
 	p.click("#connection-wiki .danger")
 	p.sees("#connection-wiki .plain", "Not connected")
 	p.fitsEveryScreen("connections-with-a-key")

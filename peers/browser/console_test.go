@@ -1,7 +1,10 @@
 package browser
 
 import (
+	"net/url"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/helve/helve"
 	"github.com/helve/helve/gateway"
@@ -89,5 +92,23 @@ func TestBrowserFitsEveryPageToEveryScreen(t *testing.T) {
 	for name, path := range pages {
 		p.open(path)
 		p.fitsEveryScreen(name)
+	}
+}
+
+func TestBrowserKeepsALongUserIDOnOneLineOfEveryPage(t *testing.T) {
+	s := newSite(t)
+	longID := "auth0|" + strings.Repeat("0123456789", 20)
+	done, waiting := s.followUp(longID, "", "Done"), s.followUp(longID, "", "Waiting")
+	expect.Must(s.gov.ApproveAndGrant(t.Context(), done, helve.Principal{ID: longID}, time.Hour, 5))
+	p := s.signIn(longID, gateway.RoleAdmin, "/")
+	for name, path := range map[string]string{
+		"operation": "/operations/" + waiting,
+		"grants":    "/grants",
+		"people":    "/people?user=" + url.QueryEscape(longID),
+	} {
+		p.open(path)
+		read[bool](p, `document.querySelectorAll("details").forEach(details => details.open = true) || true`)
+		p.until(`[...document.querySelectorAll("main bdi")].every(text => !text.innerText.startsWith("auth0|") || text.closest(".person"))`)
+		p.fitsEveryScreen("long-id-" + name)
 	}
 }

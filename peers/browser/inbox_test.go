@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -137,9 +138,57 @@ func TestBrowserShowsALateFailureToItsApprover(t *testing.T) {
 		p.sees(".card", "the mail server refused it")
 
 		p.open("/")
-		p.sees("#failed", "You approved this, and it failed")
+		p.sees("#failed", "You approved this, and it did not succeed")
 		p.sees("#failed", "Send invoice")
 	}, slow)
+}
+
+func TestBrowserTellsAnApproverOfAWriteThatWasStoppedAmongManyFailures(t *testing.T) {
+	fail := func(context.Context, json.RawMessage) (any, error) { return nil, errors.New("no such tag") }
+	tag := expect.Must(helve.New(helve.Definition{Name: "add_tag", Risk: helve.R2}, fail))
+	onEachDatabase(t, func(t *testing.T, s *site) {
+		s.followUp("u17", "", "Call back")
+		r4 := s.ask("delete_customer", map[string]any{"id": 1})
+		p := s.signIn("ops-lead", gateway.RoleApprover, "/")
+		p.press("#card-" + r4 + approveButton)
+		p.sees("#card-"+r4, "You have approved")
+		p.press("#card-" + r4 + " .danger") // which needs no reminder
+		p.sees("#card-"+r4+" .outcome", "Denied")
+		s.setRules(govern.Rule{When: `tool.name == "create_followup"`, Deny: true, Reason: "follow-ups are frozen"})
+		p.press(approveButton)
+		p.sees(".outcome", "Denied")
+		for range 60 {
+			s.call("add_tag", map[string]any{})
+		}
+
+		p.open("/")
+		p.sees("#failed", "follow-ups are frozen")
+		p.counts("#failed li", 1)
+		p.fitsEveryScreen("failed-after-approval")
+	}, tag)
+}
+
+func TestBrowserDecidesNoneOfSeveralUnseen(t *testing.T) {
+	s := newSite(t, newWiki().tool())
+	short := s.followUp("u17", "", "Call back")
+	long := s.ask("edit_article", map[string]any{"id": 12, "body": strings.Repeat("word ", 2000)})
+	r4 := s.ask("delete_customer", map[string]any{"id": 2})
+	p := s.signIn("ops-lead", gateway.RoleApprover, "/?view=compact")
+	p.press("#tick-all")
+	late := s.followUp("u17", "", "Came after the ticks")
+	p.counts(".row", 4)
+	p.click("#several .primary")
+	p.sees("#left-out", "too long to show here")
+	p.counts(".card", 1)
+
+	p.counts(".settling", 0)
+	p.typeInto("#decide [name=reason]", "Not yet"+kb.Enter)
+	p.click("#decide .primary")
+	p.sees("#card-"+short, "Succeeded")
+	for _, id := range []string{long, r4, late} {
+		op := expect.Must(s.gov.Operation(t.Context(), id))
+		expect.Equal(t, []any{op.State, len(op.Approvals)}, []any{govern.Pending, 0})
+	}
 }
 
 func TestBrowserSaysWhatIsOddAboutAnOperation(t *testing.T) {

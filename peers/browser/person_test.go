@@ -20,11 +20,17 @@ type person struct {
 // See startBrowser for refusedAt.
 func (s *site) signIn(user string, role gateway.Role, path string, refusedAt ...string) person {
 	s.t.Helper()
+	return s.signInWith(gateway.Token{User: user, Role: role}, path, refusedAt...)
+}
+
+// signInWith is signIn for a token that has more than a user and a role.
+func (s *site) signInWith(token gateway.Token, path string, refusedAt ...string) person {
+	s.t.Helper()
 	p := s.startBrowser(append(refusedAt, path)...)
 	p.open(path)
-	p.typeInto("#token", s.token(user, role))
+	p.typeInto("#token", expect.Must(s.gw.CreateToken(s.t.Context(), token)))
 	p.click("main button")
-	p.sees(".who", user)
+	p.sees(".who", token.User)
 	return p
 }
 

@@ -30,7 +30,7 @@ func (p person) preferColors(scheme string) {
 	expect.OK(p.t, err)
 }
 
-// fitsEveryScreen checks that the page, and each link of its navigation, fits a wide screen
+// fitsEveryScreen checks that the page, and each of its links and controls, fits a wide screen
 // and a phone. It takes a screenshot of each, and leaves the screen wide and light.
 func (p person) fitsEveryScreen(name string) {
 	p.t.Helper()
@@ -48,29 +48,38 @@ func (p person) fitsEveryScreen(name string) {
 		p.resize(screen.width)
 		p.until(fmt.Sprintf(`document.querySelector("h1") && document.documentElement.scrollWidth <= %d`, screen.width))
 		p.screenshot(name + "-" + screen.name)
-		if crowded := read[string](p, crowdedLinks); crowded != "" {
-			p.t.Errorf("on the page %s, at a width of %d, these links have no room: %s", name, screen.width, crowded)
+		if crowded := read[string](p, crowdedControls); crowded != "" {
+			p.t.Errorf("on the page %s, at a width of %d, these have no room: %s", name, screen.width, crowded)
 		}
 	}
 }
 
-// crowdedLinks is JavaScript that names the links of the navigation which leave the screen,
-// or are too narrow for a finger. The bar is fixed, so these do not widen the page.
-const crowdedLinks = `[...document.querySelectorAll(".side nav a")].filter(link => {
-	const box = link.getBoundingClientRect()
-	return box.right > innerWidth || box.width < 40 || link.scrollWidth > link.clientWidth
-}).map(link => link.innerText).join(", ")`
+// crowdedControls is JavaScript that names the controls, and the links of the navigation, which
+// leave the screen or are too narrow to use. Those need not widen the page.
+const crowdedControls = `[...document.querySelectorAll(".side nav a, .button, button:not([aria-hidden]), input, select")].filter(control => {
+	const box = control.getBoundingClientRect()
+	const isField = control.matches("input, select")
+	const least = control.matches("[type=checkbox], [type=radio]") ? 12 : isField ? 80 : 40
+	const isCut = !isField && control.scrollWidth > control.clientWidth
+	return control.checkVisibility() && (box.left < 0 || box.right > innerWidth || box.width < least || isCut)
+}).map(control => control.name || control.innerText || control.type).join(", ")`
 
 // screenshot saves the whole page as name.png, if HELVE_SCREENSHOTS names a directory.
 func (p person) screenshot(name string) {
 	p.t.Helper()
-	dir := os.Getenv("HELVE_SCREENSHOTS")
-	if dir == "" {
+	if os.Getenv("HELVE_SCREENSHOTS") == "" {
 		return
 	}
 	size := read[[]int64](p, "[innerWidth, document.documentElement.scrollHeight]")
 	p.do(chromedp.EmulateViewport(size[0], size[1]))
 	defer p.resize(size[0])
-	picture := expect.Must(chromedp.Run(p.ctx, chromedp.CaptureScreenshot()))
-	expect.OK(p.t, os.WriteFile(filepath.Join(dir, name+".png"), picture, 0o600))
+	p.save(name, expect.Must(chromedp.Run(p.ctx, chromedp.CaptureScreenshot())))
+}
+
+// save writes a picture as name.png, if HELVE_SCREENSHOTS names a directory.
+func (p person) save(name string, picture []byte) {
+	p.t.Helper()
+	if dir := os.Getenv("HELVE_SCREENSHOTS"); dir != "" {
+		expect.OK(p.t, os.WriteFile(filepath.Join(dir, name+".png"), picture, 0o600))
+	}
 }

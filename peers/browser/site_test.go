@@ -29,6 +29,8 @@ type site struct {
 	database string
 	gw       *gateway.Gateway
 	agent    *mcp.ClientSession
+	// governors has that of each replica.
+	governors []*govern.Governor
 }
 
 func needChromium(t *testing.T) {
@@ -50,7 +52,7 @@ func onEachDatabase(t *testing.T, test func(*testing.T, *site), more ...helve.To
 	t.Run("postgres", func(t *testing.T) { test(t, startSite(t, dbtest.Postgres(t), 2, more)) })
 }
 
-func startSite(t *testing.T, database string, replicas int, more []helve.Tool) *site {
+func startSite(t *testing.T, database string, replicas int, more []helve.Tool, options ...govern.Option) *site {
 	needChromium(t)
 
 	// The gateway needs its own URL, so the server listens before it has a handler.
@@ -60,10 +62,10 @@ func startSite(t *testing.T, database string, replicas int, more []helve.Tool) *
 	crm := expect.Must(app.New(t.Context(), ":memory:"))
 	t.Cleanup(func() { expect.OK(t, crm.Close()) })
 
-	key := govern.WithKeyFile(filepath.Join(t.TempDir(), "helve.key"))
+	options = append(options, govern.WithKeyFile(filepath.Join(t.TempDir(), "helve.key")), gateway.Links(s.url))
 	var gateways []*gateway.Gateway
 	for range replicas {
-		gov := expect.Must(govern.Open(t.Context(), database, key, gateway.Links(s.url)))
+		gov := expect.Must(govern.Open(t.Context(), database, options...))
 		reg := helve.NewRegistry(helve.WithGate(gov))
 		expect.OK(t, reg.Add(slices.Concat(crm.Tools, more)...))
 		gw := expect.Must(gateway.New(gov, reg, gateway.Config{URL: s.url}))
@@ -74,6 +76,7 @@ func startSite(t *testing.T, database string, replicas int, more []helve.Tool) *
 		})
 		gateways = append(gateways, gw)
 		s.gov, s.tools, s.gw = gov, reg, gw
+		s.governors = append(s.governors, gov)
 	}
 	var turn atomic.Int64
 	server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -131,6 +134,13 @@ func (s *site) followUp(user, conversation, title string) string {
 // state returns an operation's, once no work on it is under way.
 func (s *site) state(id string) govern.State {
 	return expect.Must(s.gov.Wait(s.t.Context(), id)).State
+}
+
+// setRules puts rules in force on every replica.
+func (s *site) setRules(rules ...govern.Rule) {
+	for _, gov := range s.governors {
+		expect.OK(s.t, gov.SetRules(rules...))
+	}
 }
 
 // colleague decides operations behind the back of the person at the browser.

@@ -112,52 +112,58 @@ func TestBrowserFillsInAndCorrectsTheToolFormWithoutScript(t *testing.T) {
 
 func TestBrowserKeepsWrongJSONAndItsPassword(t *testing.T) {
 	tool, writes := bookingTool(0)
-	p := newSite(t, tool).signIn("u17", gateway.RoleUser, "/tools/book_table")
-	p.press("#as-json summary")
-	p.typeInto(named("json"), `{"password": "open-sesame", "guest": `)
-	p.click("#as-json button")
-	p.seesProblem("json", "JSON")
-	p.until(`document.querySelector("[name=json]").value == '{"password": "[secret 1]", "guest": '`)
-	p.until(`!document.documentElement.outerHTML.includes("open-sesame")`)
-	p.fitsEveryScreen("tool-json")
-	p.setInput("json", `{"password": "[secret 1]", "guest": "Ann"}`)
-	p.click("#as-json button")
-	p.sees(".card .badges", "Succeeded")
-	expect.JSON(t, json.RawMessage(<-writes), `{"password":"open-sesame","guest":"Ann"}`)
+	onEachDatabase(t, func(t *testing.T, s *site) {
+		p := s.signIn("u17", gateway.RoleUser, "/tools/book_table")
+		p.press("#as-json summary")
+		p.typeInto(named("json"), `{"pasword": "open-sesame", "guest": `)
+		p.click("#as-json button")
+		p.seesProblem("json", "JSON")
+		p.until(`document.querySelector("[name=json]").value == '{"pasword": "[secret 1]", "guest": '`)
+		p.until(`!document.documentElement.outerHTML.includes("open-sesame")`)
+		p.fitsEveryScreen("tool-json")
+		p.setInput("json", `{"password": "[secret 1]", "guest": "Ann"}`)
+		p.click("#as-json button")
+		p.sees(".card .badges", "Succeeded")
+		expect.JSON(t, json.RawMessage(<-writes), `{"password":"open-sesame","guest":"Ann"}`)
+	}, tool)
 }
 
 func TestBrowserMakesOneWriteOfADoubleClick(t *testing.T) {
 	tool, writes := bookingTool(0)
-	s := newSite(t, tool)
-	p := s.signIn("u17", gateway.RoleUser, "/tools/book_table")
-	p.typeInto(named("arg.guest"), "Ann")
-	// The first click is a request whose answer is dropped, so the form stays until its write has
-	// ended. A second click that came any sooner would join the running write, even with no key.
-	p.until(`window.clicked ||= fetch(location.href, {method: "POST", body: new URLSearchParams(new FormData(document.forms.try))})`)
-	<-writes
-	p.click("#try .primary")
-	p.sees(".card .badges", "Succeeded")
-	p.sees(".timeline", "Repeated")
-	p.until(`!document.querySelector(".notice.bad")`)
-	expect.Equal(t, len(writes), 0)
+	onEachDatabase(t, func(t *testing.T, s *site) {
+		p := s.signIn("u17", gateway.RoleUser, "/tools/book_table")
+		p.typeInto(named("arg.guest"), "Ann")
+		// The first click is a request whose answer is dropped, so the form stays until its write has
+		// ended. A second click that came any sooner would join the running write, even with no key.
+		p.until(`window.clicked ||= fetch(location.href, {method: "POST", body: new URLSearchParams(new FormData(document.forms.try))})`)
+		<-writes
+		p.click("#try .primary")
+		p.sees(".card .badges", "Succeeded")
+		p.sees(".timeline", "Repeated")
+		p.until(`!document.querySelector(".notice.bad")`)
+		expect.Equal(t, len(writes), 0)
 
-	p.until(`history.back() || true`)
-	p.until(`document.forms.try`)
-	p.setInput("arg.guest", "Bob")
-	p.click("#try .primary")
-	p.sees(".card", "Bob")
-	expect.JSON(t, json.RawMessage(<-writes), `{"guest":"Bob"}`)
+		p.until(`history.back() || true`)
+		p.until(`document.forms.try`)
+		p.setInput("arg.guest", "Bob")
+		p.click("#try .primary")
+		p.sees(".card", "Bob")
+		expect.JSON(t, json.RawMessage(<-writes), `{"guest":"Bob"}`)
+	}, tool)
 }
 
 func TestBrowserShowsNoErrorForASecondClickOnASlowWrite(t *testing.T) {
 	tool, writes := bookingTool(time.Second)
-	p := newSite(t, tool).signIn("u17", gateway.RoleUser, "/tools/book_table")
-	p.typeInto(named("arg.guest"), "Ann")
-	p.until(`[0, 200].map(delay => setTimeout(() => document.querySelector("#try .primary").click(), delay))`)
-	p.sees(".card .badges", "Succeeded")
-	p.sees(".timeline", "Repeated")
-	p.until(`!document.querySelector(".notice.bad")`)
-	expect.Equal(t, len(writes), 1)
+	onEachDatabase(t, func(t *testing.T, s *site) {
+		p := s.signIn("u17", gateway.RoleUser, "/tools/book_table")
+		p.typeInto(named("arg.guest"), "Ann")
+		p.until(`[0, 200].map(delay => setTimeout(() => document.querySelector("#try .primary").click(), delay))`)
+		p.sees(".card .badges", "Succeeded")
+		p.sees(".timeline", "Repeated")
+		p.until(`!document.querySelector(".notice.bad")`)
+		expect.Equal(t, len(writes), 1)
+		<-writes
+	}, tool)
 }
 
 func TestBrowserShowsTheImagesAndJSONOfAResult(t *testing.T) {
