@@ -164,7 +164,7 @@ func TestBrowserKeepsTwoTeamsApart(t *testing.T) {
 	expect.Equal(t, c.git.Status(t, "/repos/bea/diary/issues/1"), http.StatusNotFound)
 
 	// A lead who is no admin does not even see the other team's write.
-	lee := c.signInAtGitea("lee", "/", calsWrite)
+	lee := c.signInAtGitea("lee", "/", calsWrite, "/?*") // the inbox still polls when the session ends
 	lee.sees("#waiting", "1 waiting")
 	lee.open(calsWrite)
 	lee.until(`document.querySelector("h1") && !document.body.innerText.includes("Plan the holiday")`)
