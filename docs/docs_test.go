@@ -1,10 +1,12 @@
 package docs
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,12 +48,29 @@ func TestGoSnippetsAreCodeThatCompiles(t *testing.T) {
 	}
 }
 
+// anchors returns the fragments by which GitHub links to the headings of a page.
+func anchors(page string) []string {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	var found []string
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
+		found = append(found, strings.ReplaceAll(words, " ", "-"))
+	}
+	return found
+}
+
 func TestLinksLeadSomewhere(t *testing.T) {
-	for name, text := range files(t, ".md") {
+	pages := files(t, ".md")
+	for name, text := range pages {
 		prose := regexp.MustCompile("(?s)```.*?```|`[^`]*`").ReplaceAllString(text, "")
-		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(prose, -1) {
-			if _, err := os.Stat(path.Join("..", path.Dir(name), link[1])); err != nil {
+		for _, link := range regexp.MustCompile(`\]\(([^):]+)\)`).FindAllStringSubmatch(prose, -1) {
+			file, anchor, _ := strings.Cut(link[1], "#")
+			target := path.Join(path.Dir(name), cmp.Or(file, path.Base(name)))
+			if _, err := os.Stat(path.Join("..", target)); err != nil {
 				t.Errorf("%s: %v", name, err)
+			}
+			if anchor != "" && !slices.Contains(anchors(pages[target]), anchor) {
+				t.Errorf("%s: %s has no heading for #%s", name, target, anchor)
 			}
 		}
 	}
