@@ -36,7 +36,7 @@ func saveFixture[Notes any](t *testing.T, name string, notes Notes, file string,
 	expect.OK(t, os.Mkdir(dir, 0o750)) // which fails rather than replace a fixture
 	expect.OK(t, os.WriteFile(filepath.Join(dir, file), content, 0o600))
 
-	text := expect.Must(json.MarshalIndent(notes, "", "  ")) //nolint:gosec // the secrets are made up
+	text := expect.Must(json.MarshalIndent(notes, "", "  "))
 	expect.OK(t, os.WriteFile(filepath.Join(dir, notesFile), append(text, '\n'), 0o600))
 }
 

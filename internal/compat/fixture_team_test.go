@@ -74,9 +74,9 @@ func openShowroom(t *testing.T, database, key string, options ...govern.Option) 
 		m.prices.Store(in.Item, in.Price)
 		return in, nil
 	}
-	restore := func(ctx context.Context, _, _, before priceTag) error {
-		_, err := set(ctx, before)
-		return err
+	restore := func(_ context.Context, _, _, before priceTag) error {
+		m.prices.Store(before.Item, before.Price)
+		return nil
 	}
 	tool := expect.Must(helve.Func(helve.Definition{Name: "set_price", Risk: helve.R3}, set, helve.WithBefore(read), helve.WithRestore(restore)))
 	expect.OK(t, m.reg.Add(tool))

@@ -45,7 +45,7 @@ func start(t *testing.T, p *Plan) *helve.Registry {
 
 func TestRequestsCarryTheCredentialsThatTheDescriptionAsksFor(t *testing.T) {
 	const (
-		bearer = `{type: http, scheme: Bearer}`
+		bearer = `{type: http, scheme: Bearer}` //nolint:gosec // it is a scheme, and no credential
 		basic  = `{type: http, scheme: basic}`
 		header = `{type: apiKey, in: header, name: X-Api-Key}`
 		query  = `{type: apiKey, in: query, name: key}`
