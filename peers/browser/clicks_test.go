@@ -176,7 +176,7 @@ func (p person) clickOnArrival(path, selector string) {
 	source := fmt.Sprintf(`addEventListener("DOMContentLoaded", () => document.querySelector(%q).click())`, selector)
 	script := expect.Must(chromedp.Call(p.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source}))
 	p.open(path)
-	expect.Must(chromedp.Call(p.ctx, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: script.Identifier}))
+	expect.Must(chromedp.Call(p.ctx, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(script)))
 }
 
 // The second half of a double click lands on the next page, where another button can have the spot.

@@ -146,7 +146,7 @@ func TestBrowserShowsALateFailureToItsApprover(t *testing.T) {
 func TestBrowserTellsAnApproverOfAWriteThatWasStoppedAmongManyFailures(t *testing.T) {
 	fail := func(context.Context, json.RawMessage) (any, error) { return nil, errors.New("no such tag") }
 	tag := expect.Must(helve.New(helve.Definition{Name: "add_tag", Risk: helve.R2}, fail))
-	onEachDatabase(t, func(t *testing.T, s *site) {
+	onEachDatabase(t, func(_ *testing.T, s *site) {
 		s.followUp("u17", "", "Call back")
 		r4 := s.ask("delete_customer", map[string]any{"id": 1})
 		p := s.signIn("ops-lead", gateway.RoleApprover, "/")
