@@ -121,7 +121,7 @@ func TestTheGuideFromGitea(t *testing.T) {
 	titleBecomes("Fix the logout")
 	r.run(undo)
 	titleBecomes("Fix the login")
-	expect.Contains(t, r.run(verify), "intact")
+	expect.Contains(t, r.run(verify), "records are verified")
 
 	call, _, _ := strings.Cut(ask, "--tool-arg")
 	listOrganizations := call + "--tool-arg name=admin_get_all_orgs"
