@@ -6,10 +6,13 @@ import (
 	"net/http"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/helve/helve"
 	"github.com/helve/helve/gateway"
+	"github.com/helve/helve/govern"
 	"github.com/helve/helve/internal/testkit/dbtest"
 	"github.com/helve/helve/internal/testkit/expect"
 )
@@ -28,6 +31,28 @@ func TestAGatewayIsReadyWhileItsDatabaseAnswers(t *testing.T) {
 		expect.Equal(t, s.do("", "GET /healthz", "").status, http.StatusOK)
 		expect.Must(db.ExecContext(t.Context(), "ALTER TABLE away RENAME TO helve_meta"))
 		expect.Equal(t, ready(), "200 ok\n")
+	})
+}
+
+func TestAGatewayThatLacksTheRotatedKeyIsNotReady(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, database string) {
+		s := open(t, database, gateway.Config{})
+		oldKey := []byte(strings.Repeat("k", 32))
+		newKey := []byte(strings.Repeat("n", 32))
+		other := expect.Must(govern.Open(t.Context(), database, govern.WithKey(newKey), govern.WithPreviousKeys(oldKey)))
+		defer other.Close()
+		expect.Equal(t, s.do("", "GET /readyz", "").status, http.StatusOK)
+		expect.OK(t, other.RotateKey(t.Context(), helve.Principal{ID: "operator"}))
+		expect.Equal(t, s.do("", "GET /readyz", "").status, http.StatusServiceUnavailable)
+	})
+}
+
+func TestAGatewayIsNotReadyOnceANewerVersionHasMigratedItsDatabase(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, database string) {
+		s := open(t, database, gateway.Config{})
+		db := dbtest.Connect(t, database)
+		expect.Must(db.ExecContext(t.Context(), "UPDATE helve_meta SET value = '99' WHERE name = 'format'"))
+		expect.Equal(t, s.do("", "GET /readyz", "").status, http.StatusServiceUnavailable)
 	})
 }
 

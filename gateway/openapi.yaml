@@ -260,14 +260,14 @@ paths:
   /readyz:
     get:
       operationId: getReadiness
-      summary: Tell anyone whether this replica's database answers
+      summary: Tell anyone whether this replica can use its database
       security: []
       responses:
         "200":
-          description: The database answers.
+          description: The database answers, and this replica knows its format and has its key.
           content: {text/plain: {schema: {type: string}}}
         "503":
-          description: It does not. Only the gateway's log says why.
+          description: It cannot use the database. Only the gateway's log says why.
           content: {text/plain: {schema: {type: string}}}
   /v1/status:
     get:

@@ -2,9 +2,13 @@ package store
 
 import "context"
 
-// Ping returns an error unless the database answers a read of Helve's tables.
+// Ping reads the storage format, and fails if it is newer than this version knows.
 func (db *DB) Ping(ctx context.Context) error {
-	_, err := db.setting(ctx, settingFormat)
+	stated, err := db.setting(ctx, settingFormat)
+	if err != nil {
+		return err
+	}
+	_, err = parseFormat(stated)
 	return err
 }
 

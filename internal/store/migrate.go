@@ -106,8 +106,8 @@ func (m migration) upgrade(unlock func(StoredKeys) (string, error)) error {
 	if err := m.exec(`CREATE TABLE IF NOT EXISTS helve_meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)`); err != nil {
 		return err
 	}
-	files, _ := fs.Glob(migrations, "migrations/*.sql") // the pattern is valid
-	format, err := m.format(len(files))
+	files := migrationFiles()
+	format, err := m.format()
 	if err != nil {
 		return err
 	}
@@ -135,11 +135,23 @@ func (m migration) upgrade(unlock func(StoredKeys) (string, error)) error {
 }
 
 // format returns the database's format, which is 0 for a new one.
-func (m migration) format(latest int) (int, error) {
+func (m migration) format() (int, error) {
 	stated, err := m.setting(settingFormat)
 	if err != nil || stated == "" {
 		return 0, err
 	}
+	return parseFormat(stated)
+}
+
+// migrationFiles returns one script for each format, oldest first.
+func migrationFiles() []string {
+	files, _ := fs.Glob(migrations, "migrations/*.sql") // the pattern is valid
+	return files
+}
+
+// parseFormat reads the format that a database states, and refuses one that this version does not know.
+func parseFormat(stated string) (int, error) {
+	latest := len(migrationFiles())
 	format, err := strconv.Atoi(stated)
 	if err != nil || format < 0 || format > latest {
 		return 0, fmt.Errorf("the database has storage format %s, and this version of Helve knows up to %d; use a newer Helve", stated, latest)
