@@ -39,3 +39,11 @@ func TestReadySucceedsOnlyIfTheGatewayIs(t *testing.T) {
 	defer redirect.Close()
 	expect.Contains(t, helveIn(t, t.TempDir(), "ready", redirect.URL), "not ready: /readyz answered 302")
 }
+
+func TestReadyRefusesAURLThatWouldNotLeadToReadyz(t *testing.T) {
+	for _, address := range []string{"127.0.0.1:1", "http://u:hunter2@127.0.0.1:x", "http://127.0.0.1:1/?key=hunter2", "http://127.0.0.1:1/healthz#"} {
+		_, err := readyAddress(address)
+		expect.Error(t, err, "give the gateway's URL")
+		expect.Lacks(t, err.Error(), "hunter2")
+	}
+}
