@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -53,7 +54,12 @@ func (a *cli) governor(cmd *cobra.Command, c *config.Config, more ...govern.Opti
 	for _, w := range approval.Webhooks {
 		options = append(options, govern.WithWebhooks(w.ForGovernor()))
 	}
-	return govern.Open(cmd.Context(), database, append(options, more...)...)
+	gov, err := govern.Open(cmd.Context(), database, append(options, more...)...)
+	if err != nil && c.FromVariable("/key_file") && strings.Contains(err.Error(), keys.File) {
+		// The variable may hold the key itself, in place of its file's name.
+		return nil, c.Errorf("/key_file", "%v", err)
+	}
+	return gov, err
 }
 
 // settings reads the configuration without its sources, whose credentials an operator's

@@ -87,3 +87,26 @@ func TestAPluginGetsAChangedSecretFromAClientsFile(t *testing.T) {
 	save(t, dir+"/key", "the second")
 	eventually(t, "the second", func() string { return fmt.Sprint(sent.Load()) })
 }
+
+func TestAKeyThatIsGivenInPlaceOfItsFileIsNotShown(t *testing.T) {
+	const source = "sources: [{name: a, openapi: api.yaml, base_url: 'http://127.0.0.1:1'%s}]\n"
+	for setting, text := range map[string]string{
+		"key_file":   `key_file: "${file:private}"`,
+		"tls":        `tls: {cert_file: "${file:private}", key_file: "${file:private}"}`,
+		"delegation": fmt.Sprintf(source, `, delegation: {audience: a, key_file: "${file:private}"}`),
+	} {
+		t.Run(setting, func(t *testing.T) {
+			dir := t.TempDir()
+			helveIn(t, dir, "token", "create", "--user", "ann", "--role", "admin", "--database", "helve.db")
+			if setting != "delegation" {
+				text = fmt.Sprintf(source, "") + text
+			}
+			save(t, dir+"/helve.yaml", text)
+			save(t, dir+"/api.yaml", "openapi: 3.0.0\npaths: {/echo: {get: {}}}")
+			save(t, dir+"/private", "-----BEGIN-----\nhunter2//hunter2\n-----END-----\n")
+			output := helveIn(t, dir, "serve", "--listen", "127.0.0.1:0")
+			expect.Contains(t, output, setting, "[secret]")
+			expect.Lacks(t, output, "hunter2")
+		})
+	}
+}

@@ -176,9 +176,9 @@ func (f *File) valueOf(name, file string) (string, error) {
 }
 
 // Errorf returns an error about the value at a JSON Pointer. It does not quote what
-// a variable put there.
+// a variable put there, or in any value inside it.
 func (f *File) Errorf(pointer, format string, args ...any) error {
-	scrub := secret.NewScrubber(f.filled[pointer]...)
+	scrub := secret.NewScrubber(f.filledWithin(pointer)...)
 	message := scrub(fmt.Sprintf(format, args...))
 	if f.Name == "" {
 		return errors.New(message)
@@ -188,6 +188,23 @@ func (f *File) Errorf(pointer, format string, args ...any) error {
 		message = strings.Join(path, ".") + ": " + message
 	}
 	return fmt.Errorf("%s:%d: %s", f.Name, document.Line(f.data, path...), message)
+}
+
+// filledWithin returns what variables put at a JSON Pointer and below it.
+func (f *File) filledWithin(pointer string) (values []string) {
+	for place, filled := range f.filled {
+		if place != pointer && !strings.HasPrefix(place, pointer+"/") {
+			continue
+		}
+		for _, value := range filled {
+			values = append(values, value)
+			// A key that is given in place of its file's name is quoted as a path, with each // made one /.
+			if strings.HasSuffix(place, "_file") && strings.Contains(value, "/") {
+				values = append(values, filepath.Clean(value))
+			}
+		}
+	}
+	return values
 }
 
 // Position returns the file and the line of the value at a JSON Pointer.
