@@ -62,9 +62,10 @@ type OIDC struct {
 	UserClaim string `json:"user_claim,omitempty"`
 	// RolesClaim lists their groups: "roles" by default. Dots lead into a nested claim.
 	RolesClaim string `json:"roles_claim,omitempty"`
-	// Approvers and Admins are the groups that have those roles. Anyone else is a user.
+	// Approvers are the groups that have the role approver.
 	Approvers []string `json:"approvers,omitempty"`
-	Admins    []string `json:"admins,omitempty"`
+	// Admins are the groups that have the role admin. Someone with neither role is a user.
+	Admins []string `json:"admins,omitempty"`
 	// Attributes names the claim for each attribute of the principal.
 	Attributes map[string]string `json:"attributes,omitempty"`
 	// Scopes are those that MCP clients are told to ask for.

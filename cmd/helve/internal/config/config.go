@@ -19,7 +19,7 @@ type Config struct {
 	// TLS makes the gateway serve HTTPS.
 	TLS *struct {
 		CertFile string `json:"cert_file"`
-		// KeyFile holds the key. It is made if it does not exist.
+		// KeyFile holds the certificate's private key, in PEM.
 		KeyFile string `json:"key_file"`
 	} `json:"tls"`
 	// OIDC lets people and MCP clients sign in with an identity provider.
@@ -37,7 +37,8 @@ type Config struct {
 	// Database is a SQLite file, helve.db by default, or a postgres:// URL.
 	Database string `json:"database,omitempty" helve:"secret"`
 	// Key encrypts what is stored, and seals the audit log.
-	Key     string `json:"key,omitempty" helve:"secret,min=32"`
+	Key string `json:"key,omitempty" helve:"secret,min=32"`
+	// KeyFile holds the key. For a new database it is made if it does not exist.
 	KeyFile string `json:"key_file,omitempty"`
 	// PreviousKeys open the database until "helve keys rotate" has put it under the key.
 	PreviousKeys []string `json:"previous_keys,omitempty" helve:"secret,item_min=32"`
