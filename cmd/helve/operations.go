@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -98,8 +100,10 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 			}
 			// runs says that this process does the work itself. Otherwise it is left to a server.
 			runs := false
-			if verb == "approve" || verb == "undo" {
-				runs = a.install(cmd, gov, op.Tool)
+			startsWork := verb == "approve" || verb == "undo"
+			var loadErr error
+			if startsWork {
+				runs, loadErr = a.loadTool(cmd, gov, op.Tool)
 			}
 			if runs && !decision.Force && gov.Check(ctx, op.ID) != nil {
 				return toolDiffers(op.Tool)
@@ -107,6 +111,8 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 			op, err = decision.Apply(ctx, gov, op.ID, a.decider(op))
 			if err == nil && runs {
 				op, err = gov.Wait(ctx, op.ID)
+			} else if err == nil && startsWork {
+				op, err = awaitServer(ctx, gov, op)
 			}
 			if err != nil {
 				return err
@@ -117,9 +123,10 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 				return fmt.Errorf("it has not run: %s. See what it would now change with \"helve operations show %s\"", op.Reason, op.ID)
 			case op.State == govern.Pending:
 				warn(cmd, "it needs the approval of one more person")
-			case !runs && (op.State == govern.Approved || op.State == govern.Undoing):
-				warn(cmd, "a server has yet to do the work; see how it ends with \"helve operations show "+op.ID+"\"")
-			case runs && op.State != govern.Succeeded && op.State != govern.Undone:
+			case startsWork && isUnderWay(op.State):
+				warnNotLoaded(cmd, loadErr)
+				warn(cmd, "a server has yet to finish the work; see how it ends with \"helve operations show "+op.ID+"\"")
+			case startsWork && op.State != govern.Succeeded && op.State != govern.Undone:
 				return fmt.Errorf("the operation is %s: %s", op.State, op.Reason)
 			}
 			return nil
@@ -142,6 +149,32 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 		cmd.Flags().StringVar(&decision.Reason, "reason", "", "why, for the model and the log")
 	}
 	return a.userFlag(versionFlag(cmd))
+}
+
+const (
+	// serverWait is how long a decision waits for a server to carry it out. There may be none.
+	serverWait = 2 * time.Second
+	// serverPoll is how often it looks meanwhile.
+	serverPoll = 50 * time.Millisecond
+)
+
+func isUnderWay(state govern.State) bool {
+	return state == govern.Approved || state == govern.Running || state == govern.Undoing
+}
+
+// awaitServer returns an operation once a server has finished its work, or as it is after
+// serverWait. It only reads, whereas Governor.Wait would try to do the work here.
+func awaitServer(ctx context.Context, gov *govern.Governor, op govern.Operation) (govern.Operation, error) {
+	deadline := time.Now().Add(serverWait)
+	for isUnderWay(op.State) && time.Now().Before(deadline) {
+		time.Sleep(serverPoll)
+		latest, err := gov.Operation(ctx, op.ID)
+		if err != nil {
+			return op, fmt.Errorf("the decision is made, but its outcome could not be read: %w", err)
+		}
+		op = latest
+	}
+	return op, nil
 }
 
 func (a *cli) reviseCommand() *cobra.Command {
@@ -194,22 +227,35 @@ func toolDiffers(tool string) error {
 		"Use the flags of the server that took the call, or deny it; an undo may need --force", tool)
 }
 
-// install gives the governor the configuration's tools, so that this process can carry
-// out a decision when no server is running. It reports whether the tool is among them.
+// install is loadTool, with a warning in place of its error.
 func (a *cli) install(cmd *cobra.Command, gov *govern.Governor, tool string) bool {
+	found, err := a.loadTool(cmd, gov, tool)
+	warnNotLoaded(cmd, err)
+	return found
+}
+
+// loadTool gives the governor the configuration's tools, so that this process can carry
+// out a decision when no server is running. It reports whether the tool is among them.
+func (a *cli) loadTool(cmd *cobra.Command, gov *govern.Governor, tool string) (bool, error) {
 	c, err := a.config()
 	if errors.Is(err, errNoTools) {
-		return false
+		return false, nil
 	}
-	var w *workspace
-	if err == nil {
-		w, err = a.open(cmd, c, gov)
+	if err != nil {
+		return false, err
 	}
+	w, err := a.open(cmd, c, gov)
+	if err != nil {
+		return false, err
+	}
+	_, found := w.registry.Lookup(cmd.Context(), tool)
+	return found, nil
+}
+
+// warnNotLoaded gives the first line of loadTool's error, if there is one.
+func warnNotLoaded(cmd *cobra.Command, err error) {
 	if err != nil {
 		first, _, _ := strings.Cut(err.Error(), "\n")
 		warn(cmd, "the tools cannot be loaded here: "+first)
-		return false
 	}
-	_, found := w.registry.Lookup(cmd.Context(), tool)
-	return found
 }
