@@ -19,6 +19,9 @@ type Credentials struct {
 	Auth, Headers []string
 	// Variables are the environment variables that they read.
 	Variables []string
+
+	// tokenURL is where a client secret is sent, if there is one.
+	tokenURL string
 }
 
 // credentialsFor picks the way to sign in that most operations accept.
@@ -148,6 +151,7 @@ func (c *Credentials) add(s *scheme, stem string) {
 	case basic:
 		auth("basic: {user: %s, password: %s}", variable("", "USER"), variable("", "PASSWORD"))
 	case clientCredentials:
+		c.tokenURL = s.tokenURL
 		auth("oauth2:")
 		auth("  token_url: %s", value(s.tokenURL))
 		auth("  client_id: %s", variable("", "CLIENT_ID"))

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,8 +62,9 @@ func New(ctx context.Context, location, baseURL string) (*Plan, error) {
 	if p.Tools == 0 {
 		return nil, errors.New(strings.Join(append([]string{"the description gives no tools"}, p.Warnings...), "\n  "))
 	}
+	var otherServers []string
 	if baseURL == "" {
-		if err := p.chooseServer(source.Operations); err != nil {
+		if otherServers, err = p.chooseServer(source.Operations); err != nil {
 			return nil, err
 		}
 	}
@@ -86,7 +88,33 @@ func New(ctx context.Context, location, baseURL string) (*Plan, error) {
 	if p.Credentials, err = credentialsFor(root, p.Name, p.Server); err != nil {
 		p.Warnings = append(p.Warnings, err.Error())
 	}
+	p.warnOfOtherHosts(otherServers)
 	return p, nil
+}
+
+// warnOfOtherHosts names the addresses besides Server that the description has chosen. A user
+// who has checked Server would not expect credentials to go anywhere else.
+func (p *Plan) warnOfOtherHosts(otherServers []string) {
+	for _, server := range otherServers {
+		warning := "some requests go to " + document.Name(server) + ", with the same credentials"
+		if p.Pinned {
+			warning = "the description has some operations at " + document.Name(server) + ", but base_url applies to them too"
+		}
+		p.Warnings = append(p.Warnings, warning)
+	}
+	tokenURL := p.Credentials.tokenURL
+	if tokenURL != "" && originOf(tokenURL) != originOf(p.Server) {
+		p.Warnings = append(p.Warnings, "the client secret goes to "+document.Name(tokenURL)+", as the description says; check token_url")
+	}
+}
+
+// originOf returns a URL's scheme and host.
+func originOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	return u.Scheme + "://" + u.Host
 }
 
 // load makes the tools from the very text that will be written, and counts them.
@@ -125,19 +153,20 @@ func (p *Plan) count(tools []helve.Definition) {
 	}
 }
 
-// chooseServer takes the server that the description names most often.
-func (p *Plan) chooseServer(operations []endpoint.Operation) error {
+// chooseServer takes the server that the description names most often, and returns the others.
+func (p *Plan) chooseServer(operations []endpoint.Operation) (others []string, _ error) {
 	uses := map[string]int{}
 	for _, op := range operations {
 		uses[op.Server]++
 	}
-	p.Server = slices.MaxFunc(slices.Sorted(maps.Keys(uses)), func(a, b string) int { return uses[a] - uses[b] })
+	servers := slices.Sorted(maps.Keys(uses))
+	p.Server = slices.MaxFunc(servers, func(a, b string) int { return uses[a] - uses[b] })
 	if !document.IsURL(p.Server) || strings.Contains(p.Server, "%7B") {
-		return errors.New("the description does not say where the API is; give that with --base-url URL")
+		return nil, errors.New("the description does not say where the API is; give that with --base-url URL")
 	}
 	// A description at a URL can change, and must not get to say where the credentials go.
 	p.Pinned = len(uses) == 1 || uses[""] > 0 || document.IsURL(p.OpenAPI)
-	return nil
+	return slices.DeleteFunc(servers, func(server string) bool { return server == p.Server || server == "" }), nil
 }
 
 // proposeRisks leaves alone the operations whose risk the description states.

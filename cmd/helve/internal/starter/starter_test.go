@@ -155,4 +155,25 @@ func TestSeveralServersInAFileAreLeftAsTheyAre(t *testing.T) {
 	plan, err := New(t.Context(), file, "")
 	expect.OK(t, err)
 	expect.Contains(t, string(written(t, plan)), "# base_url: https://api.example\n")
+	expect.Equal(t, plan.Warnings, []string{"some requests go to https://files.example, with the same credentials"})
+}
+
+func TestSeveralServersAtAURLBecomeOneWithAWarning(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{openapi: 3.0.0, servers: [{url: "https://api.example"}], paths: {
+			/a: {get: {}, post: {}}, /files: {post: {servers: [{url: "https://files.example"}]}}}}`)
+	}))
+	defer server.Close()
+	plan, err := New(t.Context(), server.URL, "")
+	expect.OK(t, err)
+	expect.Equal(t, plan.Warnings, []string{"the description has some operations at https://files.example, but base_url applies to them too"})
+}
+
+func TestAClientSecretThatGoesToAnotherHostGetsAWarning(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "api.yaml")
+	expect.OK(t, os.WriteFile(file, []byte(`{openapi: 3.0.0, paths: {/a: {get: {}}}, components: {securitySchemes: {
+		a: {type: oauth2, flows: {clientCredentials: {tokenUrl: "https://demo.example/token"}}}}}}`), 0o600))
+	plan, err := New(t.Context(), file, "https://own.example")
+	expect.OK(t, err)
+	expect.Contains(t, strings.Join(plan.Warnings, "\n"), "the client secret goes to https://demo.example/token")
 }
