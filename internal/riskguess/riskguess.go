@@ -30,6 +30,11 @@ var (
 	// otherActions count only where a verb stands: "Run a job", but not /jobs/{id}/run.
 	otherActions = strings.Fields("create add update set reset clear run start stop trigger invoke submit publish " +
 		"subscribe confirm accept lock unlock toggle")
+	// nounActions are nouns as often, so they count only before an article: "Archive an item",
+	// but not archive_entries.
+	nounActions = strings.Fields("archive unarchive restore close reopen suspend resume pause block unblock ban " +
+		"mark move rename copy merge assign invite transfer refund pay charge deploy install uninstall sync " +
+		"edit modify change save upload import")
 
 	reading = strings.Fields("search list find lookup query get fetch retrieve read count")
 	// showing are further verbs of a GET that only reads.
@@ -121,7 +126,7 @@ func (c clues) acts(method string) (Proposal, bool) {
 func (c clues) actionInSummary() string {
 	// An article tells "Run a job" from "Run history".
 	if len(c.summary) > 1 && slices.Contains(articles, c.summary[1]) {
-		return verbOf(c.summary, plainActions, otherActions)
+		return verbOf(c.summary, plainActions, otherActions, nounActions)
 	}
 	if firstAmong(c.summary, topics) != "" {
 		return ""
