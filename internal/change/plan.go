@@ -63,7 +63,7 @@ type Read struct {
 var ErrNotConnected = errors.New("the user has not connected")
 
 // ErrNotFound is the error of a read whose subject does not exist.
-var ErrNotFound = errors.New("it does not exist")
+var ErrNotFound = errors.New("not found")
 
 // Field is a place in the subject that an argument sets.
 type Field struct{ Path, Argument []string }
