@@ -125,7 +125,7 @@ func (a *cli) decideCommand(verb, short string) *cobra.Command {
 				warn(cmd, "it needs the approval of one more person")
 			case startsWork && isUnderWay(op.State):
 				warnNotLoaded(cmd, loadErr)
-				warn(cmd, "a server has yet to finish the work; see how it ends with \"helve operations show "+op.ID+"\"")
+				warn(cmd, "a server has yet to do the work; see how it ends with \"helve operations show "+op.ID+"\"")
 			case startsWork && op.State != govern.Succeeded && op.State != govern.Undone:
 				return fmt.Errorf("the operation is %s: %s", op.State, op.Reason)
 			}
