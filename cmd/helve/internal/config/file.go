@@ -178,7 +178,7 @@ func (f *File) valueOf(name, file string) (string, error) {
 // Errorf returns an error about the value at a JSON Pointer. It does not quote what
 // a variable put there, or in any value inside it.
 func (f *File) Errorf(pointer, format string, args ...any) error {
-	scrub := secret.NewScrubber(f.filledWithin(pointer)...)
+	scrub := secret.NewScrubber(f.VariablesWithin(pointer)...)
 	message := scrub(fmt.Sprintf(format, args...))
 	if f.Name == "" {
 		return errors.New(message)
@@ -190,8 +190,8 @@ func (f *File) Errorf(pointer, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %s", f.Name, document.Line(f.data, path...), message)
 }
 
-// filledWithin returns what variables put at a JSON Pointer and below it.
-func (f *File) filledWithin(pointer string) (values []string) {
+// VariablesWithin returns what variables put at a JSON Pointer and below it.
+func (f *File) VariablesWithin(pointer string) (values []string) {
 	for place, filled := range f.filled {
 		if place != pointer && !strings.HasPrefix(place, pointer+"/") {
 			continue

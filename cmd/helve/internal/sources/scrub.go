@@ -3,10 +3,8 @@ package sources
 import (
 	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/helve/helve/cmd/helve/internal/config"
-	"github.com/helve/helve/internal/jsontree"
 	"github.com/helve/helve/internal/secret"
 )
 
@@ -22,18 +20,6 @@ func Scrub(c *config.Config, message string) string {
 		return message
 	}
 	// A very short value would match ordinary text everywhere.
-	values := slices.DeleteFunc(variablesIn(c, c.Tree(), ""), func(value string) bool { return len(value) < 4 })
+	values := slices.DeleteFunc(c.VariablesWithin(""), func(value string) bool { return len(value) < 4 })
 	return secret.NewScrubber(values...)(message)
-}
-
-// variablesIn returns what variables have put in and below the value at a JSON Pointer.
-func variablesIn(c *config.Config, v *jsontree.Value, pointer string) []string {
-	values := slices.Clone(c.Variables(pointer))
-	for _, m := range v.Members {
-		values = append(values, variablesIn(c, m.Value, pointer+jsontree.Pointer(m.Key))...)
-	}
-	for i, item := range v.Items {
-		values = append(values, variablesIn(c, item, pointer+"/"+strconv.Itoa(i))...)
-	}
-	return values
 }
